@@ -1,0 +1,1 @@
+"""Plugin discovery, the pipeline, the trainable analyser and the chunker."""

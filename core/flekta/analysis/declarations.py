@@ -1,0 +1,58 @@
+"""What a plugin declares: languages, back ends and views. Declaring reads no data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from flekta.text.conventions import FileHabits, Orthography
+from flekta.text.documents import Depth
+
+if TYPE_CHECKING:
+    from flekta.text.columns import Column
+    from flekta.text.documents import Documents
+
+API_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str
+    default_backend: str
+    orthography: Orthography = Orthography()
+    files: FileHabits = FileHabits()
+    grammar: Path | None = None  # Chunks the output of whichever back end gives tags.
+    vectors: Path | None = None  # The table behind the view `meaning`.
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A loaded back end."""
+
+    plugins: Sequence[object]  # Objects with analyser hooks, in the order in which they are asked.
+    model: str = ""  # Tells this model from any other that the back end could load.
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str
+    # Takes the language and the MODEL of `NAME:MODEL`, if any. Heavy data waits for the first hook.
+    load: Callable[[Language, str | None], Steps]
+    hooks: tuple[str, ...]
+    version: str = "1"  # Raise it when the analyses change.
+    summary: str = ""
+    takes_model: bool = False
+    requires: tuple[str, ...] = ()  # Modules that must be importable.
+    install: str = ""  # The command that brings them.
+
+
+@dataclass(frozen=True)
+class View:
+    """A feature view of a plugin's own: one term per token, or `None` for no term."""
+
+    name: str
+    terms: Callable[[Documents], Column[str | None]]
+    depth: Depth = Depth.ANALYSES

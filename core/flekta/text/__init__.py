@@ -1,0 +1,1 @@
+"""Columnar documents, the tokeniser, and the file formats that hold analysed text."""

@@ -1,0 +1,101 @@
+"""The two shapes that everything is stored in: interned columns and ragged arrays."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+Array: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[np.int32]
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Generic[T]):
+    """A long sequence that stores its values apart: item `i` is `values[ids[i]]`."""
+
+    values: Sequence[T]
+    ids: Ints
+
+    @staticmethod
+    def of(items: Iterable[U]) -> Column[U]:
+        """Intern hashable items. The values stand in order of first appearance."""
+        numbers: dict[U, int] = defaultdict(count().__next__)
+        ids = np.fromiter(map(numbers.__getitem__, items), np.int32)
+        return Column(list(numbers), ids)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, index: int) -> T:
+        return self.values[self.ids.item(index)]
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self.values.__getitem__, self.ids.tolist())
+
+    def map(self, function: Callable[[T], U]) -> Column[U]:
+        """Call `function` once per stored value, not once per item."""
+        return Column(list(map(function, self.values)), self.ids)
+
+    def distinct(self) -> Column[T]:
+        """The same items, with no value stored twice."""
+        merged = Column.of(self.values)
+        return Column(merged.values, merged.ids[self.ids])
+
+
+def objects(items: Collection[Any]) -> Array:
+    """A one-dimensional array of Python objects, such as strings."""
+    return np.fromiter(items, object, len(items))
+
+
+def lengths(items: Collection[Collection[Any]]) -> Ints:
+    return np.fromiter(map(len, items), np.int32, len(items))
+
+
+def offsets_of(sizes: Array) -> Ints:
+    """Offsets of a ragged array: run `i` is `offsets[i]:offsets[i + 1]`."""
+    offsets = np.zeros(len(sizes) + 1, np.int32)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+def owners(offsets: Ints) -> Ints:
+    """For each item of a ragged array, the run that it lies in."""
+    return np.arange(len(offsets) - 1, dtype=np.int32).repeat(offsets[1:] - offsets[:-1])
+
+
+def select_runs(offsets: Ints, runs: Array) -> tuple[Ints, Ints]:
+    """Lay the chosen runs end to end. Gives their new offsets and their items' old positions."""
+    firsts = offsets[runs]
+    sizes = offsets[1:][runs] - firsts
+    selected = offsets_of(sizes)
+    positions = (firsts - selected[:-1]).repeat(sizes)
+    positions += np.arange(len(positions), dtype=np.int32)
+    return selected, positions
+
+
+def compact(ids: Array, size: int) -> tuple[Array, Ints]:
+    """Renumber ids below `size` without gaps. Gives the old ids in use, and the new ids."""
+    if len(ids) * 16 < size:  # A short text must not pay for the size of a large vocabulary.
+        used, renumbered = np.unique(ids, return_inverse=True)
+        return used, renumbered.astype(np.int32)
+    in_use = np.zeros(size, np.bool_)
+    in_use[ids] = True
+    return in_use.nonzero()[0], offsets_of(in_use)[ids]
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+
+
+def text_of(codes: Ints) -> str:
+    return str(codes.data, "utf-32-le", "surrogatepass")
