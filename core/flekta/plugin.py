@@ -21,6 +21,13 @@ from flekta.text.columns import (
 from flekta.text.conventions import FileHabits, Orthography
 from flekta.text.documents import Chunks, Depth, Documents, Word
 from flekta.text.spelling import normalise, strip_diacritics
+from flekta.text.treebank import (
+    TreebankSentence,
+    TreebankToken,
+    TreebankWord,
+    read_treebank,
+    treebank_documents,
+)
 
 __all__ = [
     "API_VERSION",
@@ -40,6 +47,9 @@ __all__ = [
     "Language",
     "Orthography",
     "Steps",
+    "TreebankSentence",
+    "TreebankToken",
+    "TreebankWord",
     "View",
     "Word",
     "code_points",
@@ -51,9 +61,11 @@ __all__ = [
     "offsets_of",
     "owners",
     "read_archive",
+    "read_treebank",
     "select_runs",
     "strip_diacritics",
     "subroutine",
     "text_of",
+    "treebank_documents",
     "write_archive",
 ]
