@@ -1,0 +1,1 @@
+"""From analysed documents to labels: count views, select and weigh terms, learn, calibrate."""
