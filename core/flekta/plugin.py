@@ -1,6 +1,8 @@
 """All that a plugin imports. See docs/plugins.md."""
 
 from flekta.analysis.declarations import API_VERSION, Backend, Language, Steps, View
+from flekta.analysis.loading import steps_of
+from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed
 from flekta.errors import FlektaError
 from flekta.hookspecs import hookimpl
 from flekta.kernels import kernel, subroutine
@@ -20,6 +22,7 @@ from flekta.text.columns import (
 )
 from flekta.text.conventions import FileHabits, Orthography
 from flekta.text.documents import Chunks, Depth, Documents, Word
+from flekta.text.shapes import Shape, shape_of
 from flekta.text.spelling import normalise, strip_diacritics
 from flekta.text.treebank import (
     TreebankSentence,
@@ -41,11 +44,15 @@ __all__ = [
     "Column",
     "Depth",
     "Documents",
+    "Features",
     "FileHabits",
     "FlektaError",
     "Ints",
     "Language",
+    "Lattice",
     "Orthography",
+    "Perceptron",
+    "Shape",
     "Steps",
     "TreebankSentence",
     "TreebankToken",
@@ -53,6 +60,8 @@ __all__ = [
     "View",
     "Word",
     "code_points",
+    "combined",
+    "hashed",
     "hookimpl",
     "kernel",
     "lengths",
@@ -63,6 +72,8 @@ __all__ = [
     "read_archive",
     "read_treebank",
     "select_runs",
+    "shape_of",
+    "steps_of",
     "strip_diacritics",
     "subroutine",
     "text_of",

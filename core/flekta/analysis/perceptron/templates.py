@@ -1,0 +1,87 @@
+"""Feature templates: written as text, run as two small tables."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from flekta.analysis.perceptron.search import ALONE, AROUND, HISTORY, Program
+from flekta.errors import FlektaError
+
+_SLOT = re.compile(r"(\w+)\[([-+]?\d{1,2})(?:\.\.([-+]?\d{1,2}))?\]")
+_MOST_SLOTS = 3
+
+
+class _Slot(NamedTuple):
+    chosen: bool  # Whether it reads an earlier token's chosen candidate rather than a form.
+    column: int
+    nearest: int
+    farthest: int
+
+
+@dataclass(frozen=True)
+class Features:
+    """The names of a lattice's columns, and the templates over them.
+
+    A template is a column of the candidate being scored, then up to three slots of context:
+
+    - `tag` or `tag suffix[0]` needs no context, and is scored once per form.
+    - `case word[-1] word[1]` reads the neighbours' form columns, once per candidate.
+    - `case case[-1] upos[-2]` reads earlier choices, once per candidate and hypothesis.
+    - `case verb[1..6]` reads the first value other than 0 among the next six tokens.
+
+    Beyond the sentence every value is 0. A candidate column of small numbers is the quickest,
+    because its weights lie side by side.
+    """
+
+    form_columns: tuple[str, ...]
+    candidate_columns: tuple[str, ...]
+    templates: tuple[str, ...]
+
+    @cached_property
+    def program(self) -> Program:
+        parsed = [self._parse(template) for template in self.templates]
+        slots = [_Slot(False, 0, 0, 0)]  # Never read: it pads short templates with a zero.
+        rows, phases = [], [(len(slots), 0)]
+        for phase in (ALONE, AROUND, HISTORY):
+            members = [(own, used) for own, used in parsed if _phase_of(used) == phase]
+            distinct = dict.fromkeys(slot for _, used in members for slot in used)
+            numbers = {slot: number for number, slot in enumerate(distinct, len(slots))}
+            slots += distinct
+            for own, used in members:
+                rows.append([own, *map(numbers.__getitem__, used), 0, 0, 0][: 1 + _MOST_SLOTS])
+            phases.append((len(slots), len(rows)))
+        templates = np.array(rows, np.int64).reshape(-1, 1 + _MOST_SLOTS)
+        return Program(np.array(slots, np.int64), templates, np.array(phases, np.int64))
+
+    def _parse(self, template: str) -> tuple[int, list[_Slot]]:
+        own, *context = template.split() or [""]
+        if own not in self.candidate_columns or len(context) > _MOST_SLOTS:
+            raise FlektaError(
+                f"The template {template!r} must be one of {', '.join(self.candidate_columns)}, "
+                f"then at most {_MOST_SLOTS} slots."
+            )
+        return self.candidate_columns.index(own), list(map(self._slot, context))
+
+    def _slot(self, text: str) -> _Slot:
+        if match := _SLOT.fullmatch(text):
+            name, nearest, farthest = match[1], int(match[2]), int(match[3] or match[2])
+            outwards = nearest == farthest or 0 < nearest < farthest or farthest < nearest < 0
+            if outwards and name in self.form_columns:
+                return _Slot(False, self.form_columns.index(name), nearest, farthest)
+            if outwards and name in self.candidate_columns and nearest < 0:
+                return _Slot(True, self.candidate_columns.index(name), nearest, farthest)
+        raise FlektaError(
+            f"Cannot read the slot {text!r}. Write a form column ({', '.join(self.form_columns)}) "
+            "or a candidate column of an earlier token, as in word[1] or tag[-1..-3]."
+        )
+
+
+def _phase_of(slots: list[_Slot]) -> int:
+    if any(slot.chosen for slot in slots):
+        return HISTORY
+    return AROUND if any(slot.nearest for slot in slots) else ALONE
