@@ -42,12 +42,13 @@ class AnalyserHooks:
     ) -> Ints | Column[Analysis | None] | None:
         """Per token, a row of `candidates.analyses` (-1 leaves it open), or an analysis of its own.
 
-        Token `t` has the candidates of form `tokens.forms.ids[t]`. If nobody chooses, the first wins.
+        Token `t` has the candidates of form `tokens.forms.ids[t]`, perhaps none. If nobody
+        chooses, the first wins.
         """
 
     @hookspec(firstresult=True)
     def lemmatise(self, tokens: Documents) -> Column[str | None] | None:
-        """A lemma per token. It counts for the tokens whose analysis has none yet."""
+        """A lemma per token, in place of the chosen analysis's."""
 
     @hookspec(firstresult=True)
     def chunk(self, tokens: Documents) -> Chunks | None:

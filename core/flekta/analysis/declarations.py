@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from flekta.text.documents import Documents
 
 API_VERSION = 1
+HOOKS = ("tokenise", "morph_analyse", "disambiguate", "lemmatise", "chunk")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Language:
     files: FileHabits = FileHabits()
     grammar: Path | None = None  # Chunks the output of whichever back end gives tags.
     vectors: Path | None = None  # The table behind the view `meaning`.
+    mistaken_codes: tuple[str, ...] = ()  # What people type instead: `cz` for `cs`.
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,13 @@ class Backend:
     takes_model: bool = False
     requires: tuple[str, ...] = ()  # Modules that must be importable.
     install: str = ""  # The command that brings them.
+    gives_tags: bool = True  # Without UPOS there are no chunks and no views of tags.
+
+    @staticmethod
+    def of(name: str, *plugins: object, version: str = "1", gives_tags: bool = False) -> Backend:
+        """A back end of ready-made objects."""
+        hooks = tuple(hook for hook in HOOKS if any(hasattr(plugin, hook) for plugin in plugins))
+        return Backend(name, lambda *_: Steps(plugins), hooks, version, gives_tags=gives_tags)
 
 
 @dataclass(frozen=True)

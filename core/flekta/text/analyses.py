@@ -7,9 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.text.columns import Array, Ints, lengths, objects, offsets_of, select_runs
+from flekta.text.columns import Array, Ints, blanks_like, lengths, objects, offsets_of, select_runs
 
 FIELDS = ("lemma", "upos", "feats", "stem", "source")
+UPOS_TAGS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
 
 
 @dataclass(frozen=True)
@@ -59,11 +63,17 @@ class Analyses:
             }
         )
 
+    @staticmethod
+    def take_from(tables: Sequence[Analyses], rows: Array) -> Analyses:
+        """Rising `rows` of the tables laid end to end, without copying their other rows."""
+        firsts = offsets_of(lengths(tables))
+        parts = np.split(rows, rows.searchsorted(firsts[1:-1]))
+        taken = zip(tables, parts, firsts, strict=False)
+        kept = [table.take(part - first) for table, part, first in taken if len(part)]
+        return kept[0] if len(kept) == 1 else Analyses.concatenate(kept or [Analyses.of([])])
+
     def _column_like(self, name: str, pattern: Array) -> Array:
-        if name in self.columns:
-            return self.columns[name]
-        blank = "" if pattern.dtype == object else 0
-        return np.full((len(self), *pattern.shape[1:]), blank, pattern.dtype)
+        return self.columns[name] if name in self.columns else blanks_like(pattern, len(self))
 
     def __len__(self) -> int:
         return len(self.columns["lemma"])

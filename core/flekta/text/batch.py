@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+
+from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
     from flekta.text.documents import Documents
@@ -27,3 +29,32 @@ class Batch:
     texts: Sequence[str]
     metadata: Metadata = Metadata()
     stored: Documents | None = None  # The tokens and analyses that CoNLL-U or Parquet held.
+
+
+def batches_of(texts: Iterable[str]) -> Iterator[Batch]:
+    """Group texts in order. No texts give no batch."""
+    held: list[str] = []
+    size = 0
+    for text in texts:
+        held.append(text)
+        size += len(text) + 1
+        if size >= BATCH_CHARACTERS:
+            yield Batch(held)
+            held, size = [], 0
+    if held:
+        yield Batch(held)
+
+
+def checked_texts(texts: Iterable[object]) -> list[str]:
+    """Texts from a list, an array or a data frame's column. A missing value is an empty text."""
+    if isinstance(texts, str | bytes):
+        raise FlektaError("Expected several texts and got one. Put it in a list: [text].")
+    if len(getattr(texts, "shape", (0,))) != 1:
+        raise FlektaError("Expected one column of texts and got a table. Pass the text column.")
+    return [str(text) if isinstance(text, str) else _missing(text) for text in texts]
+
+
+def _missing(value: object) -> str:
+    if value is None or str(value) in ("nan", "<NA>"):
+        return ""
+    raise FlektaError(f"Expected a text and got {type(value).__name__}: {value!r:.60}")

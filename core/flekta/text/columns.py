@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -57,7 +57,12 @@ def objects(items: Collection[Any]) -> Array:
     return np.fromiter(items, object, len(items))
 
 
-def lengths(items: Collection[Collection[Any]]) -> Ints:
+def blanks_like(column: Array, rows: int) -> Array:
+    """Rows that could extend `column`: empty strings, or zeros."""
+    return np.full((rows, *column.shape[1:]), "" if column.dtype == object else 0, column.dtype)
+
+
+def lengths(items: Collection[Sized]) -> Ints:
     return np.fromiter(map(len, items), np.int32, len(items))
 
 

@@ -13,13 +13,19 @@ from flekta.text.spelling import lower
 class Orthography:
     """A language's settings for the tokeniser."""
 
-    # One a line. `vb. +` may also end a sentence; `Prof.` never does.
+    # One a line. `vb. +` may also end a sentence; `Prof.` never does, and needs its capital.
     abbreviations: Path | None = None
     fold: Callable[[str], str] = lower  # Turkish folds `I` to `ı`.
     endings_after_apostrophe: bool = False  # Turkish `18:45'te` is one token.
-    abbreviations_keep_stop: bool = False  # UD Turkish has `Dr.`; UD Czech has `Dr` and `.`.
-    ordinals_keep_stop: bool = False  # Likewise for `3.`.
+    ordinals_before_capitals: bool = False  # Whether `2. Dünya Savaşı` is one sentence.
+    domains: tuple[str, ...] = ()  # Country domains that make `idnes.cz` an address.
     hyphens_join: bool = False  # Whether `e-posta` is one token or three.
+
+    def without_ending(self, spelling: str) -> str:
+        """`Bursa` for `Bursa'da`, in a language that writes endings so."""
+        if self.endings_after_apostrophe:
+            return spelling.rpartition("'")[0] or spelling
+        return spelling
 
 
 @dataclass(frozen=True)

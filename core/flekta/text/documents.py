@@ -116,11 +116,15 @@ class Documents:
 
         The values are the rows of `analyses`, so all layers share their ids, and values repeat.
         """
+        analyses, ids = self.analysed()
+        column = analyses.columns.get(name)
+        return Column([""] * len(analyses) if column is None else column.tolist(), ids)
+
+    def analysed(self) -> tuple[Analyses, Ints]:
+        """`analyses` and `analysis_ids`; before analysis, all tokens share one empty row."""
         if self.analyses is None or self.analysis_ids is None:
-            return Column([""], np.zeros(len(self.forms), np.int32))
-        column = self.analyses.columns.get(name)
-        values = [""] * len(self.analyses) if column is None else column.tolist()
-        return Column(values, self.analysis_ids)
+            return Analyses.of([Analysis()]), np.zeros(len(self.forms), np.int32)
+        return self.analyses, self.analysis_ids
 
     def per_form(self, function: Callable[[str], T]) -> Column[T]:
         """A value per token, from one call per distinct form. It sees the normalised spelling."""

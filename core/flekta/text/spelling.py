@@ -32,7 +32,7 @@ def normalise(form: str) -> str:
 
 def lower(text: str) -> str:
     """The usual case folding. Python alone would turn `İ` into two characters."""
-    return text.replace("İ", "i").lower()
+    return text.lower().replace("i\u0307", "i")
 
 
 def strip_diacritics(text: str) -> str:

@@ -1,0 +1,27 @@
+"""Czech for flekta."""
+
+from pathlib import Path
+
+from flekta.plugin import FileHabits, Language, Orthography, hookimpl
+
+FLEKTA_API = 1
+DATA = Path(__file__).parent / "data"
+
+CZECH = Language(
+    code="cs",
+    name="Czech",
+    default_backend="simplemma",
+    orthography=Orthography(abbreviations=DATA / "abbreviations.txt", domains=("cz", "sk")),
+    files=FileHabits(
+        encodings=("cp1250", "iso8859-2"),
+        text_columns=("obsah", "zpráva", "článek", "dokument", "věta", "komentář", "recenze"),
+        label_columns=("kategorie", "štítek", "štítky", "třída", "téma", "rubrika", "označení"),
+        id_columns=("číslo", "identifikátor", "pořadí"),
+    ),
+    mistaken_codes=("cz", "ces", "cze", "cs-cz", "cs_cz", "čeština"),
+)
+
+
+@hookimpl
+def languages() -> list[Language]:
+    return [CZECH]

@@ -1,0 +1,3 @@
+from flekta.cli.app import main
+
+main()

@@ -1,0 +1,39 @@
+"""simplemma's dictionaries: a lemma per form, without context or tags."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from simplemma.strategies import DefaultStrategy
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from flekta.plugin import Analysis, FlektaError, Language, Shape, hookimpl, shape_of
+
+
+class Simplemma:
+    def __init__(self, language: Language) -> None:
+        if language.code not in SUPPORTED_LANGUAGES:
+            raise FlektaError(
+                f"simplemma has no dictionary for '{language.code}'. It has: "
+                f"{', '.join(sorted(SUPPORTED_LANGUAGES))}. Any language can use --backend prefix."
+            )
+        self._code = language.code
+        self._orthography = language.orthography
+        self._strategy = DefaultStrategy()
+
+    @hookimpl
+    def morph_analyse(self, forms: Sequence[str]) -> list[list[Analysis] | None]:
+        lemmas = map(self._lemma, forms)
+        return [[Analysis(lemma, source="adapter")] if lemma else None for lemma in lemmas]
+
+    def _lemma(self, form: str) -> str | None:
+        base = self._orthography.without_ending(form)
+        if base != form or shape_of(form) is not Shape.WORD:
+            return base
+        # simplemma's own folding would turn the Turkish `ILIK` into `ilik`, another word.
+        folded = self._orthography.fold(form)
+        first = form if folded == form.lower() else folded
+        lemma = self._strategy.get_lemma(first, self._code)
+        if lemma is None and folded != first:
+            return self._strategy.get_lemma(folded, self._code)
+        return lemma

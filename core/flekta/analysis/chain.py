@@ -1,0 +1,113 @@
+"""Asking a back end's plugins in order, each for what those before it left open."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from flekta.analysis.declarations import HOOKS
+from flekta.analysis.discovery import checked_manager
+from flekta.analysis.revision import revise
+from flekta.errors import FlektaError
+from flekta.text.analyses import Analyses, Analysis, Candidates
+from flekta.text.columns import Column, Ints, compact, objects
+from flekta.text.documents import Documents
+from flekta.text.memo import Memo, Runs
+
+_NO_ANALYSIS = Analyses.of([Analysis()])
+
+
+class Chain:
+    def __init__(self, plugins: Sequence[object]) -> None:
+        manager = checked_manager(plugins)
+        self._callers = {
+            hook: [
+                (plugin, manager.subset_hook_caller(hook, [p for p in plugins if p is not plugin]))
+                for plugin in plugins
+                if getattr(manager.hook, hook) in (manager.get_hookcallers(plugin) or ())
+            ]
+            for hook in HOOKS
+        }
+        self._candidates = Memo(self._morph_analyse)
+
+    def first_answer(self, hook: str, **arguments: object) -> Any:
+        answers = (call(**arguments) for _, call in self._callers[hook])
+        return next((answer for answer in answers if answer is not None), None)
+
+    def candidates(self, forms: Sequence[str]) -> Candidates:
+        if not self._callers["morph_analyse"]:
+            return Candidates(np.zeros(len(forms) + 1, np.int32), Analyses.of([]))
+        offsets, columns = self._candidates(forms)
+        return Candidates(offsets, Analyses(columns))
+
+    def _morph_analyse(self, forms: list[str]) -> Runs:
+        found = None
+        asked = np.arange(len(forms))
+        for plugin, call in self._callers["morph_analyse"]:
+            answer = call(forms=objects(forms)[asked].tolist()) if len(asked) else None
+            if answer is None:
+                continue
+            _check_length(plugin, "morph_analyse", answer, len(asked))
+            more = answer if isinstance(answer, Candidates) else Candidates.of(answer)
+            if found is None:
+                found = more
+            else:
+                order = np.arange(len(forms))
+                order[asked] = len(forms) + np.arange(len(asked))
+                found = Candidates.concatenate([found, more]).take(order)
+            asked = (found.counts == 0).nonzero()[0]
+        found = found or Candidates.of([None] * len(forms))
+        return Runs(found.offsets, found.analyses.columns)
+
+    def disambiguate(self, tokens: Documents, candidates: Candidates) -> Documents:
+        """Give every token an analysis, if only an empty one."""
+        tables = [candidates.analyses.public()]
+        rows = np.full(len(tokens.forms), -1, np.int32)
+        for plugin, call in self._callers["disambiguate"]:
+            answer = call(tokens=tokens, candidates=candidates)
+            if answer is None:
+                continue
+            _check_length(plugin, "disambiguate", answer, len(rows))
+            if isinstance(answer, Column):
+                answer = _adopt(answer, tables)
+            np.copyto(rows, answer, where=rows < 0)
+            if rows.min(initial=0) >= 0:
+                break
+        undecided = (rows < 0).nonzero()[0]
+        forms = tokens.forms.ids[undecided]
+        nothing = sum(map(len, tables))
+        rows[undecided] = np.where(candidates.counts[forms], candidates.offsets[forms], nothing)
+        used, ids = compact(rows, nothing + 1)
+        return replace(
+            tokens, analyses=Analyses.take_from([*tables, _NO_ANALYSIS], used), analysis_ids=ids
+        )
+
+    def lemmatise(self, tokens: Documents) -> Documents:
+        is_open = np.ones(len(tokens.forms), np.bool_)
+        for plugin, call in self._callers["lemmatise"]:
+            lemmas: Column[str | None] | None = call(tokens=tokens)
+            if lemmas is None:
+                continue
+            _check_length(plugin, "lemmatise", lemmas, len(is_open))
+            source = getattr(plugin, "source", "adapter")
+            news = [Analysis(lemma, source=source) if lemma else None for lemma in lemmas.values]
+            chosen = is_open & objects(news).astype(np.bool_).take(lemmas.ids)
+            tokens = revise(tokens, chosen, Column(news, lemmas.ids))
+            is_open &= ~chosen
+        return tokens
+
+
+def _adopt(answer: Column[Analysis | None], tables: list[Analyses]) -> Ints:
+    """Add a tagger's own analyses to `tables`, and give each token's row."""
+    rows = np.arange(len(answer.values), dtype=np.int32) + sum(map(len, tables))
+    rows[[analysis is None for analysis in answer.values]] = -1
+    tables.append(Analyses.of([analysis or Analysis() for analysis in answer.values]))
+    return rows[answer.ids]
+
+
+def _check_length(plugin: object, hook: str, answer: Any, wanted: int) -> None:
+    if len(answer) != wanted:
+        raise FlektaError(f"{hook} of {plugin!r} gave {len(answer)} results for {wanted} items.")

@@ -1,0 +1,80 @@
+"""`flekta analyze`."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from flekta.cli import console
+from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Output, output_format
+from flekta.cli.reading import Inputs, with_reading
+from flekta.errors import FlektaError
+
+if TYPE_CHECKING:
+    from flekta.datasets import ReadOptions
+    from flekta.text.batch import Batch
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CONLLU = "conllu"
+    JSONL = "jsonl"
+    PARQUET = "parquet"
+
+
+_WRITERS = {
+    Format.TABLE: "flekta.cli.token_table:TokenTableWriter",
+    Format.CONLLU: "flekta.text.conllu_writer:ConlluWriter",
+    Format.JSONL: "flekta.text.jsonl:JsonLinesWriter",
+    Format.PARQUET: "flekta.text.parquet:ParquetWriter",
+}
+
+
+@with_reading
+def analyze(
+    inputs: Inputs = None,
+    *,
+    lang: Lang,
+    to: Annotated[
+        Format | None, typer.Option(help="By default, the extension of -o, or else a table.")
+    ] = None,
+    output: Output = None,
+    candidates: Annotated[
+        bool, typer.Option("--candidates", help="Show every analysis, the chosen one marked.")
+    ] = False,
+    backend: BackendName = None,
+    dictionary: Dictionary = None,
+    jobs: Jobs = None,
+    reading: ReadOptions,
+) -> None:
+    """Find each word's lemma, tags and chunk.
+
+    Example: flekta analyze --lang cs --text "Kočky spaly na gauči."
+    """
+    from flekta.analysis.loading import load
+    from flekta.datasets import read
+    from flekta.parallel import ordered_map
+    from flekta.storage import open_output
+
+    form = output_format(to, output, Format.TABLE)
+    if candidates and form not in (Format.TABLE, Format.JSONL):
+        raise FlektaError(f"--candidates has no place in {form}. Use --to table or --to jsonl.")
+    analyser = load(lang, backend, dictionary)
+    batches = read(inputs, analyser.language.files, reading)
+    with open_output(output, inputs=[*(inputs or ()), *filter(None, [dictionary])]) as file:
+        if form is Format.PARQUET and file.isatty():
+            raise FlektaError("Parquet is not for a terminal. Name a file with -o.")
+        writer = resolve_name(_WRITERS[form])(file)
+
+        def work(batch: Batch) -> tuple[int, Any]:
+            return len(batch.texts), writer.encode(analyser.complete(batch, candidates))
+
+        results = ordered_map(work, batches, jobs)
+        if not file.isatty():
+            results = console.tracked(results, "Analysing", lambda result: result[0])
+        for _, encoded in results:
+            writer.write(encoded)
+        writer.close()

@@ -1,0 +1,65 @@
+"""The `flekta` command: its subcommands, and how it ends."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from flekta.cli import console
+from flekta.cli.analyze import analyze
+from flekta.errors import FlektaError
+
+app = typer.Typer(
+    help="Analyse text in inflected languages, and categorise documents by what it finds.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(analyze)
+
+language = typer.Typer(help="List, install, make and measure languages.", no_args_is_help=True)
+app.add_typer(language, name="language")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("flekta", version("flekta"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    console.set_up()
+    # Lets a terminated run remove its temporary file, as an interrupted one does.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # A worker back from a kernel would otherwise wait 5 ms for the GIL, each time.
+    sys.setswitchinterval(0.0005)
+    try:
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(1)  # Quietly, as typer ends when the pipe closes in mid-command.
+    except FlektaError as error:
+        console.fail(str(error))
+    except OSError as error:
+        reason = error.strerror or str(error)
+        console.fail(f"{error.filename}: {reason}." if error.filename else f"{reason}.")
+    except MemoryError:
+        console.fail("Out of memory. Try --jobs 1, or fewer documents.")

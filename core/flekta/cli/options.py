@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from flekta.errors import FlektaError
+
+F = TypeVar("F", bound=StrEnum)
+
+Lang = Annotated[
+    str,
+    typer.Option("--lang", "-l", metavar="CODE", help="The language; see: flekta language list."),
+]
+BackendName = Annotated[
+    str | None,
+    typer.Option(
+        "--backend",
+        metavar="NAME[:MODEL]",
+        help="An analyser other than the language's default, such as stanza or udpipe:FILE.",
+    ),
+]
+Dictionary = Annotated[
+    Path | None,
+    typer.Option(
+        "--dictionary",
+        metavar="FILE",
+        help="Your own lemmas, which win over the back end: form, lemma and optional UPOS.",
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", min=1, help="Cores to use. By default, all."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+]
+
+
+def output_format(asked: F | None, output: Path | None, default: F) -> F:
+    """What `--to` says, or else the extension of `-o`."""
+    if asked is not None:
+        return asked
+    extension = output.suffix.lower().removeprefix(".") if output else ""
+    formats = type(default)
+    if extension in ("", "txt"):
+        return default
+    if extension not in list(formats):
+        raise FlektaError(
+            f"Cannot tell the format from the name {output}. Give --to {'|'.join(formats)}."
+        )
+    return formats(extension)

@@ -1,0 +1,57 @@
+"""What a token looks like.
+
+Every look ahead is bounded or runs over what the token then takes, so time stays linear.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from flekta.text.conventions import Orthography
+from flekta.text.spelling import APOSTROPHES, INVISIBLE
+
+_LETTER = rf"[\p{{L}}\p{{M}}{INVISIBLE}]"
+_LETTER_OR_DIGIT = rf"[\p{{L}}\p{{N}}\p{{M}}{INVISIBLE}\u200d]"
+_APOSTROPHE = f"[{APOSTROPHES}]"
+_LABEL = r"[\w-]{1,63}+"
+_PATH = rf"[^\s<>\"„“”«»{APOSTROPHES}]*[\w/=]"
+_DOMAINS = ("com", "org", "net", "edu", "gov", "info", "biz", "io", "eu")
+
+EMAIL = rf"\w[\w.+%'-]{{0,63}}+@{_LABEL}(?:\.{_LABEL}){{1,8}}"
+HASHTAG = r"\#\w++"
+MENTION = r"@\w++"
+NUMBER = r"\d{4}-\d\d-\d\d(?!\d)|\d++(?:[.,:/]\d++)++"
+EMOTICON = r"[:;]-?(?:\)++|\(++|[DPp]++(?!\w))|<3++(?![\d.,]\d|\d)"
+_PICTURE = r"[\p{Extended_Pictographic}\p{So}][\p{Emoji_Modifier}\p{M}\U000e0020-\U000e007f]*+"
+EMOJI = rf"\p{{Regional_Indicator}}{{2}}|{_PICTURE}(?:\u200d{_PICTURE})*+"
+
+
+def url_pattern(domains: Iterable[str]) -> str:
+    known = "|".join((*_DOMAINS, *domains))
+    host = rf"\w[\w-]{{0,62}}+(?:\.{_LABEL}){{0,4}}"
+    return (
+        rf"(?i:(?:https?|ftp)://|www\.){_PATH}"
+        rf"|{host}\.[a-z]{{2,12}}+(?::\d{{1,5}})?/{_PATH}"
+        rf"|{host}\.(?:{known})(?:\.[a-z]{{2}})?(?!\w)"
+    )
+
+
+def token_pattern(orthography: Orthography) -> str:
+    """Matches, in pieces joined by spaces, each token and each space."""
+    joiner = f"[{APOSTROPHES}‐‑-]" if orthography.hyphens_join else _APOSTROPHE
+    word = rf"{_LETTER_OR_DIGIT}++(?:{joiner}{_LETTER}{_LETTER_OR_DIGIT}*+)*+"
+    whole = "|".join((EMAIL, url_pattern(orthography.domains), HASHTAG, MENTION, NUMBER))
+    whole = f"(?:{whole})"
+    if orthography.endings_after_apostrophe:
+        ending = f"{_APOSTROPHE}{_LETTER}++"
+        whole = rf"{whole}(?:{ending})?|(?:{_LETTER}{{1,4}}+\.){{1,5}}+{ending}"  # A.Ş.'nin
+    kinds = (
+        rf"{_LETTER}++(?=,? |\. )",  # Most words stop here, before the costly looks ahead.
+        whole,  # Before `word`, which would take the `bilgi` of `bilgi@example.org`.
+        word,
+        EMOTICON,
+        EMOJI,
+        r"\.{2,}+|-{2,}+|''|’’|``",
+        "[^ ]",
+    )
+    return rf" |[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
