@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flekta.plugin import FileHabits, Language, Orthography, hookimpl
+from flekta.plugin import Backend, FileHabits, Language, Orthography, Steps, hookimpl
 
 FLEKTA_API = 1
 DATA = Path(__file__).parent / "data"
@@ -16,7 +16,7 @@ def fold(text: str) -> str:
 TURKISH = Language(
     code="tr",
     name="Turkish",
-    default_backend="simplemma",
+    default_backend="builtin",
     orthography=Orthography(
         abbreviations=DATA / "abbreviations.txt",
         fold=fold,
@@ -30,10 +30,30 @@ TURKISH = Language(
         label_columns=("kategori", "etiket", "etiketler", "sınıf", "konu", "tür"),
         id_columns=("kimlik", "no", "numara", "sıra"),
     ),
+    grammar=DATA / "chunks.txt",
     mistaken_codes=("tur", "tr-tr", "tr_tr", "türkçe"),
+)
+
+
+def _load_builtin(language: Language, model: str | None) -> Steps:
+    from flekta_turkish.morphology.backend import Builtin
+
+    return Steps([Builtin()])
+
+
+BUILTIN = Backend(
+    name="builtin",
+    load=_load_builtin,
+    hooks=("morph_analyse", "disambiguate"),
+    summary="finite-state morphology in Oflazer's notation, with a perceptron",
 )
 
 
 @hookimpl
 def languages() -> list[Language]:
     return [TURKISH]
+
+
+@hookimpl
+def backends(language: Language) -> list[Backend]:
+    return [BUILTIN] if language.code == TURKISH.code else []

@@ -1,0 +1,1 @@
+"""Builds the built-in model: `python -m flekta_turkish.building --help`."""

@@ -1,0 +1,1 @@
+"""The built-in analyser and disambiguator, as they run. `building` makes their model."""

@@ -1,0 +1,203 @@
+"""The engine: one walk through roots and endings finds every reading of a form.
+
+Edges read letters. An exit reads nothing: it names the root or the inflectional group just read,
+and leads to the node where the next group starts. A reading has a cost, which rises with a rare
+root, a rare rule or careless typing. Only the cheapest readings of a form are kept.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from flekta.plugin import Array, Ints, kernel, subroutine
+from flekta_turkish.morphology.alphabet import APOSTROPHE
+
+END, LEXICON, GUESSER = 0, 1, 2  # Nodes.
+WORD, NAME, ABBREVIATION = 0, 1, 2  # Kinds of root.
+LOWER, TITLE, UPPER, NO_WORD = 0, 1, 2, 3  # Casings of a form.
+
+# A reading survives if it costs at most SLACK more than the best. So `cok` is read as `çok`, and
+# `kır` is never read as `kir`, but an unseen root does not hide a common one typed carelessly.
+UNSEEN, CARELESS, GUESS, SLACK = 1, 2, 4, 1
+_DEAREST = GUESS + SLACK
+
+# The columns of a reading. The groups fill the rest, and 0 pads them.
+COST, ROOT_END, ROOT, GROUPS = 0, 1, 2, 3
+MOST_GROUPS = 9
+WIDTH = GROUPS + MOST_GROUPS
+
+LONGEST_FORM = 80
+_MOST_READINGS = 64
+_STACK = 512
+_FORMS_AT_ONCE = 8192
+
+
+class Automaton(NamedTuple):
+    nodes: Ints  # Row `n` holds the first edge and the first exit of node `n`.
+    edges: Ints  # The target times 256, plus the letter.
+    exits: Ints  # Rows of: root or group, target, cost.
+    kinds: Array  # Per root.
+
+
+class Forms(NamedTuple):
+    letters: Array  # Of all forms, end to end. See `alphabet.encode`.
+    offsets: Ints
+    casings: Ints
+    heads: Ints  # How many characters may be a root just as they are typed: `Zorvat` or `1990`.
+    head_nodes: Ints  # Where the endings of such a root start; END if there is none.
+
+
+class _Space(NamedTuple):
+    stack: Ints  # Rows of: node, position, cost, careless, depth, last label, end of the root.
+    path: Ints  # The reading in hand.
+    found: Ints
+    counts: Ints  # Per form.
+
+
+def find_readings(automaton: Automaton, forms: Forms) -> tuple[Ints, Ints]:
+    """How many readings each form has, and all readings as rows of `WIDTH` columns."""
+    count = len(forms.casings)
+    space = _Space(
+        np.empty((_STACK, 7), np.int32),
+        np.empty(WIDTH, np.int32),
+        np.empty((min(count, _FORMS_AT_ONCE) * _MOST_READINGS, WIDTH), np.int32),
+        np.empty(count, np.int32),
+    )
+    parts = [space.found[:0]]
+    for first in range(0, count, _FORMS_AT_ONCE):
+        last = min(first + _FORMS_AT_ONCE, count)
+        size = _walk_forms.sized(600 * (count - first))(automaton, forms, space, first, last)
+        parts.append(space.found[:size].copy())
+    return space.counts, np.concatenate(parts)
+
+
+@subroutine
+def _push(
+    stack: Ints, top: int, node: int, position: int, cost: int, careless: int, depth: int,
+    label: int, root_end: int,
+) -> int:  # fmt: skip
+    if top == _STACK:
+        return top
+    stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3] = node, position, cost, careless
+    stack[top, 4], stack[top, 5], stack[top, 6] = depth, label, root_end
+    return top + 1
+
+
+@subroutine
+def _root_cost(kind: int, casing: int) -> int:
+    if kind == WORD or casing == UPPER:
+        return 0
+    if casing == LOWER:
+        return CARELESS
+    return 0 if kind == NAME else _DEAREST + 1
+
+
+@subroutine
+def _record(space: _Space, first: int, size: int, depth: int) -> int:
+    """Add the path to the form's readings, which are `first:size`, unless it is there already."""
+    path, found = space.path, space.found
+    for row in range(first, size):
+        column = ROOT_END
+        while column < ROOT + depth and found[row, column] == path[column]:
+            column += 1
+        if column == ROOT + depth and (column == WIDTH or found[row, column] == 0):
+            if path[COST] < found[row, COST]:
+                found[row, COST] = path[COST]
+            return size
+    if size - first == _MOST_READINGS:
+        return size
+    for column in range(WIDTH):
+        found[size, column] = path[column] if column < ROOT + depth else 0
+    return size + 1
+
+
+@subroutine
+def _drop_dear(found: Ints, first: int, size: int, bound: int) -> int:
+    kept = first
+    for row in range(first, size):
+        if found[row, COST] <= bound:
+            for column in range(WIDTH if kept < row else 0):
+                found[kept, column] = found[row, column]
+            kept += 1
+    return kept
+
+
+@subroutine
+def _walk(
+    automaton: Automaton, forms: Forms, space: _Space, form: int, top: int, first: int, size: int
+) -> int:
+    """Follow every path from the stack. Gives the new end of the form's readings."""
+    nodes, edges, exits, stack = automaton.nodes, automaton.edges, automaton.exits, space.stack
+    start, end = forms.offsets[form], forms.offsets[form + 1]
+    bound, earlier = _DEAREST, size
+    while top:
+        top -= 1
+        node, position, cost, careless = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
+        depth, label, root_end = stack[top, 4], stack[top, 5], stack[top, 6]
+        space.path[ROOT + depth - 1] = label
+        slip = cost if careless else cost + CARELESS
+        while node != END and cost <= bound:
+            for way in range(nodes[node, 1], nodes[node + 1, 1]):
+                named, target, total = exits[way, 0], exits[way, 1], cost + exits[way, 2]
+                if depth == 0:
+                    total += _root_cost(automaton.kinds[named], forms.casings[form])
+                    root_end = position - start
+                if total > bound or depth > MOST_GROUPS:
+                    continue
+                if target != END:
+                    top = _push(
+                        stack, top, target, position, total, careless, depth + 1, named, root_end
+                    )
+                elif position == end:
+                    space.path[COST], space.path[ROOT_END] = total, root_end
+                    space.path[ROOT + depth] = named
+                    if total + SLACK < bound:
+                        bound = total + SLACK
+                        size = _drop_dear(space.found, earlier, size, bound)
+                    size = _record(space, first, size, depth + 1)
+            if position == end:
+                break
+            letter, other, following = forms.letters[position, 0], forms.letters[position, 1], END
+            for edge in range(nodes[node, 0], nodes[node + 1, 0]):
+                wanted, target = edges[edge] & 255, edges[edge] >> 8
+                if wanted == letter:
+                    following = target
+                elif slip <= bound and (wanted == other or wanted == APOSTROPHE):  # noqa: SIM109
+                    after = position + (wanted == other)  # The apostrophe of `Ankarada` is missing.
+                    top = _push(stack, top, target, after, slip, 1, depth, label, root_end)
+            if letter == APOSTROPHE and following == END and depth and slip <= bound:
+                top = _push(stack, top, node, position + 1, slip, 1, depth, label, root_end)
+            node, position = following, position + 1
+    return size
+
+
+@subroutine
+def _read_form(automaton: Automaton, forms: Forms, space: _Space, form: int, first: int) -> int:
+    start, end, size = forms.offsets[form], forms.offsets[form + 1], first
+    if forms.casings[form] != NO_WORD and end - start <= LONGEST_FORM:
+        top = _push(space.stack, 0, GUESSER, start, GUESS, 1, 0, 0, 0)
+        top = _push(space.stack, top, LEXICON, start, 0, 0, 0, 0, 0)
+        size = _walk(automaton, forms, space, form, top, first, size)
+    node, head = forms.head_nodes[form], forms.heads[form]
+    for row in range(first, size):
+        is_name = automaton.kinds[space.found[row, ROOT]] != WORD
+        if is_name and space.found[row, ROOT_END] == head and space.found[row, COST] <= UNSEEN:
+            return size
+    if node != END:
+        top = _push(space.stack, 0, node, start + head, 0, 0, 0, 0, 0)
+        size = _walk(automaton, forms, space, form, top, first, size)
+    if node != END and size == first:  # What follows the apostrophe is no ending: `McDonald's`.
+        top = _push(space.stack, 0, node, end, GUESS, 0, 0, 0, 0)
+        size = _walk(automaton, forms, space, form, top, first, size)
+    return size
+
+
+@kernel
+def _walk_forms(automaton: Automaton, forms: Forms, space: _Space, first: int, last: int) -> int:
+    size = 0
+    for form in range(first, last):
+        before, size = size, _read_form(automaton, forms, space, form, size)
+        space.counts[form] = size - before
+    return size
