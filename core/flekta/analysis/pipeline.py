@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from flekta.analysis.chain import Chain
+from flekta.analysis.chunking import GrammarFile
 from flekta.analysis.declarations import Backend, Language, Steps
 from flekta.analysis.dictionary import UserDictionary
 from flekta.analysis.fallback import PrefixFallback
@@ -43,7 +44,10 @@ class Analyser:
             dictionary.checksum if dictionary else "",
         )
         orthography = language.orthography
-        self._chain = Chain([*steps.plugins, Tokeniser(orthography), PrefixFallback(orthography)])
+        plugins = [*steps.plugins, Tokeniser(orthography), PrefixFallback(orthography)]
+        if language.grammar and backend.gives_tags:
+            plugins.append(GrammarFile(language.grammar))
+        self._chain = Chain(plugins)
 
     def __repr__(self) -> str:
         return f"<Analyser {self.language.code} {self.backend.name}>"

@@ -26,7 +26,7 @@ def recipe_of(analyser: Analyser) -> dict[str, Any]:
         "identity": asdict(analyser.identity),
         "backend": analyser.backend.name + (f":{model}" if model else ""),
         "dictionary": analyser.dictionary.entries if analyser.dictionary else None,
-        "distributions": sorted({offer.distribution for offer in (*offers, backend)}),
+        "distributions": sorted({backend.distribution, *(offer.distribution for offer in offers)}),
     }
 
 

@@ -18,6 +18,7 @@ CZECH = Language(
         label_columns=("kategorie", "štítek", "štítky", "třída", "téma", "rubrika", "označení"),
         id_columns=("číslo", "identifikátor", "pořadí"),
     ),
+    grammar=DATA / "chunks.txt",
     mistaken_codes=("cz", "ces", "cze", "cs-cz", "cs_cz", "čeština"),
 )
 

@@ -1,0 +1,32 @@
+"""The chunker engine. Grammars are in NLTK's notation; see docs/chunks.md."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from flekta.hookspecs import hookimpl
+from flekta.text.documents import Chunks, Documents
+
+if TYPE_CHECKING:
+    from flekta.analysis.chunking.chunker import Chunker
+
+
+class GrammarFile:
+    """The `chunk` hook for a grammar, which is read only when chunks are first asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @hookimpl
+    def chunk(self, tokens: Documents) -> Chunks:
+        return self._chunker.chunk(tokens)
+
+    @cached_property
+    def _chunker(self) -> Chunker:
+        from flekta.analysis.chunking.chunker import Chunker
+        from flekta.analysis.chunking.grammar import parse_grammar
+
+        text = self._path.read_text(encoding="utf-8-sig", errors="replace")
+        return Chunker(parse_grammar(text, str(self._path)))
