@@ -1,0 +1,203 @@
+import logging
+from dataclasses import replace
+from importlib.metadata import EntryPoint
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import flekta
+from flekta import Depth, FlektaError
+from flekta.analysis.discovery import Registry, registry
+from flekta.analysis.pipeline import Analyser
+from flekta.analysis.recipe import recipe_of, restore
+from flekta.plugin import Analysis, Backend, Steps, hookimpl
+from flekta.text.batch import Batch
+
+
+class Lexicon:
+    def __init__(self, **readings):
+        self.readings, self.asked = readings, []
+
+    @hookimpl
+    def morph_analyse(self, forms):
+        self.asked += forms
+        return [[Analysis(*r.split()) for r in self.readings.get(form, ())] for form in forms]
+
+
+class LastReadingAtTheEnd:
+    @hookimpl
+    def disambiguate(self, tokens, candidates):
+        rows = np.full(len(tokens.forms), -1, np.int32)
+        rows[-1] = candidates.offsets[tokens.forms.ids[-1] + 1] - 1
+        return rows
+
+
+class Shouting:
+    @hookimpl
+    def lemmatise(self, tokens):
+        return tokens.per_form(lambda form: form.upper() if form.startswith("k") else None)
+
+
+def analyser(*plugins):
+    return Analyser(registry().language("cs"), Backend.of("test", *plugins), Steps(plugins))
+
+
+def lemmas(analyser, text):
+    return [token.lemma for token in analyser.analyze([text])[0]]
+
+
+def test_each_plugin_is_asked_once_for_what_is_still_open():
+    first, second = Lexicon(psi=["pes"]), Lexicon(psi=["never"], spí=["spát"])
+    chain = analyser(first, second)
+    assert lemmas(chain, "psi spí Nepřetržitě psi") == ["pes", "spát", "nepře", "pes"]
+    assert lemmas(chain, "spí psi") == ["spát", "pes"]
+    assert (first.asked, second.asked) == (["psi", "spí", "Nepřetržitě"], ["spí", "Nepřetržitě"])
+
+
+def test_the_first_candidate_wins_where_nobody_chooses():
+    chain = analyser(Lexicon(ženu=["žena NOUN", "hnát VERB"]), LastReadingAtTheEnd())
+    assert lemmas(chain, "ženu ženu") == ["žena", "hnát"]
+
+
+def test_a_tagger_may_ignore_the_candidates_and_leave_the_lemma_open():
+    class Tagger:
+        @hookimpl
+        def disambiguate(self, tokens):
+            return tokens.per_sentence(
+                lambda forms: [Analysis(upos="X"), *[None] * (len(forms) - 1)]
+            )
+
+    tokens = analyser(Lexicon(psi=["pes NOUN"]), Tagger()).analyze(["psi psi"])[0]
+    assert [(t.lemma, t.upos) for t in tokens] == [("psi", "X"), ("pes", "NOUN")]
+
+
+def test_a_lemmatiser_replaces_the_lemma_and_keeps_the_tags():
+    tokens = analyser(Shouting(), Lexicon(kůň=["kůň NOUN"])).analyze(["kůň odcválal"])[0]
+    assert [(t.lemma, t.stem, t.upos, t.source) for t in tokens] == [
+        ("KŮŇ", "KŮŇ", "NOUN", "adapter"),
+        ("odcvá", "odcvá", "", "fallback"),
+    ]
+
+
+def test_a_layer_is_computed_only_when_asked_for():
+    lexicon = Lexicon()
+    assert analyser(lexicon).analyze(["psi"], Depth.TOKENS).depth is Depth.TOKENS
+    assert lexicon.asked == []
+
+
+def test_stored_analyses_are_used_only_by_their_own_analyser():
+    stored = analyser(Lexicon(psi=["stored"])).analyze(["psi"])
+    fresh = analyser(Lexicon(psi=["fresh"]))
+    for identity, lemma in [
+        (stored.identity, "stored"),
+        (None, "fresh"),
+        (replace(stored.identity, version="0"), "fresh"),
+    ]:
+        batch = Batch(["psi"], stored=replace(stored, identity=identity))
+        assert fresh.process(batch)[0][0].lemma == lemma
+
+
+def test_the_prefix_of_a_turkish_word_is_folded_and_stops_at_the_apostrophe():
+    text = "IŞIKLAR İZMİR’de Ali'nin 1990'larda"
+    assert lemmas(flekta.load("tr", "prefix"), text) == ["ışıkl", "izmir", "ali", "1990"]
+
+
+@pytest.mark.parametrize("column", [list, np.array, pd.Series, pl.Series])
+def test_texts_come_in_any_column_and_an_empty_one_keeps_its_place(column):
+    documents = flekta.load("cs", "prefix").analyze(column(["Prší", None, "", "Dnes sněží"]))
+    assert list(map(len, documents)) == [1, 0, 0, 2]
+
+
+@pytest.mark.parametrize("texts", ["one text", [1], pd.DataFrame({"text": ["a"]})])
+def test_what_is_not_a_column_of_texts_is_refused(texts):
+    with pytest.raises(FlektaError, match="Expected"):
+        flekta.load("cs", "prefix").analyze(texts)
+
+
+def test_a_misspelt_hook_is_an_error():
+    class American:
+        @hookimpl
+        def lemmatize(self, tokens): ...
+
+    with pytest.raises(FlektaError, match="Did you mean 'lemmatise'"):
+        analyser(American())
+
+
+def test_a_wrong_number_of_results_is_an_error():
+    class Short:
+        @hookimpl
+        def morph_analyse(self, forms):
+            return [None]
+
+    with pytest.raises(FlektaError, match="1 results for 2"):
+        lemmas(analyser(Short()), "dvě slova")
+
+
+@pytest.mark.parametrize(
+    ("lang", "backend", "message"),
+    [
+        ("hu", None, "Installed: cs, .*flekta language new hu"),
+        ("cz", "prefix", "Did you mean 'cs'"),
+        ("cs", "nothing", "Offered: .*prefix"),
+        ("cs", "prefix:7", "takes no model"),
+    ],
+)
+def test_what_cannot_be_loaded_is_explained(lang, backend, message):
+    with pytest.raises(FlektaError, match=message):
+        flekta.load(lang, backend)
+
+
+@pytest.fixture
+def with_plugin(tmp_path, monkeypatch):
+    def build(source):
+        name = f"plugin_{abs(hash(source))}"
+        (tmp_path / f"{name}.py").write_text(source)
+        monkeypatch.syspath_prepend(tmp_path)
+        modules = {"czech": "flekta_czech", "another": name}
+        return Registry(EntryPoint(*pair, "flekta") for pair in modules.items())
+
+    return build
+
+
+HOOK = "from flekta.plugin import *\n@hookimpl\ndef "
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("import absent_library", "absent_library"),
+        ("FLEKTA_API = 99", "version 99 of the plugin API"),
+        (HOOK + "language(): ...", "Did you mean 'languages'"),
+        (HOOK + "languages(): return 1 / 0", "ZeroDivisionError"),
+        (HOOK + "languages(): return ['hu']", "list of Language"),
+    ],
+)
+def test_a_broken_plugin_is_reported_and_stops_no_other(with_plugin, caplog, source, reason):
+    with caplog.at_level(logging.WARNING):
+        plugins = with_plugin(source)
+    assert plugins.language("cs").name == "Czech"
+    assert reason in plugins.broken["another"]
+    assert reason in caplog.text
+
+
+def test_two_plugins_with_one_code_are_named(with_plugin):
+    plugins = with_plugin(HOOK + "languages(): return [Language('cs', 'Czech', 'prefix')]")
+    with pytest.raises(FlektaError, match="another and czech each declare the language 'cs'"):
+        plugins.language("cs")
+
+
+def test_a_recipe_of_an_older_version_is_restored_with_one_line(caplog):
+    recipe = recipe_of(flekta.load("cs", "prefix"))
+    recipe["identity"]["version"] = "0"
+    assert restore(recipe).backend.name == "prefix"
+    assert len(caplog.records) == 1
+
+
+def test_a_recipe_refuses_another_back_end_and_names_a_missing_plugin():
+    recipe = recipe_of(flekta.load("cs", "prefix"))
+    with pytest.raises(FlektaError, match="this is another one"):
+        restore(recipe, "simplemma")
+    with pytest.raises(FlektaError, match="install the package flekta-hungarian"):
+        restore({**recipe, "distributions": ["flekta-hungarian"]})

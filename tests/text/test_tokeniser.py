@@ -1,0 +1,113 @@
+import unicodedata
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import flekta
+from flekta.text.pieces import split_pieces
+from flekta.text.shapes import Shape, shape_of
+
+AWKWARD = st.text("aŽİı1.,:/@#'’\"-!( \n\r\t\0\u00a0\u00ad\u0301\u200b\u200d\u2028😀") | st.text()
+
+
+@cache
+def analyser(lang):
+    return flekta.load(lang, "prefix")
+
+
+def tokenise(lang, *texts):
+    return analyser(lang).analyze(texts, flekta.Depth.TOKENS)
+
+
+def sentences(lang, text):
+    return [text[s[0].start : s[-1].end] for s in tokenise(lang, text)[0].sentences]
+
+
+def cases(name):
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [line.split(" ", 1) for line in lines if not line.startswith("#")]
+
+
+@pytest.mark.parametrize(("lang", "marked"), cases("tokens.txt"))
+def test_token_boundaries(lang, marked):
+    forms = [token.form for token in tokenise(lang, marked.replace("|", ""))[0]]
+    assert forms == marked.replace("|", " ").split()
+
+
+@pytest.mark.parametrize(("lang", "marked"), cases("sentences.txt"))
+def test_sentence_breaks(lang, marked):
+    assert sentences(lang, marked.replace(" ‖", "")) == marked.split(" ‖ ")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_title_ends_at_its_line_and_a_wrapped_sentence_does_not(line_end):
+    text = "Zprávy dne\nVčera se\nsetkal s panem\nNovákem\n\nkonec".replace("\n", line_end)
+    assert [s.split()[0] for s in sentences("cs", text)] == ["Zprávy", "Včera", "konec"]
+
+
+def test_a_line_separator_ends_a_sentence():
+    assert len(sentences("cs", "Sněží\u2028jedeme domů")) == 2
+
+
+def test_the_way_of_typing_does_not_change_spellings():
+    clean = "Např. Žluťoučký kůň, společnost O'Neill."
+    typed = unicodedata.normalize(
+        "NFD", "\ufeffNapř.\u00a0Žluťoučký\u2009kůň, spo\u00adlečnost O’Neill."
+    )
+    documents = tokenise("cs", clean, typed)
+    spellings = list(documents.per_form(str))
+    assert spellings[: len(documents[0])] == spellings[len(documents[0]) :]
+    assert len(documents[1].sentences) == 1
+
+
+@given(st.sampled_from(["cs", "tr"]), st.lists(AWKWARD, max_size=4))
+def test_every_character_outside_white_space_is_in_one_token(lang, texts):
+    documents = tokenise(lang, *texts)
+    assert len(documents) == len(texts)
+    for text, document in zip(texts, documents, strict=True):
+        covered = [i for token in document for i in range(token.start, token.end)]
+        assert covered == [i for i, character in enumerate(text) if not character.isspace()]
+        assert all(text[token.start : token.end] == token.form for token in document)
+        assert all(map(len, document.sentences))
+
+
+@given(st.lists(AWKWARD, min_size=1, max_size=4))
+def test_a_document_does_not_depend_on_its_batch(texts):
+    def shown(document):
+        return [[(token.form, token.start) for token in s] for s in document.sentences]
+
+    assert shown(tokenise("tr", *texts)[-1]) == shown(tokenise("tr", texts[-1])[0])
+
+
+@pytest.mark.parametrize("unit", ["ab.", "a@", "a-", "1.", "a'", "www.", "#", "\u200b", "🇨", "( "])
+def test_long_runs_lose_nothing(unit):
+    text = unit * 5000 + ":"
+    assert "".join(tokenise("tr", text).forms) == text.replace(" ", "")
+
+
+def test_pieces_that_are_all_different_still_fit():
+    pieces = [chr(code) for code in range(0x4E00, 0x5E00)]
+    assert list(split_pieces(" ".join(pieces)).texts) == pieces
+
+
+@pytest.mark.parametrize(
+    ("spelling", "shape"),
+    [
+        ("Bursa'da", Shape.WORD),
+        ("A4", Shape.WORD),
+        ("18:45'te", Shape.NUMBER),
+        ("...", Shape.PUNCTUATION),
+        ("😀", Shape.SYMBOL),
+        (":D", Shape.SYMBOL),
+        ("example.org/a", Shape.URL),
+        ("https://example.org/@jana.n", Shape.URL),
+        ("bilgi@example.org'a", Shape.EMAIL),
+        ("#volby", Shape.HASHTAG),
+        ("@jana", Shape.MENTION),
+    ],
+)
+def test_shapes(spelling, shape):
+    assert shape_of(spelling) is shape
