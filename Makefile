@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-outside
+
+demo: .venv/installed
+	mkdir -p demo
+	$(BIN)/flekta analyze --lang cs --text "Česká republika byla zastoupena ministrem."
+	$(BIN)/flekta analyze --lang tr --text "Öğrenciler İzmir'deki okullardan yararlanıyor."
+	$(BIN)/flekta train corpora/cs-sample.csv --lang cs -o demo/cs.flekta
+	$(BIN)/flekta classify demo/cs.flekta --text "Brankář chytil penaltu a hosté vyhráli."
+	$(BIN)/flekta train corpora/tr-sample.csv --lang tr -o demo/tr.flekta
+	$(BIN)/flekta classify demo/tr.flekta --text "Kaleci penaltıyı kurtardı, takım kazandı."
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -m "not outside"
+
+# These also need the programs that .ci/run installs.
+test-outside: .venv/installed-outside
+	$(BIN)/pytest -m outside
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+.venv/installed-outside: .venv/installed-dev
+	$(BIN)/pip install --quiet torch==2.13.0 --editable ".[dev,outside]"
+	touch $@

@@ -1,0 +1,74 @@
+"""Running flekta and its peers as whole processes."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+    output: str
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: Path
+    scratch: Path  # Emptied after each suite.
+    kept: Path  # For peers' models and scores, which take long and do not change.
+
+    def corpus(self, name: str, part: str) -> Path:
+        return self.data / "corpora" / f"{name}.{part}.jsonl.gz"
+
+    def flekta(self, *arguments: object, repeats: int = 1) -> Run:
+        return self.python("-m", "flekta", *arguments, repeats=repeats)
+
+    def peer(self, *arguments: object, repeats: int = 1) -> Run:
+        return self.python("-m", "benchmarks.peers", *arguments, repeats=repeats)
+
+    def python(self, *arguments: object, repeats: int = 1) -> Run:
+        """The quickest of several runs."""
+        command = [sys.executable, *map(str, arguments)]
+        return min((_timed(command) for _ in range(repeats)), key=lambda run: run.seconds)
+
+    def remembered(self, name: str, compute: Callable[[], Any]) -> Any:
+        """A peer's score from an earlier run, or a new one. Not for times."""
+        path = self.kept / f"{name}.json"
+        if not path.exists():
+            path.write_text(json.dumps(compute()))
+        return json.loads(path.read_text())
+
+    def peer_score(self, recipe: str, corpus: str) -> float:
+        """A recipe's macro-F1 on a corpus's test file, from 0 to 100."""
+        files = self.corpus(corpus, "train"), self.corpus(corpus, "test")
+        return float(
+            self.remembered(
+                f"{corpus}.{recipe}", lambda: self.peer("score", recipe, corpus[:2], *files).output
+            )
+        )
+
+
+def _timed(command: list[str]) -> Run:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output, stderr=errors, cwd=ROOT)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{' '.join(command)} failed:\n{errors.read().decode()}")
+        peak_mb = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        return Run(seconds, usage.ru_utime + usage.ru_stime, peak_mb, output.read().decode())

@@ -1,0 +1,1 @@
+"""One module per suite. Its `run(bench)` yields tables."""
