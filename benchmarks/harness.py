@@ -71,4 +71,9 @@ def _timed(command: list[str]) -> Run:
         if process.returncode:
             raise RuntimeError(f"{' '.join(command)} failed:\n{errors.read().decode()}")
         peak_mb = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        return Run(seconds, usage.ru_utime + usage.ru_stime, peak_mb, output.read().decode())
+        return Run(
+            seconds,
+            usage.ru_utime + usage.ru_stime,
+            peak_mb,
+            output.read().decode(errors="replace"),
+        )

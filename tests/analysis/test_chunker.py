@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import nltk
 import numpy as np
@@ -18,7 +18,7 @@ def tagged(*sentences):
     """Each word is `TAG`, or `lemma/TAG/feats`."""
     words = [[w.split("/") if "/" in w else ["x", w] for w in s.split()] for s in sentences]
     ends = [0, *accumulate(map(len, words))]
-    spans = [[(i, i + 1) for i in range(a, b)] for a, b in zip(ends, ends[1:], strict=False)]
+    spans = [[(i, i + 1) for i in range(a, b)] for a, b in pairwise(ends)]
     documents = Documents.from_spans(["x" * ends[-1]], [spans])
     analyses = Analyses.of([Analysis(*word) for sentence in words for word in sentence])
     return replace(documents, analyses=analyses, analysis_ids=np.arange(ends[-1], dtype=np.int32))

@@ -121,7 +121,7 @@ def _run_stages(
         kept = 0
         for unit in range(count):
             group = units.groups[unit]
-            if group == _FREE or group == unit or units.groups[group] != group:
+            if group in (_FREE, unit) or units.groups[group] != group:
                 units.symbols[kept] = units.symbols[unit] if group == _FREE else stage
                 units.begins[kept] = units.begins[unit]
                 units.numbers[unit] = kept
