@@ -22,6 +22,8 @@ class Metadata:
     ids: Sequence[str] | None = None
     labels: Sequence[tuple[str, ...]] | None = None  # An unlabelled document has `()`.
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # The file's other columns.
+    table: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # All its columns, as read.
+    text_columns: tuple[str, ...] = ()  # Those that the texts came from.
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,14 @@ class Batch:
     texts: Sequence[str]
     metadata: Metadata = Metadata()
     stored: Documents | None = None  # The tokens and analyses that CoNLL-U or Parquet held.
+
+    def as_table(self) -> Mapping[str, Sequence[Any]]:
+        """The user's own table, or the nearest thing to it for a file that is none."""
+        if self.metadata.table:
+            return self.metadata.table
+        labels = [", ".join(row) for row in self.metadata.labels or ()]
+        known = {"id": self.metadata.ids, "label": labels, "text": self.texts}
+        return {name: cells for name, cells in known.items() if cells} | dict(self.metadata.columns)
 
 
 def batches_of(texts: Iterable[str]) -> Iterator[Batch]:

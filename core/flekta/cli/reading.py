@@ -1,0 +1,68 @@
+"""The options for reading files, which every command that reads documents shares."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from flekta.datasets.options import FORMATS, ReadOptions
+
+Inputs = Annotated[
+    list[Path] | None,
+    typer.Argument(help="Files, folders, or - for standard input.", show_default=False),
+]
+
+
+def _option(kind: Any, flag: str, metavar: str | None, help: str) -> Any:
+    panel = "Reading files"
+    option = typer.Option(
+        flag, metavar=metavar, help=help, rich_help_panel=panel, show_default=False
+    )
+    return Annotated[kind, option]
+
+
+_ONE, _MANY = str | None, list[str] | None
+# By field of ReadOptions.
+_OPTIONS = {
+    "texts": _option(_MANY, "--text", "TEXT", "A document given directly. Can repeat."),
+    "text_columns": _option(
+        _MANY, "--text-column", "NAME", "The column of the text. Repeat it for title and body."
+    ),
+    "label_column": _option(_ONE, "--label-column", "NAME", "The column of the labels."),
+    "id_column": _option(_ONE, "--id-column", "NAME", "The column of the ids."),
+    "label_separator": _option(
+        _ONE, "--label-separator", "MARK", "What parts several labels in one cell, or none."
+    ),
+    "sheet": _option(_ONE, "--sheet", "NAME", "The sheet of a workbook."),
+    "lines": _option(bool, "--lines", None, "Each line of a text file is a document."),
+    "encoding": _option(_ONE, "--encoding", "NAME", "Such as windows-1250. Default: detected."),
+    "format": _option(_ONE, "--from", "FORMAT", f"{', '.join(FORMATS)}. Default: detected."),
+}
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Show a command's parameter `reading: ReadOptions` to typer as one option per field."""
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        given = {field: arguments.pop(f"reading_{field}") for field in _OPTIONS}
+        command(**arguments, reading=ReadOptions(**{k: v for k, v in given.items() if v}))
+
+    signature = inspect.signature(command, eval_str=True)
+    parameters = [p for p in signature.parameters.values() if p.name != "reading"]
+    for field, annotation in _OPTIONS.items():
+        default = getattr(ReadOptions, field)
+        parameters.append(
+            inspect.Parameter(
+                f"reading_{field}",
+                inspect.Parameter.KEYWORD_ONLY,
+                default=None if default == () else default,
+                annotation=annotation,
+            )
+        )
+    wrapper.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper

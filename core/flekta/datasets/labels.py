@@ -1,0 +1,69 @@
+"""Labels as people type them."""
+
+from __future__ import annotations
+
+import ast
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from flekta.errors import FlektaError
+from flekta.text.spelling import INVISIBLE
+
+_JOINERS = ",;|"
+_AROUND = re.compile(rf"^[\s{INVISIBLE}]+|(?<![\s{INVISIBLE}])[\s{INVISIBLE}]+$")
+_REMEMBERED = 100_000
+
+
+class LabelCleaner:
+    """Makes one label of `sport` and ` sport`, and two of `['sport', 'kultura']`."""
+
+    def __init__(self, separator: str | None) -> None:
+        self._separator = separator
+        self._cleaned: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    def __call__(self, typed: tuple[str, ...]) -> tuple[str, ...]:
+        if (labels := self._cleaned.get(typed)) is None:
+            parts = (_clean(part) for label in typed for part in self._parts(label))
+            labels = tuple(dict.fromkeys(filter(None, parts)))
+            if len(self._cleaned) < _REMEMBERED:
+                self._cleaned[typed] = labels
+        return labels
+
+    def _parts(self, label: str) -> Iterable[str]:
+        if self._separator == "none":
+            return [label]
+        if (listed := _as_list(label.strip())) is not None:
+            return listed
+        return label.split(self._separator) if self._separator else [label]
+
+    def check_not_joined(self) -> None:
+        """`sport,ekonomika` among rows with each alone is two; `Baar, Jindřich Šimon` is one."""
+        if self._separator:
+            return
+        labels = {label for row in self._cleaned.values() for label in row}
+        for joiner in _JOINERS:
+            parts = {x: set(map(_clean, x.split(joiner))) for x in sorted(labels) if joiner in x}
+            partly = [label for label in parts if parts[label] & labels]
+            if len(partly) > 2 or any(parts[label] - {""} <= labels for label in partly):
+                raise FlektaError(
+                    f"The label {partly[0]!r} looks like several labels joined by {joiner!r}. "
+                    f"Pass --label-separator '{joiner}' to split such labels, "
+                    "or --label-separator none to keep them whole."
+                )
+
+
+def _clean(label: str) -> str:
+    whole = label.encode(errors="replace").decode().replace("\u00a0", " ")
+    return unicodedata.normalize("NFC", _AROUND.sub("", whole))
+
+
+def _as_list(label: str) -> list[str] | None:
+    """pandas writes a list into a CSV cell as Python would print it, and an array without commas."""
+    if not (label.startswith("[") and label.endswith("]") and len(label) < 10_000):
+        return None
+    try:
+        value = ast.literal_eval(re.sub(r"(?<=[^\s,\[]')\s+(?=')", ",", label))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+    return [str(item) for item in value] if isinstance(value, list) else None

@@ -1,0 +1,31 @@
+"""How much input flekta takes. docs/files.md states these figures."""
+
+from __future__ import annotations
+
+from flekta.errors import FlektaError
+
+DOCUMENT_CHARACTERS = 50_000_000
+
+# Prose compresses to a third of its size, and CoNLL-U to about a tenth.
+EXPANSION_RATIO = 200
+EXPANSION_ALLOWANCE = 100_000_000
+
+
+def check_document(name: str, characters: int, remedy: str = "Split it.") -> None:
+    if characters > DOCUMENT_CHARACTERS:
+        raise FlektaError(
+            f"{name} is past the limit of {DOCUMENT_CHARACTERS:,} characters for one document. "
+            + remedy
+        )
+
+
+def expands_too_far(packed_bytes: int, unpacked_bytes: int) -> bool:
+    return unpacked_bytes > max(EXPANSION_ALLOWANCE, EXPANSION_RATIO * packed_bytes)
+
+
+def check_expansion(name: str, packed_bytes: int, unpacked_bytes: int) -> None:
+    if expands_too_far(packed_bytes, unpacked_bytes):
+        raise FlektaError(
+            f"{name} unpacks to over {EXPANSION_ALLOWANCE // 10**6} MB and over {EXPANSION_RATIO} "
+            "times its size, which is the limit. If you trust it, store it without compression."
+        )
