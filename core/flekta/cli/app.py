@@ -11,6 +11,9 @@ import typer
 
 from flekta.cli import console
 from flekta.cli.analyze import analyze
+from flekta.cli.classify import classify
+from flekta.cli.inspect import inspect
+from flekta.cli.train import train
 from flekta.errors import FlektaError
 
 app = typer.Typer(
@@ -21,6 +24,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(analyze)
+app.command()(train)
+app.command()(classify)
+app.command()(inspect)
 
 language = typer.Typer(help="List, install, make and measure languages.", no_args_is_help=True)
 app.add_typer(language, name="language")

@@ -32,6 +32,18 @@ Dictionary = Annotated[
         help="Your own lemmas, which win over the back end: form, lemma and optional UPOS.",
     ),
 ]
+ModelFile = Annotated[
+    Path,
+    typer.Argument(metavar="MODEL", help="A file written by flekta train.", show_default=False),
+]
+MovedBackend = Annotated[
+    str | None,
+    typer.Option(
+        "--backend",
+        metavar="NAME:MODEL",
+        help="Where the analyser's own model is now, if it has moved since training.",
+    ),
+]
 Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", metavar="N", min=1, help="Cores to use. By default, all."),

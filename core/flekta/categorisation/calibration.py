@@ -1,0 +1,68 @@
+"""From a learner's scores to probabilities and chosen labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from flekta.categorisation.predictions import Predictions
+from flekta.categorisation.regression import probabilities_of, regress
+from flekta.categorisation.targets import Targets
+from flekta.text.columns import Array, Flags
+
+_TRUST_WITHOUT_EVIDENCE = 0.05
+_FIXED = 1e12  # A penalty that keeps biases at zero.
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """With one label per document it only sharpens the scores, and so never changes the label."""
+
+    several: bool
+    scale: float = 1.0
+    # The rest serves several labels. A label's chance also depends on its document's best score.
+    rivalry: float = 0.0
+    biases: tuple[float, ...] = (0.0,)
+    threshold: float = 0.5
+    at_least_one: bool = True
+
+    def apply(self, labels: tuple[str, ...], scores: Array, informed: Flags) -> Predictions:
+        logits = self.scale * scores
+        if self.several:
+            logits += self.rivalry * scores.max(axis=1, keepdims=True) + self.biases
+        probabilities = probabilities_of(logits, self.several)
+        if not informed.all():
+            probabilities[~informed] *= _TRUST_WITHOUT_EVIDENCE
+            if not self.several:
+                probabilities[~informed] += (1 - _TRUST_WITHOUT_EVIDENCE) / len(labels)
+        chosen = (probabilities >= self.threshold) & self.several
+        chosen[np.arange(len(chosen)), probabilities.argmax(axis=1)] |= self.at_least_one
+        return Predictions(labels, probabilities, chosen, informed, self.several)
+
+
+def calibrate(scores: Array, targets: Targets, informed: Flags) -> Calibration:
+    """Fit to the scores of documents that were held out of training."""
+    calibration = Calibration(targets.several, at_least_one=bool(targets.marks.any(axis=1).all()))
+    scores, marks = scores[informed], targets.marks[informed]
+    if not len(scores):
+        return calibration
+    if not targets.several:
+        (scale,), _ = regress(scores[None], marks, False, _FIXED)
+        return replace(calibration, scale=max(float(scale), 0.01 / (float(scores.std()) or 1.0)))
+    best = np.broadcast_to(scores.max(axis=1, keepdims=True), scores.shape)
+    (scale, rivalry), biases = regress(np.stack([scores, best]), marks, True, 3.0)
+    calibration = replace(
+        calibration, scale=float(scale), rivalry=float(rivalry), biases=tuple(biases.tolist())
+    )
+    guesses = calibration.apply(targets.labels, scores, informed[informed]).probabilities
+    return replace(calibration, threshold=_best_threshold(guesses, marks))
+
+
+def _best_threshold(probabilities: Array, marks: Flags) -> float:
+    """The one with the highest micro-F1."""
+    thresholds = np.arange(20, 65, 2) / 100
+    choices = (probabilities >= threshold for threshold in thresholds)
+    scores = [(chosen & marks).sum() / max(chosen.sum() + marks.sum(), 1) for chosen in choices]
+    best = np.flatnonzero(np.array(scores) == max(scores))
+    return float(thresholds[best[len(best) // 2]])

@@ -1,0 +1,57 @@
+"""Everything between counts and labels, as it stands after training."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from flekta.categorisation.calibration import Calibration, calibrate
+from flekta.categorisation.counts import Counts
+from flekta.categorisation.folds import Fold
+from flekta.categorisation.learners import Predictor
+from flekta.categorisation.predictions import Expectation, Predictions
+from flekta.categorisation.rows import Rows
+from flekta.categorisation.space import Space
+from flekta.categorisation.targets import Targets
+from flekta.text.columns import Array, Flags
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    labels: tuple[str, ...]
+    space: Space
+    predictor: Predictor
+    calibration: Calibration
+    expected: Expectation | None = None
+    blend: Mapping[str, float] = field(default_factory=dict)  # What `auto` chose, as shares of 1.
+
+    @property
+    def views(self) -> list[str]:
+        return [vocabulary.view for vocabulary in self.space.vocabularies]
+
+    def predict(self, counts: Sequence[Counts]) -> Predictions:
+        """`counts` may hold more views than are used."""
+        by_view = {counted.view: counted for counted in counts}
+        scores, informed = score(self.space, self.predictor, [by_view[v] for v in self.views])
+        return self.calibration.apply(self.labels, scores, informed)
+
+
+def score(space: Space, predictor: Predictor, counts: Sequence[Counts]) -> tuple[Array, Flags]:
+    blocks = space.blocks(counts)
+    return predictor.scores(Rows.beside(blocks)), space.informed(counts, blocks)
+
+
+def held_out(folds: Sequence[Fold]) -> Array:
+    return np.concatenate([np.zeros(0, np.intp), *(fold.held for fold in folds)])
+
+
+def judged(
+    space: Space, predictor: Predictor, held: Targets, scores: Array, informed: Flags
+) -> Classifier:
+    """Complete a classifier by the scores that documents got while they were held out."""
+    calibration = calibrate(scores, held, informed)
+    predictions = calibration.apply(held.labels, scores, informed)
+    expected = Expectation.of(predictions, held.marks) if len(held) else None
+    return Classifier(held.labels, space, predictor, calibration, expected)

@@ -1,0 +1,134 @@
+"""How often each term of a view occurs in each document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from flekta.categorisation.dense import DenseView
+from flekta.categorisation.keys import KEY_BITS, Index, distinct
+from flekta.categorisation.rows import Rows
+from flekta.categorisation.terms import Terms
+from flekta.categorisation.views import AnyView
+from flekta.categorisation.words import Passage
+from flekta.kernels import kernel
+from flekta.text.columns import Array, Ints, objects, offsets_of
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """One view of some documents. A column may be empty. A dense view has values for counts."""
+
+    view: str
+    rows: Rows
+    keys: Array  # Per column, ascending.
+    names: Callable[[Array], list[str]]  # From columns.
+    dense: bool = False
+
+    @staticmethod
+    def concatenate(parts: Sequence[Counts]) -> Counts:
+        """The documents of several batches, over the terms of them all."""
+        if len(parts) == 1:
+            return parts[0]
+        index = Index(distinct(np.concatenate([part.keys for part in parts])))
+        columns = [index.find(part.keys) for part in parts]
+        rows = Rows(
+            offsets_of(np.concatenate([part.rows.sizes for part in parts])),
+            np.concatenate([new[p.rows.indices] for p, new in zip(parts, columns, strict=True)]),
+            np.concatenate([part.rows.data for part in parts]),
+            len(index.keys),
+        )
+        names = partial(_names_in_parts, [part.names for part in parts], columns)
+        return Counts(parts[0].view, rows, index.keys, names, parts[0].dense)
+
+    def take(self, rows: Array) -> Counts:
+        return replace(self, rows=self.rows.take(rows))
+
+
+def count(view: AnyView, passage: Passage) -> Counts:
+    if isinstance(view, DenseView):
+        rows = Rows.full(view.vectors(passage.documents, passage.hidden))
+        keys = np.arange(rows.width) << (KEY_BITS - rows.width.bit_length())
+        return Counts(view.name, rows, keys, lambda at: list(map(str, at.tolist())), dense=True)
+    return count_terms(view.name, view.terms(passage), passage.offsets)
+
+
+def count_terms(view: str, terms: Terms, token_offsets: Ints) -> Counts:
+    index = Index(distinct(terms.keys))
+    columns, width = index.find(terms.keys), len(index.keys)
+    occurrences = terms.firsts.searchsorted(token_offsets)
+    most = int((terms.offsets[1:] - terms.offsets[:-1])[terms.units].sum())
+    rows = Rows(
+        np.zeros(len(token_offsets), np.int32),
+        np.empty(most, np.int32),
+        np.empty(most, np.float32),
+        width,
+    )
+    slots = np.full(width, -1, np.int32)
+    tally = _tally.sized(8 * most)
+    size = tally(
+        occurrences,
+        terms.units,
+        terms.offsets,
+        columns,
+        slots,
+        rows.indptr,
+        rows.indices,
+        rows.data,
+    )
+    rows = Rows(rows.indptr, rows.indices[:size], rows.data[:size], width)
+    return Counts(view, rows, index.keys, partial(_names_of_examples, terms.names, columns, width))
+
+
+@kernel
+def _tally(
+    occurrences: Array,
+    units: Ints,
+    offsets: Ints,
+    columns: Ints,
+    slots: Ints,
+    indptr: Ints,
+    indices: Ints,
+    data: Array,
+) -> int:
+    size = 0
+    for document in range(len(occurrences) - 1):
+        first = size
+        for occurrence in range(occurrences[document], occurrences[document + 1]):
+            unit = units[occurrence]
+            for term in range(offsets[unit], offsets[unit + 1]):
+                column = columns[term]
+                if slots[column] >= first:
+                    data[slots[column]] += 1.0
+                else:
+                    slots[column] = size
+                    indices[size] = column
+                    data[size] = 1.0
+                    size += 1
+        indptr[document + 1] = size
+    return size
+
+
+def _names_of_examples(
+    names: Callable[[Array], list[str]], columns: Ints, width: int, wanted: Array
+) -> list[str]:
+    examples = np.empty(width, np.int32)
+    examples[columns] = np.arange(len(columns), dtype=np.int32)
+    return names(examples[wanted])
+
+
+def _names_in_parts(
+    sources: Sequence[Callable[[Array], list[str]]], columns: Sequence[Ints], wanted: Array
+) -> list[str]:
+    names = np.empty(len(wanted), object)
+    open_ = np.arange(len(wanted))
+    for source, merged in zip(sources, columns, strict=True):
+        if len(open_) and len(merged):
+            places = np.minimum(merged.searchsorted(wanted[open_]), len(merged) - 1)
+            found = merged[places] == wanted[open_]
+            names[open_[found]] = objects(source(places[found]))
+            open_ = open_[~found]
+    return list(names)

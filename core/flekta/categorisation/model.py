@@ -1,0 +1,51 @@
+"""A trained model: the analyser, the views and the classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from flekta.analysis.pipeline import Analyser
+from flekta.categorisation.classifier import Classifier
+from flekta.categorisation.extractor import Extractor
+from flekta.categorisation.predictions import Expectation, Predictions
+from flekta.categorisation.settings import Settings
+from flekta.parallel import ordered_map
+from flekta.text.batch import Batch
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    extractor: Extractor  # It has a view for each vocabulary of the classifier's space.
+    classifier: Classifier
+    settings: Settings
+    sizes: tuple[int, ...]  # Per label: its training documents.
+    names: Mapping[int, str]  # By column, `view:term` of those worth showing. The rest are hashes.
+    strongest: tuple[tuple[int, ...], ...]  # Per label: the columns that speak most for it.
+    text_columns: tuple[str, ...] = ()
+    label_form: str = ""  # The type and shape in which Python gave the labels, if it did.
+
+    @property
+    def analyser(self) -> Analyser:
+        return self.extractor.analyser
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.classifier.labels
+
+    @property
+    def several(self) -> bool:
+        return self.classifier.calibration.several
+
+    @property
+    def expected(self) -> Expectation | None:
+        return self.classifier.expected
+
+    def predict(self, batch: Batch) -> Predictions:
+        """Safe to call from several threads."""
+        return self.classifier.predict(self.extractor.count(batch))
+
+    def stream(
+        self, batches: Iterable[Batch], jobs: int | None = None
+    ) -> Iterator[tuple[Batch, Predictions]]:
+        return ordered_map(lambda batch: (batch, self.predict(batch)), batches, jobs)

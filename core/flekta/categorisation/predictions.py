@@ -1,0 +1,76 @@
+"""What a model says about some documents, and how often that is right."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from flekta.text.columns import Array, Flags
+
+THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    labels: tuple[str, ...]  # The model's.
+    probabilities: Array  # Document × label. With one label per document, each row sums to 1.
+    chosen: Flags  # Document × label.
+    informed: Flags  # Per document: false if it is empty, or none of its words is known.
+    several: bool = False
+
+    def __len__(self) -> int:
+        return len(self.chosen)
+
+    @property
+    def best(self) -> Array:
+        return np.asarray(self.probabilities.argmax(axis=1))
+
+    @property
+    def confidences(self) -> Array:
+        """The probability of each document's likeliest label."""
+        return np.asarray(self.probabilities.max(axis=1))
+
+    def kept(self, threshold: float) -> Flags:
+        """The chosen labels that are at least so likely. Above 0, that takes known words."""
+        enough = (self.probabilities >= threshold) & (self.informed[:, None] | (threshold <= 0))
+        return np.asarray(self.chosen & enough)
+
+
+class Coverage(NamedTuple):
+    threshold: float
+    share: float  # Of the documents, those that get a label.
+    accuracy: float | None  # Of the labels given, those that are right.
+
+
+def coverage(predictions: Predictions, marks: Flags) -> list[Coverage]:
+    """What `--min-confidence` would do at several thresholds, given the true marks."""
+    table = []
+    for threshold in THRESHOLDS:
+        kept = predictions.kept(threshold)
+        accuracy = float((kept & marks).sum() / kept.sum()) if kept.any() else None
+        table.append(Coverage(threshold, float(kept.any(axis=1).mean()), accuracy))
+    return table
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """How the model did on training documents while they were held out."""
+
+    documents: int
+    accuracy: float  # With several labels per document, micro-F1.
+    macro_f1: float
+    coverage: tuple[Coverage, ...]
+
+    @staticmethod
+    def of(predictions: Predictions, marks: Flags) -> Expectation:
+        hits = 2 * (predictions.chosen & marks).sum(axis=0)
+        totals = predictions.chosen.sum(axis=0) + marks.sum(axis=0)
+        seen = totals > 0
+        return Expectation(
+            len(marks),
+            float(hits.sum() / max(totals.sum(), 1)),
+            float((hits[seen] / totals[seen]).sum() / max(seen.sum(), 1)),
+            tuple(coverage(predictions, marks)),
+        )

@@ -1,0 +1,93 @@
+"""What `classify` says about each document, as plain values."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from flekta.categorisation.explanations import Reason, explain
+from flekta.categorisation.model import Model
+from flekta.categorisation.predictions import Predictions
+from flekta.text.batch import Batch
+from flekta.text.columns import Flags, offsets_of
+
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Request:
+    min_confidence: float = 0.0
+    top: int = 0
+    explain: bool = False
+    least_sure: int | None = None
+
+
+class Verdict(NamedTuple):
+    labels: Sequence[tuple[str, float]]  # Those given, the likeliest first. Perhaps none.
+    confidence: float  # In the likeliest label, given or not.
+    sureness: float  # With several labels, that of the closest decision. Else the confidence.
+    top: Sequence[tuple[str, float]]
+    reasons: Sequence[Reason]
+
+
+def judge(model: Model, request: Request, batch: Batch) -> tuple[Batch, list[Verdict]]:
+    reasons: Sequence[Sequence[Reason]] = [()] * len(batch.texts)
+    if request.explain:
+        predictions, reasons = explain(model, batch)
+    else:
+        predictions = model.predict(batch)
+    chances = predictions.probabilities
+    among_top = np.zeros(chances.shape, np.bool_)
+    if request.top:
+        np.put_along_axis(among_top, (-chances).argsort(kind="stable")[:, : request.top], True, 1)
+    sureness = predictions.confidences
+    if predictions.several:
+        sureness = np.where(predictions.chosen, chances, 1 - chances).min(axis=1)
+    verdicts = map(
+        Verdict,
+        _listed(predictions, predictions.kept(request.min_confidence)),
+        predictions.confidences.round(_DECIMALS).tolist(),
+        sureness.tolist(),
+        _listed(predictions, among_top),
+        reasons,
+    )
+    return batch, list(verdicts)
+
+
+def least_sure(
+    results: Iterable[tuple[Batch, list[Verdict]]], count: int
+) -> Iterator[tuple[Batch, list[Verdict]]]:
+    """The most doubtful documents first, one to a batch. Nobody could label a blank one."""
+    singles = (
+        (_one_of(batch, place), [verdicts[place]])
+        for batch, verdicts in results
+        for _, place in heapq.nsmallest(
+            count, ((v.sureness, n) for n, v in enumerate(verdicts) if batch.texts[n].strip())
+        )
+    )
+    yield from heapq.nsmallest(count, singles, key=lambda single: single[1][0].sureness)
+
+
+def _listed(predictions: Predictions, marks: Flags) -> list[list[tuple[str, float]]]:
+    documents, labels = marks.nonzero()
+    chances = predictions.probabilities[documents, labels]
+    order = np.lexsort((-chances, documents))
+    names = map(predictions.labels.__getitem__, labels[order].tolist())
+    pairs = list(zip(names, chances[order].round(_DECIMALS).tolist(), strict=True))
+    return [pairs[a:b] for a, b in pairwise(offsets_of(marks.sum(axis=1)).tolist())]
+
+
+def _one_of(batch: Batch, place: int) -> Batch:
+    one, metadata = slice(place, place + 1), batch.metadata
+    metadata = replace(
+        metadata,
+        ids=metadata.ids and metadata.ids[one],
+        labels=metadata.labels and metadata.labels[one],
+        columns={name: cells[one] for name, cells in metadata.columns.items()},
+    )
+    return Batch(batch.texts[one], metadata)

@@ -1,0 +1,116 @@
+"""`flekta inspect`, and the parts of its page that `train` prints too."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flekta.cli import console
+from flekta.cli.options import ModelFile, MovedBackend
+
+if TYPE_CHECKING:
+    from flekta.categorisation.model import Model
+    from flekta.categorisation.tree import Condition, Tree
+
+
+def inspect(
+    model_file: ModelFile,
+    top: Annotated[
+        int, typer.Option(metavar="N", min=1, max=100, help="Features to show for each label.")
+    ] = 10,
+    backend: MovedBackend = None,
+) -> None:
+    """Show a model's settings, and each label's strongest features or a tree's rules."""
+    from flekta.categorisation.model_file import load_model
+    from flekta.categorisation.tree import Tree
+
+    model = load_model(model_file, backend)
+    _print_settings(model)
+    print_views(model)
+    print_expectation(model)
+    print()
+    _print_labels(model, top)
+    if isinstance(model.classifier.predictor, Tree):
+        _print_rules(model, model.classifier.predictor)
+
+
+def print_views(model: Model) -> None:
+    """What `auto` chose."""
+    shares = sorted(model.classifier.blend.items(), key=lambda pair: -pair[1])
+    if shares:
+        print(console.printable("Chose " + ", ".join(f"{n} {s:.0%}" for n, s in shares) + "."))
+
+
+def print_expectation(model: Model) -> None:
+    expected = model.expected
+    if expected is None:
+        print("No document could be held out, so the accuracy to expect is not known.")
+        return
+    measure = "micro-F1" if model.several else "accuracy"
+    print(
+        f"Expected {measure}: {expected.accuracy:.1%} (macro-F1 {expected.macro_f1:.1%}), "
+        f"from {expected.documents:,} held-out documents.\n"
+    )
+    rows = [
+        (f"{row.threshold:g}", f"{row.share:.1%}", f"{row.accuracy:.1%}")
+        for row in expected.coverage
+        if row.accuracy is not None
+    ]
+    console.print_table(("--min-confidence", "Labelled", "Right"), rows, right=(0, 1, 2))
+
+
+def _print_settings(model: Model) -> None:
+    analyser, settings = model.analyser, model.settings
+    vocabularies = model.classifier.space.vocabularies
+    lines = {
+        "Language": analyser.language.code,
+        "Back end": f"{analyser.identity.backend}, version {analyser.identity.version}",
+        "Dictionary": analyser.dictionary and f"{len(analyser.dictionary.entries):,} entries",
+        "Text columns": ", ".join(model.text_columns),
+        "Features": settings.features,
+        "Terms": ", ".join(f"{v.view} {len(v):,}" for v in vocabularies),
+        "Selection": settings.select,
+        "Weights": settings.weights,
+        "Learner": "a blend" if settings.blends else settings.learner,
+        "Labels": f"{len(model.labels):,}, {'several' if model.several else 'one'} per document",
+    }
+    for name, value in lines.items():
+        if value:
+            print(console.printable(f"{name + ':':14}{value}"))
+    print()
+
+
+def _print_labels(model: Model, top: int) -> None:
+    rows: list[list[object]] = [[*pair] for pair in zip(model.labels, model.sizes, strict=True)]
+    for row, columns in zip(rows, model.strongest, strict=False):
+        terms = (_term(model, column) for column in columns)
+        row.append(", ".join(list(dict.fromkeys(terms))[:top]))
+    header = ("Label", "Documents", "Strongest features")[: len(rows[0])]
+    console.print_table(header, rows, right=(1,))
+
+
+def _print_rules(model: Model, tree: Tree) -> None:
+    print("\nRules, with how many of the training documents that they cover have the label:")
+    for conditions, leaf in tree.rules():
+        counts, size = tree.counts[leaf], tree.sizes[leaf]
+        chosen = (counts == counts.max()) | (model.several & (2 * counts > size))
+        labels = chosen.nonzero()[0][: None if model.several else 1]
+        verdict = ", ".join(f"{model.labels[n]} ({counts[n]:,} of {size:,})" for n in labels)
+        test = " and ".join(_condition(model, condition) for condition in conditions)
+        print(console.printable(f"if {test} then {verdict}" if test else f"always {verdict}"))
+
+
+def _condition(model: Model, condition: Condition) -> str:
+    term = _term(model, condition.term)
+    if model.settings.weights in ("presence", "metric") and condition.threshold > 0:
+        return term if condition.above else f"no {term}"
+    return f"{term} {'>' if condition.above else '<='} {condition.threshold:.3g}"
+
+
+def _term(model: Model, column: int) -> str:
+    """Where all the terms shown are words, their views would only clutter the page."""
+    view, _, term = model.names.get(column, "?:?").partition(":")
+    shown = f'"{term}"' if " " in term or not any(map(str.isalnum, term)) else term
+    plain = model.settings.blends or len(model.extractor.views) == 1
+    return shown if plain and view not in ("meaning", "embedding") else f"{view}:{shown}"
