@@ -4,26 +4,22 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import numpy as np
 
-from flekta.analysis.declarations import Language
+from flekta.analysis.dictionary_rows import Entry
 from flekta.analysis.revision import revise
 from flekta.text.analyses import Analysis
 from flekta.text.columns import objects
 from flekta.text.conventions import Orthography
 from flekta.text.documents import Documents
 
-Entry = tuple[str, str, str]  # Form, lemma, and UPOS or "".
-
 
 class UserDictionary:
     """An entry in lower case matches any letter case; `Most` matches only `Most` and `MOST`."""
 
-    def __init__(self, entries: Iterable[Sequence[str]], orthography: Orthography) -> None:
-        self.entries: list[Entry] = sorted({(form, lemma, upos) for form, lemma, upos in entries})
+    def __init__(self, entries: list[Entry], orthography: Orthography) -> None:
+        self.entries = entries
         self._orthography = orthography
         self._exact = {f: Analysis(lemma, u, source="dictionary") for f, lemma, u in self.entries}
         self._in_capitals = {orthography.fold(form): entry for form, entry in self._exact.items()}
@@ -42,7 +38,3 @@ class UserDictionary:
             if entry := self._exact.get(form) or by_folded.get(self._orthography.fold(form)):
                 return entry
         return None
-
-
-def read_dictionary(path: Path, language: Language) -> list[Entry]:
-    raise NotImplementedError

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
-from pathlib import Path
 
 from flekta.analysis.declarations import Backend, Language, Steps
-from flekta.analysis.dictionary import UserDictionary, read_dictionary
+from flekta.analysis.dictionary import UserDictionary
+from flekta.analysis.dictionary_rows import Dictionary, entries_of
 from flekta.analysis.discovery import registry
 from flekta.analysis.pipeline import Analyser
 from flekta.errors import FlektaError
@@ -17,23 +15,22 @@ from flekta.errors import FlektaError
 def load(
     lang: str,
     backend: str | None = None,
-    dictionary: str | os.PathLike[str] | Iterable[Sequence[str]] | None = None,
+    dictionary: Dictionary | None = None,
 ) -> Analyser:
     """An analyser for a language, such as `load("cs")` or `load("lt", "udpipe:lt.udpipe")`.
 
     `dictionary` is a file of form, lemma and optional UPOS, or such rows.
     """
     language = registry().language(lang, plugin_needed=not backend)
-    declared, model = _find_backend(language, backend)
-    if isinstance(dictionary, str | os.PathLike):
-        dictionary = read_dictionary(Path(dictionary), language)
-    entries = None if dictionary is None else UserDictionary(dictionary, language.orthography)
-    return Analyser(language, declared, declared.load(language, model), entries, model)
+    declared, model = find_backend(language, backend)
+    entries = [] if dictionary is None else entries_of(dictionary, language.files)
+    own = UserDictionary(entries, language.orthography) if entries else None
+    return Analyser(language, declared, declared.load(language, model), own, model)
 
 
 def steps_of(language: Language, backend: str | None = None) -> Steps:
     """Another back end's plugin objects, for a back end that builds on it."""
-    declared, model = _find_backend(language, backend)
+    declared, model = find_backend(language, backend)
     return declared.load(language, model)
 
 
@@ -48,7 +45,7 @@ def _importable(module: str) -> bool:
         return False
 
 
-def _find_backend(language: Language, spec: str | None) -> tuple[Backend, str | None]:
+def find_backend(language: Language, spec: str | None) -> tuple[Backend, str | None]:
     name, _, model = (spec or language.default_backend).partition(":")
     backend = registry().backend(language, name.strip().lower()).item
     if model and not backend.takes_model:
