@@ -52,8 +52,8 @@ def _layout(lines: list[str], separator: str, names: ColumnNames) -> Layout | No
 
 
 def _checked_rows(source: Source, layout: Layout) -> Iterator[list[str]]:
-    width, short = len(layout.header), []
-    in_table = False
+    width, in_table = len(layout.header), False
+    short: list[str] = []
     for line, row in numbered_rows(source.lines(), layout, source.name):
         if in_table and len(row) > width and not is_blank(row[width:]):
             raise FlektaError(

@@ -19,20 +19,26 @@ from flekta.text.batch import Batch
 
 _EXTENSIONS = {
     **{name: name for name in FORMATS if name != "text"},
-    "tab": "tsv", "ndjson": "jsonl", "xlsm": "xlsx", "conll": "conllu", "pq": "parquet",
+    "tab": "tsv",
+    "ndjson": "jsonl",
+    "xlsm": "xlsx",
+    "conll": "conllu",
+    "pq": "parquet",
 }
 _UNREAD = {
     b"%PDF-": "a PDF. Extract its text first",
     b"{\\rtf": "an RTF document. Save it as plain text",
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx, CSV or text",
-    b"PK\x03\x04": "a zip archive or an Office document. Unpack it, or save it as xlsx, CSV or text",
+    b"PK\x03\x04": "a zip archive or an Office file. Unpack it, or save it as xlsx, CSV or text",
     b"Rar!\x1a": "a rar archive. Unpack it first",
     b"7z\xbc\xaf": "a 7z archive. Unpack it first",
     b"\xfd7zXZ": "packed with xz. Unpack it, or use gzip",
     b"BZh91AY": "packed with bzip2. Unpack it, or use gzip",
     b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip",
 }
-_CONLLU = re.compile(r"\s*(?:# flekta_format = |(?:#.*\n\s*)*+1(?:-\d+)?(?:\t[^\t\n]*){9}(?:\n|$))")
+_CONLLU = re.compile(
+    r"\s*(?:# newdoc\b|# sent_id\b|(?:#.*\n\s*)*+1(?:-\d+)?(?:\t[^\t\n]*){9}(?:\n|$))"
+)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 

@@ -59,7 +59,7 @@ def _clean(label: str) -> str:
 
 
 def _as_list(label: str) -> list[str] | None:
-    """pandas writes a list into a CSV cell as Python would print it, and an array without commas."""
+    """pandas writes a list into a CSV cell as Python prints it, and an array without commas."""
     if not (label.startswith("[") and label.endswith("]") and len(label) < 10_000):
         return None
     try:

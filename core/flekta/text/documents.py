@@ -62,6 +62,7 @@ class Documents:
     candidates: Candidates | None = None  # Per vocabulary entry; kept only on request.
     metadata: Metadata = Metadata()
     identity: Identity | None = None
+    lines: Sequence[str] | None = None  # Per document: its CoNLL-U, if that held more than we do.
 
     @staticmethod
     def from_spans(

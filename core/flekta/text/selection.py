@@ -28,6 +28,7 @@ def select_documents(documents: Documents, rows: Sequence[int]) -> Documents:
         documents.chunks and _select_chunks(documents.chunks, tokens),
         {token: documents.words[tokens[token]] for token in with_words},
         identity=documents.identity,
+        lines=documents.lines and [documents.lines[row] for row in rows],
     )
 
 

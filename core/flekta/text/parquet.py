@@ -1,0 +1,144 @@
+"""Documents into Parquet: a row per document, with a list per layer. See docs/formats.md."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from flekta.errors import FlektaError
+from flekta.text import arrow
+from flekta.text.analyses import FIELDS
+from flekta.text.attributes import attribute_columns
+from flekta.text.columns import Array, lengths, offsets_of
+from flekta.text.documents import Documents
+from flekta.text.escapes import json_line
+from flekta.text.parquet_columns import OtherColumns
+from flekta.text.stamp import Stamp
+from flekta.text.strings import side_by_side
+from flekta.text.writer import chunk_names, used_analyses, word_as_json
+
+LAYERS = ("form", *FIELDS, "extras", "chunk")
+OWN_COLUMNS = ("id", "labels", "text", "sentence_lengths", "start", *LAYERS, "rest")
+
+
+@dataclass(frozen=True)
+class Encoded:
+    stamp: Stamp
+    arrays: Mapping[str, Any]
+    columns: Mapping[str, Sequence[Any]]
+    rest: list[dict[str, Any]]  # Per document, what is too rare to have a column.
+
+
+class ParquetWriter:
+    """`encode` may run in several threads at once; `write` takes its results in order."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = _Sink(file)
+        self._opened: tuple[Any, Stamp, OtherColumns] | None = None
+
+    def encode(self, documents: Documents) -> Encoded:
+        metadata, tokens = documents.metadata, documents.token_offsets
+        labels = metadata.labels or [()] * len(documents)
+        sizes = np.diff(documents.sentence_offsets)
+        arrays = {
+            "id": arrow.from_texts(metadata.ids or [""] * len(documents)),
+            "labels": _lists(offsets_of(lengths(labels)), arrow.from_texts(list(chain(*labels)))),
+            "text": arrow.from_texts(documents.texts),
+            "sentence_lengths": _lists(documents.document_offsets, arrow.from_numbers(sizes)),
+            "start": _lists(tokens, arrow.from_numbers(documents.starts)),
+            **{name: _lists(tokens, layer) for name, layer in _layers(documents).items()},
+        }
+        return Encoded(Stamp.of(documents), arrays, metadata.columns, _rest(documents))
+
+    def write(self, encoded: Encoded) -> None:
+        others = self._opened[2] if self._opened else OtherColumns(encoded.columns, OWN_COLUMNS)
+        arrays = {**encoded.arrays, **others.arrays(encoded.columns, encoded.rest)}
+        arrays["rest"] = arrow.from_texts(
+            [json_line(rest) if rest else "" for rest in encoded.rest]
+        )
+        table = pa.Table.from_arrays(list(arrays.values()), list(arrays))
+        if self._opened is None:
+            self._opened = self._open(table.schema, encoded.stamp, others), encoded.stamp, others
+        writer, stamp, _ = self._opened
+        if encoded.stamp.identity != stamp.identity:
+            raise FlektaError("One Parquet file holds the work of one analyser. Write two files.")
+        writer.write_table(table)
+
+    def _open(self, schema: Any, stamp: Stamp, others: OtherColumns) -> Any:
+        record = json.dumps({**stamp.as_json(), "columns": others.stored_names})
+        return pq.ParquetWriter(
+            self._file,
+            schema.with_metadata({"flekta": record}),
+            compression="snappy",
+            use_dictionary=[f"{name}.list.element" for name in ("labels", *LAYERS)],
+            dictionary_pagesize_limit=1 << 30,
+            write_statistics=False,
+            write_page_checksum=True,
+        )
+
+    def close(self) -> None:
+        if self._opened is None:
+            self.write(self.encode(Documents.from_spans([], [])))
+        assert self._opened is not None
+        self._opened[0].close()
+
+    def __del__(self) -> None:
+        self._file.file = None
+
+
+def _layers(documents: Documents) -> dict[str, Any]:
+    analyses, ids = used_analyses(documents)
+    extras, _ = attribute_columns({name: analyses[name] for name in analyses.extras}, len(analyses))
+    names, chunk_ids = chunk_names(documents)
+    return {
+        "form": _dictionary(arrow.from_texts(documents.forms.values), documents.forms.ids),
+        **{name: _dictionary(arrow.from_texts(analyses[name].tolist()), ids) for name in FIELDS},
+        "extras": _dictionary(arrow.from_strings(side_by_side(*extras)), ids),
+        "chunk": _dictionary(arrow.from_texts(names), chunk_ids),
+    }
+
+
+def _dictionary(values: Any, ids: Array) -> Any:
+    # A dictionary with a repeated value would make Parquet spell out every token.
+    distinct = values.dictionary_encode()
+    indices = arrow.from_numbers(arrow.to_numbers(distinct.indices).take(ids))
+    return pa.DictionaryArray.from_arrays(
+        indices, distinct.dictionary.cast(pa.string()), safe=False
+    )
+
+
+def _lists(offsets: Array, items: Any) -> Any:
+    kind = pa.list_(pa.field("element", items.type, nullable=False))
+    return pa.ListArray.from_arrays(arrow.from_numbers(offsets.astype(np.int32)), items, kind)
+
+
+def _rest(documents: Documents) -> list[dict[str, Any]]:
+    rest: list[dict[str, Any]] = [{} for _ in documents.texts]
+    for fields, lines in zip(rest, documents.lines or (), strict=False):
+        fields["conllu"] = lines
+    offsets = documents.token_offsets
+    for token, words in documents.words.items():
+        document = np.searchsorted(offsets, token, "right") - 1
+        place = str(token - offsets[document])
+        rest[document].setdefault("words", {})[place] = list(map(word_as_json, words))
+    return rest
+
+
+class _Sink:
+    """An abandoned Arrow writer adds its footer, which would make half a result look whole."""
+
+    closed = False
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file: BinaryIO | None = file
+
+    def write(self, data: bytes) -> None:
+        if self.file is not None:
+            self.file.write(data)

@@ -1,0 +1,50 @@
+"""What a stored analysis says about itself: its format, and which analyser made it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from flekta.errors import FlektaError
+from flekta.text.documents import Depth, Documents
+from flekta.text.identity import Identity
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Stamp:
+    identity: Identity | None = None
+    depth: Depth = Depth.ANALYSES
+    extras: tuple[str, ...] = ()
+    text_columns: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(documents: Documents) -> Stamp:
+        extras = tuple(documents.analysed()[0].extras)
+        return Stamp(documents.identity, documents.depth, extras, documents.metadata.text_columns)
+
+    def as_json(self) -> dict[str, Any]:
+        identity = self.identity and {k: v for k, v in asdict(self.identity).items() if v}
+        fields = {"analyser": identity, "extras": self.extras, "text_columns": self.text_columns}
+        known = {name: value for name, value in fields.items() if value}
+        return {"format": FORMAT, "depth": self.depth.name.lower(), **known}
+
+    @staticmethod
+    def parse(text: str | bytes, place: str) -> Stamp:
+        try:
+            fields = json.loads(text)
+            if fields["format"] <= FORMAT:
+                return Stamp(
+                    Identity(**fields["analyser"]) if "analyser" in fields else None,
+                    Depth[fields["depth"].upper()],
+                    tuple(name for name in fields.get("extras", ()) if name[0].isupper()),
+                    tuple(map(str, fields.get("text_columns", ()))),
+                )
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise FlektaError(f"{place}: flekta's own record is damaged ({error!r}).") from error
+        raise FlektaError(
+            f"{place} has format {fields['format']}, from a newer flekta; this one reads up to "
+            f"{FORMAT}. Upgrade flekta to read it."
+        )
