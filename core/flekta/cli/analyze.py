@@ -11,10 +11,10 @@ import typer
 from flekta.cli import console
 from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Output, output_format
 from flekta.cli.reading import Inputs, with_reading
+from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
-    from flekta.datasets import ReadOptions
     from flekta.text.batch import Batch
 
 
