@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING, Any
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
+    from flekta.adapters.conversions import to_nltk_tagged, to_nltk_trees, to_spacy
     from flekta.analysis.loading import load
     from flekta.analysis.pipeline import Analyser
     from flekta.categorisation.estimators import Categoriser, Vectoriser
+    from flekta.categorisation.inventory import list_chunks
+    from flekta.categorisation.matrix_files import write_matrix
+    from flekta.experiments.frames import compare
     from flekta.reading import read
     from flekta.text.documents import Depth, Documents
 
@@ -19,8 +23,14 @@ _HOMES = {
     "Depth": "flekta.text.documents",
     "Documents": "flekta.text.documents",
     "Vectoriser": "flekta.categorisation.estimators",
+    "compare": "flekta.experiments.frames",
+    "list_chunks": "flekta.categorisation.inventory",
     "load": "flekta.analysis.loading",
     "read": "flekta.reading",
+    "to_nltk_tagged": "flekta.adapters.conversions",
+    "to_nltk_trees": "flekta.adapters.conversions",
+    "to_spacy": "flekta.adapters.conversions",
+    "write_matrix": "flekta.categorisation.matrix_files",
 }
 
 __all__ = [
@@ -30,8 +40,14 @@ __all__ = [
     "Documents",
     "FlektaError",
     "Vectoriser",
+    "compare",
+    "list_chunks",
     "load",
     "read",
+    "to_nltk_tagged",
+    "to_nltk_trees",
+    "to_spacy",
+    "write_matrix",
 ]
 
 

@@ -28,11 +28,9 @@ class Targets:
         """From each document's labels. Refuses labels that nothing can be learnt from."""
         sizes = Counter(chain.from_iterable(documents))
         _check(sizes, documents)
-        numbers = {label: number for number, label in enumerate(sorted(sizes))}
-        marks = np.zeros((len(documents), len(numbers)), np.bool_)
-        rows = np.arange(len(documents)).repeat(lengths(documents))
-        marks[rows, [numbers[label] for label in chain.from_iterable(documents)]] = True
-        return Targets(tuple(numbers), marks, bool((marks.sum(axis=1) != 1).any()))
+        labels = tuple(sorted(sizes))
+        marks = marks_of(documents, labels)
+        return Targets(labels, marks, bool((marks.sum(axis=1) != 1).any()))
 
     def __len__(self) -> int:
         return len(self.marks)
@@ -49,6 +47,14 @@ class Targets:
 
     def take(self, rows: Array) -> Targets:
         return Targets(self.labels, self.marks[rows], self.several)
+
+
+def marks_of(documents: Sequence[Sequence[str]], labels: Sequence[str]) -> Flags:
+    numbers = {label: number for number, label in enumerate(labels)}
+    marks = np.zeros((len(documents), len(numbers)), np.bool_)
+    rows = np.arange(len(documents)).repeat(lengths(documents))
+    marks[rows, [numbers[label] for label in chain.from_iterable(documents)]] = True
+    return marks
 
 
 def _check(sizes: Counter[str], documents: Sequence[Sequence[str]]) -> None:

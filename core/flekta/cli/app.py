@@ -12,7 +12,11 @@ import typer
 from flekta.cli import console
 from flekta.cli.analyze import analyze
 from flekta.cli.classify import classify
+from flekta.cli.compare import compare
+from flekta.cli.evaluate import evaluate
+from flekta.cli.export import export
 from flekta.cli.inspect import inspect
+from flekta.cli.languages import install, list_languages
 from flekta.cli.train import train
 from flekta.errors import FlektaError
 
@@ -26,10 +30,15 @@ app = typer.Typer(
 app.command()(analyze)
 app.command()(train)
 app.command()(classify)
+app.command()(evaluate)
+app.command()(compare)
 app.command()(inspect)
+app.command()(export)
 
 language = typer.Typer(help="List, install, make and measure languages.", no_args_is_help=True)
 app.add_typer(language, name="language")
+language.command("list")(list_languages)
+language.command()(install)
 
 
 def _print_version(wanted: bool) -> None:

@@ -43,6 +43,18 @@ _OPTIONS = {
 }
 
 
+def as_arguments(options: ReadOptions) -> list[str]:
+    """The words that give these options to another command."""
+    words = []
+    for field, annotation in _OPTIONS.items():
+        flag, value = annotation.__metadata__[0].default, getattr(options, field)
+        if value is True:
+            words.append(flag)
+        elif value:
+            words += [f"{flag}={item}" for item in ([value] if isinstance(value, str) else value)]
+    return words
+
+
 def with_reading(command: Callable[..., None]) -> Callable[..., None]:
     """Show a command's parameter `reading: ReadOptions` to typer as one option per field."""
 

@@ -7,7 +7,7 @@ import datetime
 import io
 import re
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -65,6 +65,11 @@ class _CsvWriter(TableWriter):
 
     def _row(self, cells: Sequence[Any]) -> None:
         self._writer.writerow(map(_inert, map(cell_text, cells)))
+
+
+def csv_writer(file: BinaryIO) -> Callable[[Sequence[Any]], None]:
+    """A function that writes one row, for a table that stands beside no documents."""
+    return _CsvWriter(_Utf8(file))._row
 
 
 def _inert(text: str) -> str:

@@ -1,0 +1,117 @@
+"""What a stored model makes of labelled documents."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from flekta.categorisation.predictions import Predictions
+from flekta.categorisation.targets import MOST_LABELS, marks_of
+from flekta.errors import FlektaError
+from flekta.experiments.measures import Measures, calibration_error
+from flekta.experiments.report.parts import listed
+from flekta.parallel import ordered_map
+from flekta.text.batch import Batch
+from flekta.text.columns import Array, Flags
+
+if TYPE_CHECKING:
+    from flekta.categorisation.model import Model
+
+_OPENING = 100  # Characters of each text, by which a reader will know it.
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    opening: str
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    cases: Sequence[Case]
+    labels: tuple[str, ...]  # Of the corpus and of all the models evaluated together.
+    predictions: Predictions  # Over the model's own labels.
+
+    @cached_property
+    def truth(self) -> Flags:
+        return marks_of([case.labels for case in self.cases], self.labels)
+
+    @cached_property
+    def chosen(self) -> Flags:
+        chosen = np.zeros_like(self.truth)
+        chosen[:, self._columns] = self.predictions.chosen
+        return chosen
+
+    @cached_property
+    def measures(self) -> Measures:
+        return Measures.of(self.truth, self.chosen)
+
+    @property
+    def known_truth(self) -> Flags:
+        """The true marks of the model's own labels."""
+        return self.truth[:, self._columns]
+
+    @property
+    def calibration_error(self) -> float:
+        return calibration_error(self.predictions.confidences, self._best_is_true)
+
+    def confident_mistakes(self, most: int) -> Array:
+        """The documents that lack the model's first label, those that it was surest of first."""
+        confidences = self.predictions.confidences
+        wrong = np.flatnonzero(~self._best_is_true & (confidences >= 0.5))
+        return wrong[np.argsort(-confidences[wrong], kind="stable")[:most]]
+
+    @property
+    def _best_is_true(self) -> Flags:
+        return np.asarray(self.known_truth[np.arange(len(self.cases)), self.predictions.best])
+
+    @cached_property
+    def _columns(self) -> list[int]:
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        return [numbers[label] for label in self.predictions.labels]
+
+
+def evaluate(
+    models: Sequence[Model], batches: Iterable[Batch], jobs: int | None = None
+) -> list[Evaluation]:
+    """One evaluation per model, from one reading of the corpus."""
+
+    def predict(batch: Batch) -> tuple[list[Case], list[Predictions]]:
+        openings = (" ".join(text[:_OPENING].split()) for text in batch.texts)
+        cases = map(Case, batch.metadata.ids or (), openings, batch.metadata.labels or ())
+        return list(cases), [model.predict(batch) for model in models]
+
+    case_parts, prediction_parts = zip(*ordered_map(predict, batches, jobs), strict=True)
+    cases = list(chain.from_iterable(case_parts))
+    found = {label for case in cases for label in case.labels}
+    _check_labels(found, models[0].labels)
+    labels = tuple(sorted(found.union(*(model.labels for model in models))))
+    by_model = zip(*prediction_parts, strict=True)
+    return [Evaluation(cases, labels, _joined(parts)) for parts in by_model]
+
+
+def _joined(parts: Sequence[Predictions]) -> Predictions:
+    fields = ("probabilities", "chosen", "informed")
+    arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in fields}
+    return replace(parts[0], **arrays)  # type: ignore[arg-type]
+
+
+def _check_labels(found: set[str], known: Sequence[str]) -> None:
+    unknown = sorted(found.difference(known))
+    if len(unknown) == len(found) or len(unknown) > MOST_LABELS:
+        raise FlektaError(
+            f"The corpus's labels ({listed(unknown)}) are not the model's ({listed(known)}). "
+            "Name the right column with --label-column."
+        )
+    if unknown:
+        logging.getLogger("flekta").warning(
+            "The model does not know the labels %s, so their documents count as mistakes.",
+            listed(unknown),
+        )

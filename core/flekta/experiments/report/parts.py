@@ -1,0 +1,67 @@
+"""What a page is made of. The terminal, HTML, CSV and LaTeX all show these same parts."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from flekta.text.columns import Array
+
+Line = Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str  # Of its exported files.
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    figures: Collection[int] = ()  # The columns that hold numbers.
+    note: str = ""
+    shades: Array | None = None  # From 0 to 1, for each cell to the right of the first column.
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Small plots on one scale."""
+
+    name: str
+    title: str
+    x_label: str
+    y_label: str
+    panels: Mapping[str, Mapping[str, Line]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    facts: Sequence[str]  # What was measured, and how.
+    verdict: Sequence[str]
+    parts: Sequence[Table | Chart]
+    command: str = ""
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}"
+
+
+def points(difference: float) -> str:
+    return f"{round(100 * difference, 1) + 0.0:+.1f}"  # The sum turns -0.0 into 0.0.
+
+
+def span(low: float, high: float) -> str:
+    return f"[{percent(low)}, {percent(high)}]"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_clause(p: float) -> str:
+    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(repr(name[:40]) for name in names[:most]) + rest
