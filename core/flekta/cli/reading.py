@@ -63,7 +63,7 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
         given = {field: arguments.pop(f"reading_{field}") for field in _OPTIONS}
         command(**arguments, reading=ReadOptions(**{k: v for k, v in given.items() if v}))
 
-    signature = inspect.signature(command, eval_str=True)
+    signature = inspect.signature(command, eval_str=True, locals={"ReadOptions": ReadOptions})
     parameters = [p for p in signature.parameters.values() if p.name != "reading"]
     for field, annotation in _OPTIONS.items():
         default = getattr(ReadOptions, field)

@@ -60,6 +60,12 @@ class ColumnNames:
             {key_of(self.options.id_column or "id"), *self._ids},
         )
 
+    @property
+    def required(self) -> Sequence[str]:
+        """A model trained on `text` may read `metin`; one trained on title and body needs both."""
+        is_usual = len(self.remembered) == 1 and key_of(self.remembered[0]) in self._texts
+        return () if is_usual else self.remembered
+
     def recognised(self, row: Sequence[str]) -> tuple[bool, ...]:
         """Whether a row names a text column, a label column and an id column."""
         keys = {key_of(cell) for cell in row if len(cell) < 200}
@@ -88,11 +94,10 @@ class ColumnNames:
     def _text_columns(self, columns: Collection[str], file: str) -> tuple[str, ...]:
         if asked := self.options.text_columns:
             return tuple(_asked(name, columns, file, "--text-column") for name in asked)
-        preferred = [*map(key_of, self.remembered), *self._texts]
-        # A model trained on `text` may read `metin`; one trained on a title and a body needs both.
-        if len(self.remembered) > 1 or not set(preferred) <= set(self._texts):
+        if self.required:
             reason = ", which the model was trained on"
             return tuple(_asked(n, columns, file, "--text-column", reason) for n in self.remembered)
+        preferred = [*map(key_of, self.remembered), *self._texts]
         if found := _first(preferred, columns, file, "--text-column"):
             return (found,)
         raise FlektaError(

@@ -77,6 +77,9 @@ class Source:
             yield _plain_line_ends(piece)
         yield _plain_line_ends(held)
 
+    def utf8(self) -> Iterator[bytes]:
+        return (piece.encode(errors="replace") for piece in self.pieces())
+
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(self._runs_of_lines())
 

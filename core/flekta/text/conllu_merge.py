@@ -10,7 +10,10 @@ from flekta.text.spelling import lower
 
 SURFACE_ATTRIBUTES = ("SpaceAfter", "SpacesAfter", "SpacesBefore", "ExactForm", "Placeholder")
 ANALYSIS_ATTRIBUTES = ("Stem", "Source", "ExactLemma", "Chunk")
-DOCUMENT_COMMENT = re.compile(r"#\s*(newdoc(?: id)?|flekta|labels?|columns|exact_id)\s*(?:=(.*)|$)")
+DOCUMENT_COMMENT = re.compile(
+    r"#\s*(?:(?P<new>newdoc)(?:[ _]id)?\s*(?:=(?P<id>.*)|$)"
+    r'|(?P<name>flekta|labels|columns|exact_id)\s*=\s*(?P<json>[\[{"].*))'
+)
 
 _WORD = re.compile(r"[0-9]+\t")
 _PLACEHOLDER = re.compile(r"[\t|]Placeholder=Yes(\||$)")
@@ -41,7 +44,7 @@ def _merged(lines: list[str], ours: Iterator[list[str]], replaced: set[str]) -> 
 
 
 def _word(given: list[str], ours: list[str], replaced: Collection[str]) -> str:
-    """A back end without tags leaves the given ones, and so does a multi-word token's later word."""
+    """A back end without tags leaves the given ones, as do a multi-word token's later words."""
     if ours[2] != "_" or given[2] == "_":
         given[2] = ours[2] if ours[2] != "_" else lower(given[1])
     if ours[3] != "_":

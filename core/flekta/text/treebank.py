@@ -13,7 +13,7 @@ from flekta.text.analyses import Analyses, Analysis
 from flekta.text.columns import Column
 from flekta.text.documents import Documents, Word
 
-_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+WORD_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 
 
 class TreebankWord(NamedTuple):
@@ -92,7 +92,7 @@ def _word(line: str, place: str) -> TreebankWord:
     cells = line.split("\t")
     if len(cells) != 10:
         raise FlektaError(f"{place}: CoNLL-U has 10 columns between tabs, not {len(cells)}.")
-    if not _ID.fullmatch(cells[0]):
+    if not WORD_ID.fullmatch(cells[0]):
         raise FlektaError(f"{place}: {cells[0][:20]!r} is not an ID such as 3, 3-4 or 3.1.")
     if not cells[1]:
         raise FlektaError(f"{place}: the FORM column is empty.")

@@ -54,8 +54,8 @@ def described(documents: Documents, index: int) -> dict[str, Any]:
     """A document's id, labels and other columns, as far as it has them."""
     metadata = documents.metadata
     fields = {
-        "id": metadata.ids and metadata.ids[index],
-        "labels": metadata.labels and list(metadata.labels[index]),
+        "id": metadata.ids[index] if metadata.ids else None,
+        "labels": list(metadata.labels[index]) if metadata.labels else None,
         "columns": {name: values[index] for name, values in metadata.columns.items()} or None,
     }
     return {name: value for name, value in fields.items() if value is not None}
