@@ -13,6 +13,7 @@ from flekta.cli import console
 from flekta.cli.analyze import analyze
 from flekta.cli.classify import classify
 from flekta.cli.compare import compare
+from flekta.cli.corpora import corpora
 from flekta.cli.evaluate import evaluate
 from flekta.cli.export import export
 from flekta.cli.inspect import inspect
@@ -37,6 +38,7 @@ app.command()(export)
 
 language = typer.Typer(help="List, install, make and measure languages.", no_args_is_help=True)
 app.add_typer(language, name="language")
+app.add_typer(corpora, name="corpora")
 language.command("list")(list_languages)
 language.command()(install)
 
