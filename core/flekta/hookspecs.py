@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from flekta.analysis.declarations import Backend, Language, View
     from flekta.text.analyses import Analysis, Candidates
     from flekta.text.columns import Column, Ints
-    from flekta.text.documents import Chunks, Documents
+    from flekta.text.documents import Chunks, Documents, Word
 
 hookspec = pluggy.HookspecMarker("flekta")
 hookimpl = pluggy.HookimplMarker("flekta")
@@ -39,11 +39,11 @@ class AnalyserHooks:
     @hookspec(firstresult=True)
     def disambiguate(
         self, tokens: Documents, candidates: Candidates
-    ) -> Ints | Column[Analysis | None] | None:
+    ) -> Ints | Column[Analysis | tuple[Word, ...] | None] | None:
         """Per token, a row of `candidates.analyses` (-1 leaves it open), or an analysis of its own.
 
         Token `t` has the candidates of form `tokens.forms.ids[t]`, perhaps none. If nobody
-        chooses, the first wins.
+        chooses, the first wins. A multi-word token may get its analysed words instead.
         """
 
     @hookspec(firstresult=True)

@@ -5,13 +5,27 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from itertools import chain, islice
+from threading import Event
 from typing import TypeVar
 
 from flekta.errors import FlektaError
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What `ordered_map` tells a hook that runs an outside tool on processes of its own."""
+
+    jobs: int | None = None
+    abandoned: Event = field(default_factory=Event)  # Set once nobody waits for the result.
+
+
+ALLOWANCE: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
 
 
 def worker_count(jobs: int | None) -> int:
@@ -27,22 +41,32 @@ def worker_count(jobs: int | None) -> int:
 
 def ordered_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
     """Like `map`, on several threads, reading only a few items ahead."""
+    allowance = Allowance(jobs)
+
+    def allowed(item: T) -> R:
+        token = ALLOWANCE.set(allowance)
+        try:
+            return function(item)
+        finally:
+            ALLOWANCE.reset(token)
+
     rest = iter(items)
     head = list(islice(rest, 2))
     workers = worker_count(jobs) if len(head) > 1 else 1
     rest = chain(iter(head), rest)
     del head  # Or the first two items would stay in memory to the end.
     if workers == 1:
-        yield from map(function, rest)
+        yield from map(allowed, rest)
         return
     pool = ThreadPoolExecutor(workers)
     pending: deque[Future[R]] = deque()
     try:
         for item in rest:
-            pending.append(pool.submit(function, item))
+            pending.append(pool.submit(allowed, item))
             if len(pending) > workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
+        allowance.abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)

@@ -7,7 +7,11 @@ from collections.abc import Sequence
 from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from flekta.plugin import Analysis, FlektaError, Language, Shape, hookimpl, shape_of
+from flekta.plugin import Analysis, FlektaError, Language, Shape, Steps, hookimpl, shape_of
+
+
+def load(language: Language, model: str | None) -> Steps:
+    return Steps([Simplemma(language)])
 
 
 class Simplemma:

@@ -14,7 +14,7 @@ from flekta.analysis.revision import revise
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis, Candidates
 from flekta.text.columns import Column, Ints, compact, objects
-from flekta.text.documents import Documents
+from flekta.text.documents import Documents, Word
 from flekta.text.memo import Memo, Runs
 
 _NO_ANALYSIS = Analyses.of([Analysis()])
@@ -66,13 +66,15 @@ class Chain:
         """Give every token an analysis, if only an empty one."""
         tables = [candidates.analyses.public()]
         rows = np.full(len(tokens.forms), -1, np.int32)
+        words = dict(tokens.words)
         for plugin, call in self._callers["disambiguate"]:
             answer = call(tokens=tokens, candidates=candidates)
             if answer is None:
                 continue
             _check_length(plugin, "disambiguate", answer, len(rows))
             if isinstance(answer, Column):
-                answer = _adopt(answer, tables)
+                words |= {t: parts for t, parts in _words(answer).items() if rows[t] < 0}
+                answer = _adopt(answer.map(_of_first_word), tables)
             np.copyto(rows, answer, where=rows < 0)
             if rows.min(initial=0) >= 0:
                 break
@@ -81,9 +83,8 @@ class Chain:
         nothing = sum(map(len, tables))
         rows[undecided] = np.where(candidates.counts[forms], candidates.offsets[forms], nothing)
         used, ids = compact(rows, nothing + 1)
-        return replace(
-            tokens, analyses=Analyses.take_from([*tables, _NO_ANALYSIS], used), analysis_ids=ids
-        )
+        analyses = Analyses.take_from([*tables, _NO_ANALYSIS], used)
+        return replace(tokens, analyses=analyses, analysis_ids=ids, words=words)
 
     def lemmatise(self, tokens: Documents) -> Documents:
         is_open = np.ones(len(tokens.forms), np.bool_)
@@ -98,6 +99,15 @@ class Chain:
             tokens = revise(tokens, chosen, Column(news, lemmas.ids))
             is_open &= ~chosen
         return tokens
+
+
+def _words(answer: Column[Any]) -> dict[int, tuple[Word, ...]]:
+    has_words = np.array([isinstance(value, tuple) for value in answer.values], np.bool_)
+    return {token: answer[token] for token in has_words[answer.ids].nonzero()[0].tolist()}
+
+
+def _of_first_word(value: Analysis | tuple[Word, ...] | None) -> Analysis | None:
+    return value[0].analysis if isinstance(value, tuple) else value
 
 
 def _adopt(answer: Column[Analysis | None], tables: list[Analyses]) -> Ints:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,8 @@ class Language:
     grammar: Path | None = None  # Chunks the output of whichever back end gives tags.
     vectors: Path | None = None  # The table behind the view `meaning`.
     mistaken_codes: tuple[str, ...] = ()  # What people type instead: `cz` for `cs`.
+    # By back end: the published model that `flekta language install` fetches.
+    official_models: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Steps:
 
     plugins: Sequence[object]  # Objects with analyser hooks, in the order in which they are asked.
     model: str = ""  # Tells this model from any other that the back end could load.
+    gives_tags: bool = True  # False where this model gives none, though its back end may.
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ class Backend:
     requires: tuple[str, ...] = ()  # Modules that must be importable.
     install: str = ""  # The command that brings them.
     gives_tags: bool = True  # Without UPOS there are no chunks and no views of tags.
+    # Fetches the published model that `load` would want for the same arguments, and says where to.
+    download: Callable[[Language, str | None], Path] | None = None
+    licence: str = ""  # What to know before using the published models.
 
     @staticmethod
     def of(name: str, *plugins: object, version: str = "1", gives_tags: bool = False) -> Backend:

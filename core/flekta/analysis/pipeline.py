@@ -35,7 +35,7 @@ class Analyser:
         self.backend = backend
         self.model = model  # What followed the colon of `NAME:MODEL`.
         self.dictionary = dictionary
-        self.gives_tags = backend.gives_tags
+        self.gives_tags = backend.gives_tags and steps.gives_tags
         self.identity = Identity(
             language.code,
             backend.name,
@@ -45,7 +45,7 @@ class Analyser:
         )
         orthography = language.orthography
         plugins = [*steps.plugins, Tokeniser(orthography), PrefixFallback(orthography)]
-        if language.grammar and backend.gives_tags:
+        if language.grammar and self.gives_tags:
             plugins.append(GrammarFile(language.grammar))
         self._chain = Chain(plugins)
 

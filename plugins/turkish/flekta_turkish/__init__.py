@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from flekta.plugin import Backend, FileHabits, Language, Orthography, Steps, hookimpl
+from flekta_turkish.wrappers import WRAPPERS
 
 FLEKTA_API = 1
 DATA = Path(__file__).parent / "data"
@@ -32,6 +33,7 @@ TURKISH = Language(
     ),
     grammar=DATA / "chunks.txt",
     mistaken_codes=("tur", "tr-tr", "tr_tr", "türkçe"),
+    official_models={"stanza": "imst", "udpipe": "turkish-imst"},
 )
 
 
@@ -56,4 +58,4 @@ def languages() -> list[Language]:
 
 @hookimpl
 def backends(language: Language) -> list[Backend]:
-    return [BUILTIN] if language.code == TURKISH.code else []
+    return [BUILTIN, *WRAPPERS] if language.code == TURKISH.code else []

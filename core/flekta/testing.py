@@ -1,0 +1,123 @@
+"""The rules that every back end keeps, as pytest tests that any plugin can run.
+
+    class TestSlovak(BackendContract):
+        lang = "sk"
+        texts = ("Mačky spali na gauči.", "Keby ste prišli, pomohli by sme vám.")
+
+A back end whose model a fixture makes overrides the fixture `spec`.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, pairwise
+
+import pytest
+
+from flekta.analysis.loading import load
+from flekta.analysis.pipeline import Analyser
+from flekta.text.analyses import UPOS_TAGS
+from flekta.text.documents import Documents
+from flekta.text.tokens import Document
+
+_AWKWARD = {
+    "nul": "{0}\0{0} a\0b \0",
+    "long token": "{0} " + "x" * 5000 + " " + "ab." * 700 + ": {0}",
+    "line ends": "\ufeff{0}\r\n\r\n{0}\u2028{0}\x85{0}\t\x0c\n",
+    "spaces": "  {0}\u00a0{0}\u2009\u200b {0}\u00ad ",
+    "beyond 16 bits": "😀 {0} 👨‍👩‍👧 𝔸 {0}",
+    "half a surrogate pair": "{0} \ud83d {0}",
+    "markup": "_ # <UNK> <PAD> | \\ [b] +? {0}",
+}
+
+
+class BackendContract:
+    lang: str
+    backend: str | None = None
+    texts: Sequence[str]  # A few ordinary sentences, best with a multi-word token among them.
+
+    @pytest.fixture
+    def spec(self) -> str | None:
+        """What a user would type after `--backend`."""
+        return self.backend
+
+    @pytest.fixture
+    def analyser(self, spec: str | None) -> Analyser:
+        return load(self.lang, spec)
+
+    def test_offsets_match_the_text(self, analyser: Analyser) -> None:
+        for document in analyser.analyze([*self.texts, " ".join(self.texts)]):
+            check_document(document)
+
+    def test_empty_documents_keep_their_place(self, analyser: Analyser) -> None:
+        texts = ["", self.texts[0], " \n\n ", "", self.texts[-1], ""]
+        filled = [len(document) > 0 for document in analyser.analyze(texts)]
+        assert filled == [False, True, False, False, True, False], filled
+        assert [len(document) for document in analyser.analyze([""])] == [0]
+        assert len(analyser.analyze([])) == 0
+
+    @pytest.mark.parametrize("kind", _AWKWARD)
+    def test_awkward_text_loses_nothing(self, analyser: Analyser, kind: str) -> None:
+        awkward, after = analyser.analyze([_AWKWARD[kind].format(self.texts[0]), self.texts[-1]])
+        check_document(awkward)
+        check_document(after)
+
+    def test_decomposed_accents_change_no_lemma(self, analyser: Analyser) -> None:
+        decomposed = analyser.analyze([unicodedata.normalize("NFD", text) for text in self.texts])
+        for got, wanted in zip(decomposed, analyser.analyze(self.texts), strict=True):
+            check_document(got)
+            assert [t.lemma for t in got] == [t.lemma for t in wanted], wanted.text
+
+    def test_order_and_company_change_nothing(self, spec: str | None) -> None:
+        forwards = _outlines(load(self.lang, spec).analyze(self.texts))
+        backwards = _outlines(load(self.lang, spec).analyze(self.texts[::-1]))
+        assert backwards[::-1] == forwards, "The order of the documents changed the result."
+        analyser = load(self.lang, spec)
+        with ThreadPoolExecutor(4) as threads:
+            alone = list(threads.map(lambda t: _outlines(analyser.analyze([t]))[0], self.texts))
+        assert alone == forwards, "A document alone, on a thread, differs from one in a batch."
+
+    def test_given_tokens_are_kept(self, analyser: Analyser) -> None:
+        forms = [*self.texts[0].split(), "10 000", "K.", "\0"]
+        text = " ".join(forms)
+        starts = accumulate((len(form) + 1 for form in forms), initial=0)
+        spans = [(start, following - 1) for start, following in pairwise(starts)]
+        empty, document = analyser.annotate(Documents.from_spans(["", text], [[], [spans]]))
+        assert (len(empty), [(token.start, token.end) for token in document]) == (0, spans)
+        check_document(document)
+
+    def test_tags_are_as_declared(self, analyser: Analyser) -> None:
+        tags = {token.upos for document in analyser.analyze(self.texts) for token in document}
+        assert tags <= {"", *UPOS_TAGS}, f"Not all are UPOS tags: {tags}"
+        assert any(tags) or not analyser.gives_tags, "No tags came: declare gives_tags=False."
+
+
+def check_document(document: Document) -> None:
+    """Tokens lie in order and cover all but white space, and each has a lemma."""
+    text, done = document.text, 0
+    for token in document:
+        assert token.form.strip(), f"The token at {token.start} is blank."
+        assert token.start >= done, f"{token!r} overlaps the token before it."
+        assert text[token.start : token.end] == token.form, f"{token!r} is not at its offsets."
+        assert not text[done : token.start].strip(), f"Lost: {text[done : token.start]!r}"
+        assert token.lemma, f"{token!r} has no lemma."
+        if token.words:
+            assert token.words[0].analysis.lemma == token.lemma, f"{token!r} has another's lemma."
+        done = token.end
+    assert not text[done:].strip(), f"Lost: {text[done:]!r}"
+    assert all(map(len, document.sentences)), "A sentence is empty."
+
+
+def _outlines(documents: Documents) -> list[object]:
+    return [
+        [
+            (
+                [(token.start, token.form, token.analysis, token.words) for token in sentence],
+                [(chunk.kind, [t.start for t in chunk.tokens]) for chunk in sentence.chunks],
+            )
+            for sentence in document.sentences
+        ]
+        for document in documents
+    ]
