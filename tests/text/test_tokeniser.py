@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flekta
-from flekta.text.pieces import split_pieces
 from flekta.text.shapes import Shape, shape_of
 
 AWKWARD = st.text("aŽİı1.,:/@#'’\"-!( \n\r\t\0\u00a0\u00ad\u0301\u200b\u200d\u2028😀") | st.text()
@@ -90,7 +89,13 @@ def test_long_runs_lose_nothing(unit):
 
 def test_pieces_that_are_all_different_still_fit():
     pieces = [chr(code) for code in range(0x4E00, 0x5E00)]
-    assert list(split_pieces(" ".join(pieces)).texts) == pieces
+    assert list(tokenise("cs", " ".join(pieces)).forms) == pieces
+
+
+def test_a_full_cache_is_emptied_without_harm(monkeypatch):
+    monkeypatch.setattr("flekta.text.tokeniser._CAPACITY", 10)
+    for text in ("Kočky spaly, psi ne.", "Psi spaly."):
+        assert "".join(tokenise("cs", text).forms) == text.replace(" ", "")
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ class Chain:
 
     def disambiguate(self, tokens: Documents, candidates: Candidates) -> Documents:
         """Give every token an analysis, if only an empty one."""
-        tables = [candidates.analyses.public()]
+        tables = [candidates.analyses]
         rows = np.full(len(tokens.forms), -1, np.int32)
         words = dict(tokens.words)
         for plugin, call in self._callers["disambiguate"]:

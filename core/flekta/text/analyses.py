@@ -7,7 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.text.columns import Array, Ints, blanks_like, lengths, objects, offsets_of, select_runs
+from flekta.text.columns import (
+    Array,
+    Ints,
+    Selection,
+    blanks_like,
+    lengths,
+    objects,
+    offsets_of,
+    select_runs,
+)
 
 FIELDS = ("lemma", "upos", "feats", "stem", "source")
 UPOS_TAGS = (
@@ -65,18 +74,19 @@ class Analyses:
 
     @staticmethod
     def take_from(tables: Sequence[Analyses], rows: Array) -> Analyses:
-        """Rising `rows` of the tables laid end to end, without copying their other rows."""
+        """The public columns at rising `rows` of the tables laid end to end."""
         firsts = offsets_of(lengths(tables))
         parts = np.split(rows, rows.searchsorted(firsts[1:-1]))
         taken = zip(tables, parts, firsts, strict=False)
-        kept = [table.take(part - first) for table, part, first in taken if len(part)]
+        kept = [table.take(part - first).public() for table, part, first in taken if len(part)]
         return kept[0] if len(kept) == 1 else Analyses.concatenate(kept or [Analyses.of([])])
 
     def _column_like(self, name: str, pattern: Array) -> Array:
         return self.columns[name] if name in self.columns else blanks_like(pattern, len(self))
 
     def __len__(self) -> int:
-        return len(self.columns["lemma"])
+        columns = self.columns
+        return columns.height if isinstance(columns, Selection) else len(columns["lemma"])
 
     def __getitem__(self, name: str) -> Array:
         return self.columns[name]
@@ -91,7 +101,7 @@ class Analyses:
         return Analysis(**fields, extras=tuple(pair for pair in extras if pair[1]))
 
     def take(self, rows: Array) -> Analyses:
-        return Analyses({name: column.take(rows, axis=0) for name, column in self.columns.items()})
+        return Analyses(Selection(self.columns, rows))
 
     def public(self) -> Analyses:
         return Analyses({name: self[name] for name in (*FIELDS, *self.extras)})

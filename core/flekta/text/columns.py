@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -96,6 +96,54 @@ def compact(ids: Array, size: int) -> tuple[Array, Ints]:
     in_use = np.zeros(size, np.bool_)
     in_use[ids] = True
     return in_use.nonzero()[0], offsets_of(in_use)[ids]
+
+
+def by_first_use(ids: Ints, size: int) -> tuple[Ints, Ints]:
+    """Like `compact`, but the new ids rise in order of first appearance, whatever the old were."""
+    positions = np.arange(len(ids), dtype=np.int32)
+    slots = np.empty(size, np.int32)
+    slots.put(ids[::-1], positions[::-1])
+    used = ids[slots.take(ids) == positions]
+    slots[used] = positions[: len(used)]
+    return used, slots.take(ids)
+
+
+def with_room(buffer: Array, filled: int, size: int) -> Array:
+    """`buffer` if it has `size` rows, or else a much longer one with its first `filled` rows."""
+    if size <= len(buffer):
+        return buffer
+    grown = np.empty((2 * size, *buffer.shape[1:]), buffer.dtype)
+    grown[:filled] = buffer[:filled]
+    return grown
+
+
+class Selection(Mapping[str, Array]):
+    """Some rows of some columns. A column's rows are copied out only once it is asked for."""
+
+    def __init__(self, columns: Mapping[str, Array], rows: Array) -> None:
+        if isinstance(columns, Selection):
+            columns, rows = columns._columns, columns._rows.take(rows)
+        self._columns: Mapping[str, Array] = columns
+        self._rows: Array = rows
+        self._taken: dict[str, Array] = {}
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._taken:
+            self._taken[name] = self._columns[name].take(self._rows, axis=0)
+        return self._taken[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._columns
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    @property
+    def height(self) -> int:
+        return len(self._rows)
 
 
 def code_points(text: str) -> Ints:

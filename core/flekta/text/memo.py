@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.text.columns import Array, Ints, blanks_like, select_runs
+from flekta.text.columns import Array, Ints, Selection, blanks_like, select_runs, with_room
 
-# In characters, a key counting its length and `_OVERHEAD`: room for some 600,000 words.
-_CAPACITY = 12_000_000
+# In characters, a key counting its length and `_OVERHEAD`: room for some 450,000 words.
+_CAPACITY = 9_000_000
 _OVERHEAD = 10
 
 
@@ -21,6 +21,29 @@ class Runs(NamedTuple):
 
     offsets: Ints
     columns: Mapping[str, Array]
+
+
+class Ledger:
+    """Runs that can be added to in time that does not depend on how many there are."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._offsets: Ints = np.zeros(1, np.int32)
+        self._columns: dict[str, Array] = {}
+
+    def extend(self, runs: Runs) -> None:
+        """A column that only some runs have is blank in the others."""
+        filled, added = int(self._offsets[self.size]), int(runs.offsets[-1])
+        for name, pattern in {**self._columns, **runs.columns}.items():
+            old = self._columns[name] if name in self._columns else blanks_like(pattern, filled)
+            new = runs.columns[name] if name in runs.columns else blanks_like(pattern, added)
+            self._columns[name] = _written(old, filled, new)
+        self._offsets = _written(self._offsets, self.size + 1, runs.offsets[1:] + filled)
+        self.size += len(runs.offsets) - 1
+
+    def snapshot(self) -> Runs:
+        """Later additions do not change it. Its columns may have spare rows at their end."""
+        return Runs(self._offsets[: self.size + 1], dict(self._columns))
 
 
 class Memo:
@@ -36,46 +59,28 @@ class Memo:
         with self._lock:
             if self._load > self._capacity:
                 self._forget()
-            numbers = self._find(keys)
+            numbers = np.fromiter(map(self._numbers.get, keys, repeat(-1)), np.int32, len(keys))
             unseen = numbers < 0
-            if unseen.any() or not self._columns:
-                missing = list(compress(keys, unseen.tolist()))
-                self._remember(list(dict.fromkeys(missing)))
-                numbers[unseen] = self._find(missing)
-            offsets, columns = self._offsets, dict(self._columns)
+            if unseen.any() or not self._numbers:
+                numbers[unseen] = self._remember(list(compress(keys, unseen.tolist())))
+            offsets, columns = self._ledger.snapshot()
         offsets, rows = select_runs(offsets, numbers)
-        return Runs(offsets, {name: column.take(rows, axis=0) for name, column in columns.items()})
+        return Runs(offsets, Selection(columns, rows))
 
     def _forget(self) -> None:
         self._numbers: dict[str, int] = {}
-        self._offsets: Ints = np.zeros(1, np.int32)
-        self._columns: dict[str, Array] = {}
+        self._ledger = Ledger()
         self._load = 0
 
-    def _find(self, keys: Sequence[str]) -> Ints:
-        return np.fromiter(map(self._numbers.get, keys, repeat(-1)), np.int32, len(keys))
-
-    def _remember(self, keys: list[str]) -> None:
-        offsets, columns = self._compute(keys)
-        known = len(self._numbers)
-        filled = int(self._offsets[known])
-        for name, pattern in {**self._columns, **columns}.items():
-            old = self._columns[name] if name in self._columns else blanks_like(pattern, filled)
-            new = columns[name] if name in columns else blanks_like(pattern, int(offsets[-1]))
-            self._columns[name] = _written(old, filled, new)
-        self._offsets = _written(self._offsets, known + 1, offsets[1:] + filled)
-        self._numbers.update(zip(keys, count(known)))
-        self._load += sum(map(len, keys)) + _OVERHEAD * len(keys)
+    def _remember(self, keys: list[str]) -> list[int]:
+        numbers = dict(zip(dict.fromkeys(keys), count(self._ledger.size)))
+        self._ledger.extend(self._compute(list(numbers)))
+        self._numbers.update(numbers)
+        self._load += sum(map(len, numbers)) + _OVERHEAD * len(numbers)
+        return list(map(numbers.__getitem__, keys))
 
 
 def _written(buffer: Array, position: int, items: Array) -> Array:
-    """`buffer`, doubled if need be, with `items` at `position`."""
-    end = position + len(items)
-    if position == 0:
-        return items.copy()
-    if end > len(buffer):
-        grown = np.empty((2 * end, *buffer.shape[1:]), buffer.dtype)
-        grown[:position] = buffer[:position]
-        buffer = grown
-    buffer[position:end] = items
+    buffer = with_room(buffer, position, position + len(items))
+    buffer[position : position + len(items)] = items
     return buffer

@@ -37,7 +37,7 @@ def url_pattern(domains: Iterable[str]) -> str:
 
 
 def token_pattern(orthography: Orthography) -> str:
-    """Matches, in pieces joined by spaces, each token and each space."""
+    """Matches each token, in pieces that are each followed by a space."""
     joiner = f"[{APOSTROPHES}‐‑-]" if orthography.hyphens_join else _APOSTROPHE
     word = rf"{_LETTER_OR_DIGIT}++(?:{joiner}{_LETTER}{_LETTER_OR_DIGIT}*+)*+"
     whole = "|".join((EMAIL, url_pattern(orthography.domains), HASHTAG, MENTION, NUMBER))
@@ -54,4 +54,4 @@ def token_pattern(orthography: Orthography) -> str:
         r"\.{2,}+|-{2,}+|''|’’|``",
         "[^ ]",
     )
-    return rf" |[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
+    return rf"[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"

@@ -1,4 +1,4 @@
-"""Cutting text at white space, and finding which of the pieces are the same."""
+"""Cutting text at white space, and numbering the distinct pieces."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.kernels import kernel
-from flekta.text.columns import Array, Column, Ints, code_points, text_of
+from flekta.text.columns import Array, Ints, code_points, text_of, with_room
 
 # What stands before a token. A second line break makes a paragraph.
 NOTHING, SPACE, LINE, PARAGRAPH = range(4)
@@ -20,27 +20,45 @@ _GAPS[code_points("\x0c\u2028\u2029")] = PARAGRAPH
 
 
 class Pieces(NamedTuple):
-    texts: Column[str]
+    """Per piece of a text."""
+
+    ids: Ints
     starts: Ints
     gaps: Array
 
 
-def split_pieces(text: str) -> Pieces:
-    codes = code_points(text + " ")
-    most = len(codes) // 2
-    ids, starts, places = (np.empty(most, np.int32) for _ in range(3))
-    gaps = np.empty(most, np.uint8)
-    distinct = np.empty(len(codes), np.int32)
-    # A table of this size always has room, and in ordinary text it is small enough to be quick.
-    for slots in (most // 3, 2 * most):
-        table = np.zeros(16 << (slots // 16).bit_length(), np.int32)
-        count, size = _scan.sized(len(codes))(
-            codes, _GAPS, table, ids, starts, gaps, distinct, places
+class PieceNumbers:
+    """Numbers pieces in order of first appearance, without making a string of each."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.characters = 0
+        self._store = np.empty(0, np.int32)  # Per distinct piece: its characters, a space, its id.
+        self._table = np.empty(0, np.int32)  # A hash table of positions in the store, plus one.
+
+    def split(self, text: str) -> tuple[Pieces, str]:
+        """The text's pieces, and those not seen before, each followed by a space."""
+        codes = code_points(text + " ")
+        most, count, first = len(codes) // 2, self.count, self.characters
+        if 1.3 * (count + most) >= len(self._table):
+            self._table = np.zeros(2 << (count + most).bit_length(), np.int32)
+            known, self.count, self.characters = self._spelt(0), 0, 0
+            self._number(known)
+        pieces = self._number(codes)
+        return pieces, text_of(self._spelt(first))
+
+    def _spelt(self, first: int) -> Ints:
+        stored = self._store[first : self.characters]
+        return stored[stored >= 0]
+
+    def _number(self, codes: Ints) -> Pieces:
+        most = len(codes) // 2
+        self._store = with_room(self._store, self.characters, self.characters + len(codes) + most)
+        ids, starts, gaps = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, "u1")
+        found, self.count, self.characters = _scan.sized(len(codes))(
+            codes, _GAPS, self._table, self._store, self.count, self.characters, ids, starts, gaps
         )
-        if count >= 0:
-            break
-    values = text_of(distinct[:size]).split(" ")[:-1]
-    return Pieces(Column(values, ids[:count]), starts[:count], gaps[:count])
+        return Pieces(ids[:found], starts[:found], gaps[:found])
 
 
 @kernel
@@ -48,18 +66,15 @@ def _scan(
     codes: Ints,
     gap_of: Array,
     table: Ints,
+    store: Ints,
+    known: int,
+    size: int,
     ids: Ints,
     starts: Ints,
     gaps: Array,
-    distinct: Ints,
-    places: Ints,
-) -> tuple[int, int]:
-    """Fill `ids`, `starts` and `gaps` per piece, and `distinct` with each new piece and a space.
-
-    `table` is a hash table of piece ids plus one; `places` has each id's position in `distinct`.
-    Gives the number of pieces, -1 if the table was too small, and the size of `distinct`.
-    """
-    count = known = size = start = digest = 0
+) -> tuple[int, int, int]:
+    """Gives the number of pieces, and the new `known` and `size`. The store holds `~id`."""
+    count = start = digest = 0
     gap = PARAGRAPH
     for position in range(len(codes)):
         code = codes[position]
@@ -73,27 +88,20 @@ def _scan(
             while True:
                 slot = (slot + 1) & (len(table) - 1)
                 if table[slot] == 0:
-                    if 2 * known > len(table):
-                        return -1, 0
-                    places[known] = size
-                    known += 1
-                    table[slot] = known
+                    table[slot] = size + 1
                     for step in range(length):
-                        distinct[size + step] = codes[start + step]
-                    distinct[size + length] = 32
-                    size += length + 1
-                    break
-                place, step = places[table[slot] - 1], 0
-                while step < length and distinct[place + step] == codes[start + step]:
+                        store[size + step] = codes[start + step]
+                    store[size + length], store[size + length + 1] = 32, ~known
+                    size, known = size + length + 2, known + 1
+                place, step = table[slot] - 1, 0
+                while step < length and store[place + step] == codes[start + step]:
                     step += 1
-                if step == length and distinct[place + step] == 32:
+                if step == length and store[place + step] == 32:
                     break
-            ids[count], starts[count], gaps[count] = table[slot] - 1, start, gap
+            ids[count], starts[count], gaps[count] = ~store[place + length + 1], start, gap
             count += 1
             gap, digest = NOTHING, 0
-        second_line = (
-            kind == LINE and gap == LINE and not (code == 10 and codes[position - 1] == 13)
-        )
-        gap = PARAGRAPH if second_line else max(gap, kind)
-        start = position + 1
-    return count, size
+        if kind == LINE and gap == LINE and not (code == 10 and codes[position - 1] == 13):
+            kind = PARAGRAPH
+        gap, start = max(gap, kind), position + 1
+    return count, known, size

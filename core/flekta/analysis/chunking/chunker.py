@@ -29,7 +29,9 @@ class Chunker:
         self._agreement = grammar.agreement
         self._field_width = AGREEMENT_BITS // max(len(grammar.agreement), 1)
         self._bits: list[dict[str, int]] = [defaultdict(count().__next__) for _ in self._agreement]
+        self._features = {*self._agreement, *(condition.name for condition in conditions)}
         self._describe = lru_cache(20_000)(self._description)
+        self._describe_relevant = lru_cache(20_000)(self._relevant_description)
 
     def chunk(self, tokens: Documents) -> Chunks:
         analyses, analysis_ids = tokens.analysed()
@@ -58,7 +60,13 @@ class Chunker:
     def _description(self, word: tuple[str, str, str]) -> tuple[bytes, int]:
         """A symbol's row of `Symbols.passes`, and its traits."""
         tag, feats, lemma = word
-        pairs = (pair.partition("=") for pair in feats.split("|"))
+        pairs = (pair for pair in feats.split("|") if pair.partition("=")[0] in self._features)
+        return self._describe_relevant(tag, tuple(pairs), lemma)
+
+    def _relevant_description(
+        self, tag: str, feats: tuple[str, ...], lemma: str
+    ) -> tuple[bytes, int]:
+        pairs = (pair.partition("=") for pair in feats)
         traits = {name: frozenset(values.split(",")) for name, _, values in pairs}
         traits["lemma"] = frozenset([lemma])
         passed = {test for test in self._tests if test.passes(tag, traits)}
