@@ -39,8 +39,18 @@ def worker_count(jobs: int | None) -> int:
     return int(cpu_count() if jobs in (None, -1) else min(jobs, cpu_count()))
 
 
-def ordered_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
-    """Like `map`, on several threads, reading only a few items ahead."""
+def ordered_map(
+    function: Callable[[T], R], items: Iterable[T], jobs: int | None, scheduler: str | None = None
+) -> Iterator[R]:
+    """Like `map`, on several threads or on a Dask cluster, reading only a few items ahead."""
+    if scheduler:
+        from flekta.cluster import cluster_map
+
+        return cluster_map(function, items, scheduler)
+    return _thread_map(function, items, jobs)
+
+
+def _thread_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
     allowance = Allowance(jobs)
 
     def allowed(item: T) -> R:

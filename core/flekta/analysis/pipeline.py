@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +52,12 @@ class Analyser:
 
     def __repr__(self) -> str:
         return f"<Analyser {self.language.code} {self.backend.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Locks, caches and outside libraries' models do not pickle, so a copy is loaded afresh.
+        from flekta.analysis.recipe import recipe_of, restore
+
+        return restore, (recipe_of(self),)
 
     def analyze(
         self, texts: Iterable[str], depth: Depth = Depth.CHUNKS, candidates: bool = False

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Output, output_format
+from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Output, Scheduler, output_format
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
+    from flekta.analysis.pipeline import Analyser
     from flekta.text.batch import Batch
+    from flekta.text.documents import Documents
 
 
 class Format(StrEnum):
@@ -48,6 +52,7 @@ def analyze(
     backend: BackendName = None,
     dictionary: Dictionary = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     reading: ReadOptions,
 ) -> None:
     """Find each word's lemma, tags and chunk.
@@ -68,13 +73,16 @@ def analyze(
         if form is Format.PARQUET and file.isatty():
             raise FlektaError("Parquet is not for a terminal. Name a file with -o.")
         writer = resolve_name(_WRITERS[form])(file)
-
-        def work(batch: Batch) -> tuple[int, Any]:
-            return len(batch.texts), writer.encode(analyser.complete(batch, candidates))
-
-        results = ordered_map(work, batches, jobs)
+        work = partial(_encoded, analyser, writer.encode, candidates)
+        results = ordered_map(work, batches, jobs, scheduler)
         if not file.isatty():
             results = console.tracked(results, "Analysing", lambda result: result[0])
         for _, encoded in results:
             writer.write(encoded)
         writer.close()
+
+
+def _encoded(
+    analyser: Analyser, encode: Callable[[Documents], Any], candidates: bool, batch: Batch
+) -> tuple[int, Any]:
+    return len(batch.texts), encode(analyser.complete(batch, candidates))

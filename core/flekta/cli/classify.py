@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import Jobs, ModelFile, MovedBackend, Output, output_format
+from flekta.cli.options import Jobs, ModelFile, MovedBackend, Output, Scheduler, output_format
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
@@ -55,6 +55,7 @@ def classify(
     ] = None,
     backend: MovedBackend = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     reading: ReadOptions,
 ) -> None:
     """Label documents with a trained model.
@@ -75,7 +76,7 @@ def classify(
     with open_output(output, inputs=[model_file, *(inputs or ())]) as file:
         if form is Format.XLSX and file.isatty():
             raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
-        results = ordered_map(partial(verdicts.judge, model, request), batches, jobs)
+        results = ordered_map(partial(verdicts.judge, model, request), batches, jobs, scheduler)
         if least_sure or not file.isatty():
             results = console.tracked(results, "Classifying", lambda result: len(result[1]))
         if least_sure:

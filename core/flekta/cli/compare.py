@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import BackendName, Dictionary, Jobs, Lang
+from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Scheduler
 from flekta.cli.pages import AsJson, Report, print_json, print_page, write_report
 from flekta.cli.reading import Inputs, as_arguments, with_reading
 from flekta.datasets import ReadOptions
@@ -73,6 +73,7 @@ def compare(
     backend: BackendName = None,
     dictionary: Dictionary = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     reading: ReadOptions,
 ) -> None:
     """Find which features and learner work best on a corpus, and whether the gaps are real.
@@ -97,7 +98,9 @@ def compare(
     habits = analyser.language.files
     train = read(corpus, habits, reading, labelled=True)
     held = read(test, habits, reading, labelled=True) if test else None
-    results = run_study(plan, analyser, train, held, jobs=jobs, progress=console.progress)
+    results = run_study(
+        plan, analyser, train, held, jobs=jobs, scheduler=scheduler, progress=console.progress
+    )
     command = ""
     if not plan.task:  # `train` cannot merge labels into a task's two classes.
         best = results.outcomes[0].ranked[0].setup

@@ -18,7 +18,8 @@ class TokenTableWriter:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
 
-    def encode(self, documents: Documents) -> bytes:
+    @staticmethod
+    def encode(documents: Documents) -> bytes:
         lines = []
         for name, document in zip(documents.metadata.ids or (), documents, strict=True):
             lines.append(printable(f"# {name}"))

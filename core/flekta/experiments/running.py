@@ -50,10 +50,10 @@ def run_study(
     test: Iterable[Batch] | None = None,
     *,
     jobs: int | None = None,
-    mapper: Mapper | None = None,
+    scheduler: str | None = None,
     progress: Progress = lambda *_: nullcontext(lambda _: None),
 ) -> Results:
-    """`analyser` serves the set-ups that name no back end. `mapper` replaces the threads."""
+    """`analyser` serves the set-ups that name no back end. A `scheduler` runs the cells."""
     analysers = _analysers(study, analyser)
     whole = _corpus(study, train, test)
     corpus, available = sample_for(study, whole), len(whole)
@@ -70,7 +70,7 @@ def run_study(
     versions = _versions(analysers)
     inputs = (study, corpus.checksum, versions, [a.identity for a in analysers.values()], [*views])
     journal = Journal(hashlib.sha256(ascii(inputs).encode()).hexdigest())
-    mapper = mapper or partial(ordered_map, jobs=jobs)
+    mapper = partial(ordered_map, jobs=jobs, scheduler=scheduler)
     done = _run([job for plan in plans for job in plan], mapper, journal, progress)
     outcomes = [
         Outcome(problem, cells_of(problem, views, ((j, done[j]) for j in plan)), study.measure)

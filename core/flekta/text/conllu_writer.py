@@ -18,7 +18,8 @@ _BLANKS = "\t_" * 7 + "\t"
 
 
 class ConlluWriter(LineWriter):
-    def encode(self, documents: Documents) -> list[bytes | memoryview]:
+    @staticmethod
+    def encode(documents: Documents) -> list[bytes | Array]:
         headers = _headers(documents)
         if documents.lines is not None:
             own = _Sentences(documents, [""] * len(documents)).encode()
@@ -31,7 +32,7 @@ class ConlluWriter(LineWriter):
             before.append("".join(waiting) if size else "")
             waiting = [] if size else waiting
         rest = "".join(waiting).encode(errors="replace")
-        return [_Sentences(documents, before).encode().data, rest]
+        return [_Sentences(documents, before).encode(), rest]
 
 
 def _headers(documents: Documents) -> list[str]:

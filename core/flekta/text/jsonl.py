@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from flekta.text.analyses import FIELDS, Analyses
-from flekta.text.columns import Column
+from flekta.text.columns import Array, Column
 from flekta.text.documents import Documents
 from flekta.text.escapes import json_line
 from flekta.text.strings import Strings, side_by_side
@@ -13,14 +13,15 @@ from flekta.text.writer import LineWriter, chunk_names, described, used_analyses
 
 
 class JsonLinesWriter(LineWriter):
-    def encode(self, documents: Documents) -> list[bytes | memoryview]:
+    @staticmethod
+    def encode(documents: Documents) -> list[bytes | Array]:
         openings = [
             json_line({**described(documents, index), "text": text})[:-1] + ', "sentences": ['
             for index, text in enumerate(documents.texts)
         ]
         endings = Strings.where(np.diff(documents.document_offsets) > 0, "]]}\n", "]}\n")
         sentences = side_by_side(*_tokens(documents), runs=documents.token_offsets)
-        return [side_by_side(Strings.of(openings), sentences, endings).data.data]
+        return [side_by_side(Strings.of(openings), sentences, endings).data]
 
 
 def _tokens(documents: Documents) -> list[Strings]:

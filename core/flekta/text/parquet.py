@@ -43,7 +43,8 @@ class ParquetWriter:
         self._file = _Sink(file)
         self._opened: tuple[Any, Stamp, OtherColumns] | None = None
 
-    def encode(self, documents: Documents) -> Encoded:
+    @staticmethod
+    def encode(documents: Documents) -> Encoded:
         metadata, tokens = documents.metadata, documents.token_offsets
         labels = metadata.labels or [()] * len(documents)
         sizes = np.diff(documents.sentence_offsets)

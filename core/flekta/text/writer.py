@@ -18,8 +18,8 @@ class LineWriter:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
 
-    def write(self, encoded: list[bytes | memoryview]) -> None:
-        self._file.writelines(encoded)
+    def write(self, encoded: list[bytes | Array]) -> None:
+        self._file.writelines(p if isinstance(p, bytes) else p.data for p in encoded)
 
     def close(self) -> None:
         self._file.flush()
