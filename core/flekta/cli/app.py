@@ -19,6 +19,7 @@ from flekta.cli.export import export
 from flekta.cli.inspect import inspect
 from flekta.cli.languages import install, list_languages
 from flekta.cli.train import train
+from flekta.cli.vectors import vectors
 from flekta.errors import FlektaError
 
 app = typer.Typer(
@@ -41,6 +42,7 @@ app.add_typer(language, name="language")
 app.add_typer(corpora, name="corpora")
 language.command("list")(list_languages)
 language.command()(install)
+language.command()(vectors)
 
 
 def _print_version(wanted: bool) -> None:

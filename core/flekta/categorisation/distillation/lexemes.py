@@ -1,0 +1,68 @@
+"""Forms gathered under their lemmas: what the table has a row for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from flekta.analysis.pipeline import Analyser
+from flekta.categorisation.teacher import Teacher
+from flekta.text.batch import batches_of
+from flekta.text.conventions import Orthography
+from flekta.text.documents import Depth
+from flekta.text.spelling import strip_diacritics
+
+
+@dataclass(frozen=True)
+class Lexeme:
+    lemma: str
+    forms: Sequence[str]  # The commonest first.
+    share: float  # Of running text.
+
+
+def lexemes_of(analyser: Analyser, shares: Mapping[str, float]) -> list[Lexeme]:
+    """The commonest first."""
+    fold = analyser.language.orthography.fold
+    paradigms: dict[str, list[str]] = {}
+    for documents in analyser.stream(batches_of(list(shares)), Depth.ANALYSES):
+        lemmas = documents.layer("lemma")
+        for form, token in zip(documents.texts, documents.token_offsets.tolist(), strict=False):
+            paradigms.setdefault(fold(lemmas[token]), []).append(form)
+    lexemes = [
+        Lexeme(lemma, forms, sum(shares[form] for form in forms))
+        for lemma, forms in paradigms.items()
+    ]
+    return sorted(lexemes, key=lambda lexeme: -lexeme.share)
+
+
+def spellings_for(
+    teacher: Teacher, lexemes: Sequence[Lexeme], orthography: Orthography
+) -> list[str]:
+    """What the teacher is shown: each commonest form, with a capital if it knows it better so.
+
+    The lemma will not do. A Turkish verb's is a bare stem, which running text seldom has.
+    """
+    small = [lexeme.forms[0] for lexeme in lexemes]
+    capital = [_capitalised(form, orthography) for form in small]
+    better = teacher.count_pieces(capital) < teacher.count_pieces(small)
+    return [b if is_name else a for a, b, is_name in zip(small, capital, better, strict=True)]
+
+
+def rows_of(lexemes: Sequence[Lexeme]) -> dict[str, int]:
+    """The words under which each row is found. Of several claims to a word the first holds."""
+    claims = [(lexeme.lemma, row) for row, lexeme in enumerate(lexemes)]
+    claims += [(lexeme.forms[0], row) for row, lexeme in enumerate(lexemes)]
+    claims += [(strip_diacritics(word), row) for word, row in claims]
+    rows = dict(reversed(claims))
+    # A word that is missing is sought without its diacritics, so most need only that entry.
+    return {
+        word: row
+        for word, row in rows.items()
+        if (bare := strip_diacritics(word)) == word or rows[bare] != row
+    }
+
+
+def _capitalised(form: str, orthography: Orthography) -> str:
+    first = form[0].title()
+    dotted = form[0] == "i" and orthography.fold(first) != "i"  # Where `I` belongs to `ı`.
+    return ("İ" if dotted else first) + form[1:]

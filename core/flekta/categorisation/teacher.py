@@ -1,0 +1,81 @@
+"""A sentence transformer: the view `embedding` runs one, and word vectors are learnt from one."""
+
+from __future__ import annotations
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from flekta.errors import FlektaError
+from flekta.text.columns import Array
+
+DEFAULT_TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+INSTALL = "pip install 'flekta[embedding]'"
+
+_WEIGHTS_SAMPLED = 4096  # Per tensor. Any training changes them, and all would take a second.
+
+
+class Teacher:
+    """`name` is a model on the Hugging Face hub, or a folder. Safe to share among threads."""
+
+    def __init__(self, name: str = DEFAULT_TEACHER) -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+            from transformers.utils import logging
+        except ImportError as error:
+            raise FlektaError(
+                f"The model '{name}' needs sentence-transformers. To install it: {INSTALL}"
+            ) from error
+        logging.disable_progress_bar()
+        try:
+            self._model = SentenceTransformer(str(Path(name).expanduser()))
+        except (OSError, ValueError) as error:
+            raise FlektaError(
+                f"Cannot load the sentence transformer '{name}'. Give a folder that holds one, or "
+                f"a name on the Hugging Face hub, such as {DEFAULT_TEACHER}. The cause: {error}"
+            ) from error
+        self.name = name
+        self.width: int = self._model.get_embedding_dimension()
+        # The tokeniser cannot be shared, and torch spreads one call over all cores anyway.
+        self._lock = threading.Lock()
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        """Text × dimension, as long as the model makes them."""
+        with self._lock:
+            vectors = self._model.encode(list(texts), show_progress_bar=False)
+        return np.asarray(vectors, np.float32).reshape(len(texts), self.width)
+
+    def read_words(self, words: Sequence[str]) -> Array:
+        """Word × 2 × dimension: each word alone, at the middle layer and at the last.
+
+        The last layer guesses at a whole sentence. The middle one keeps more of the word.
+        """
+        import torch
+
+        readings = np.empty((len(words), 2, self.width), np.float32)
+        sizes = self.count_pieces(words)
+        for size in np.unique(sizes):  # Words of one size need no padding.
+            rows = np.flatnonzero(sizes == size)
+            with self._lock, torch.inference_mode():
+                pieces = self._model.tokenizer([words[row] for row in rows], return_tensors="pt")
+                network = self._model.transformers_model
+                layers = network(**pieces.to(network.device), output_hidden_states=True)
+                states = layers.hidden_states
+                readings[rows, 0] = states[len(states) // 2][:, 1:-1].mean(dim=1).cpu().numpy()
+                readings[rows, 1] = states[-1].mean(dim=1).cpu().numpy()
+        return readings
+
+    def count_pieces(self, words: Sequence[str]) -> Array:
+        """Into how many pieces the model cuts each word: the fewer, the better it knows it."""
+        with self._lock:
+            pieces = self._model.tokenizer(list(words), add_special_tokens=False)["input_ids"]
+        return np.array(list(map(len, pieces)))
+
+    def checksum(self) -> str:
+        digest = hashlib.sha256()
+        for weights in self._model.parameters():
+            digest.update(weights.detach().ravel()[:_WEIGHTS_SAMPLED].float().cpu().numpy())
+        return digest.hexdigest()[:16]
