@@ -7,9 +7,9 @@ demo: .venv/installed
 	mkdir -p demo
 	$(BIN)/flekta analyze --lang cs --text "Česká republika byla zastoupena ministrem."
 	$(BIN)/flekta analyze --lang tr --text "Öğrenciler İzmir'deki okullardan yararlanıyor."
-	$(BIN)/flekta train corpora/cs-sample.csv --lang cs -o demo/cs.flekta
+	$(BIN)/flekta train corpora/cs-sample.train.csv --lang cs -o demo/cs.flekta
 	$(BIN)/flekta classify demo/cs.flekta --text "Brankář chytil penaltu a hosté vyhráli."
-	$(BIN)/flekta train corpora/tr-sample.csv --lang tr -o demo/tr.flekta
+	$(BIN)/flekta train corpora/tr-sample.train.csv --lang tr -o demo/tr.flekta
 	$(BIN)/flekta classify demo/tr.flekta --text "Kaleci penaltıyı kurtardı, takım kazandı."
 
 test: .venv/installed-dev

@@ -1,3 +1,8 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +14,22 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return Path(__file__).parent.parent / "corpora"
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the real command, and checks its exit status and that it printed no traceback."""
+
+    def run(*arguments, status=0, **options):
+        command = [sys.executable, "-m", "flekta", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        assert "Traceback" not in done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run

@@ -13,6 +13,7 @@ from flekta.errors import FlektaError
 T = TypeVar("T")
 R = TypeVar("R")
 
+_CONNECTING = 10  # Seconds
 _PATIENCE = 60  # Seconds without any worker, after which the run is given up.
 
 
@@ -23,7 +24,7 @@ def cluster_map(function: Callable[[T], R], items: Iterable[T], address: str) ->
     except ImportError as error:
         raise FlektaError('--scheduler needs Dask. Run: pip install "dask[distributed]"') from error
     try:
-        client = Client(address, set_as_default=False, timeout=10)
+        client = Client(address, set_as_default=False, timeout=_CONNECTING)
     except (OSError, ValueError) as error:
         raise FlektaError(f"No Dask scheduler answers at {address}: {error}") from error
     with client:
