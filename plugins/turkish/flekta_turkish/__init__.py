@@ -32,6 +32,7 @@ TURKISH = Language(
         id_columns=("kimlik", "no", "numara", "sıra"),
     ),
     grammar=DATA / "chunks.txt",
+    vectors=DATA / "meaning.vectors",
     mistaken_codes=("tur", "tr-tr", "tr_tr", "türkçe"),
     official_models={"stanza": "imst", "udpipe": "turkish-imst"},
 )
