@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from flekta.datasets.roles import key_of, listing
@@ -47,9 +48,13 @@ def _tables(file: Any, source: Source, size: int) -> Iterator[Table]:
     unpacked = 0
     for rows in file.iter_batches(_ROWS_AT_A_TIME, use_threads=False):
         # Repeated values are stored once, so the file's own figures may say too little.
-        unpacked += rows.nbytes + rows.num_rows
+        unpacked += rows.num_rows + sum(map(_size, rows.columns))
         limits.check_expansion(source.name, size, unpacked)
         yield rows.to_pydict()
+
+
+def _size(array: Any) -> int:
+    return int((array.dictionary_decode() if pa.types.is_dictionary(array.type) else array).nbytes)
 
 
 def _batch(documents: Documents, source: Source) -> Batch:

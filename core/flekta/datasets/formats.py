@@ -105,4 +105,7 @@ def _is_table(source: Source) -> bool:
     if layout is None or "\n" not in source.opening.strip():
         return False
     names_text, others, several, even = layout.merit
-    return bool(source.options.text_columns) or (names_text and several and even + others > 0.9)
+    if source.options.text_columns or (names_text and others):
+        return True
+    # With only one known name, prose can pass for a header: `Text, který jste poslal`.
+    return names_text and several and even == 1 and not layout.padded

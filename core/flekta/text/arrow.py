@@ -39,6 +39,16 @@ def from_texts(texts: Sequence[str]) -> Any:
     return from_strings(Strings.of(texts))
 
 
+def from_objects(texts: Array) -> tuple[Any, Array]:
+    """Each string object of an object array once, and which of them each item is.
+
+    A tag is one object in thousands of rows, and its address is quicker to hash than its text.
+    """
+    addresses = np.frombuffer(texts.tobytes(), np.int32).reshape(len(texts), texts.itemsize // 4)
+    places, ids = distinct_rows(list(addresses.T))
+    return from_texts(texts[places].tolist()), ids
+
+
 def from_strings(strings: Strings) -> Any:
     return from_spans(strings.data, strings.starts[strings.ids], strings.ends[strings.ids])
 

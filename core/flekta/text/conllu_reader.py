@@ -22,7 +22,7 @@ from flekta.text.stored import analyses_of, chunks_of, parse_attributes
 from flekta.text.strings import Strings, side_by_side
 
 # About as many tokens as a batch of plain text has.
-_BLOCK_BYTES = 32_000_000
+_BLOCK_BYTES = 48_000_000
 _BYTES_PER_CHARACTER = 10
 _NEXT_DOCUMENT = b"\n\n# newdoc"
 

@@ -14,11 +14,11 @@ from flekta.text.strings import Strings
 
 _SHORT = {" ": "s", "\t": "t", "\r": "r", "\n": "n", "|": "p", "\\": "\\"}
 _LONG = {letter: character for character, letter in _SHORT.items()}
-_UNFIT = re.compile(r"[\s\x00-\x1f\x7f-\x9f|\\]|^\u0338")  # After `=`, U+0338 would make `≠`.
+_UNFIT = re.compile(r"[\s\x00-\x1f\x7f\ufffd|\\]|^\u0338")  # After `=`, U+0338 would make `≠`.
 _NOT_ASCII = re.compile(r"[^!-~]|[|\\]")
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U000[0-9A-F]{5}|U0010[0-9A-F]{4}|[strnp\\])")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x91\x93-\x9f]")
-_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f\ufffd]")  # The UD validator takes U+FFFD for damage.
+_UNFIT_FOR_JSON = re.compile("[\x85\u2028\u2029\ufffd]")
 
 
 def escape(value: str) -> str:
@@ -39,13 +39,13 @@ def unescape(value: str) -> str:
 
 def presentable(value: str) -> str:
     """For FORM, LEMMA and comments, which have no escapes: composed, and on one line."""
-    return unicodedata.normalize("NFC", _CONTROLS.sub("\ufffd", " ".join(value.split()))) or "_"
+    return unicodedata.normalize("NFC", _CONTROLS.sub("?", " ".join(value.split()))) or "_"
 
 
 def json_line(value: Any) -> str:
     """JSON that stays one line for any reader, and that Unicode normalisation leaves alone."""
     line = json.dumps(value, ensure_ascii=False, default=str)
-    if _LINE_BREAKS.search(line) or not unicodedata.is_normalized("NFC", line):
+    if _UNFIT_FOR_JSON.search(line) or not unicodedata.is_normalized("NFC", line):
         return json.dumps(value, default=str)
     return line
 

@@ -77,7 +77,9 @@ class ParquetWriter:
         return pq.ParquetWriter(
             self._file,
             schema.with_metadata({"flekta": record}),
-            compression="snappy",
+            # The other layers are mostly packed numbers, which compression only slows down.
+            compression=dict.fromkeys(["text", "rest", "extras.list.element"], "snappy"),
+            column_encoding={"start.list.element": "DELTA_BINARY_PACKED"},
             use_dictionary=[f"{name}.list.element" for name in ("labels", *LAYERS)],
             dictionary_pagesize_limit=1 << 30,
             write_statistics=False,
@@ -98,21 +100,24 @@ def _layers(documents: Documents) -> dict[str, Any]:
     analyses, ids = used_analyses(documents)
     extras, _ = attribute_columns({name: analyses[name] for name in analyses.extras}, len(analyses))
     names, chunk_ids = chunk_names(documents)
+    rows = ids.astype(np.intp)  # Or numpy would convert them anew for each layer.
     return {
         "form": _dictionary(arrow.from_texts(documents.forms.values), documents.forms.ids),
-        **{name: _dictionary(arrow.from_texts(analyses[name].tolist()), ids) for name in FIELDS},
-        "extras": _dictionary(arrow.from_strings(side_by_side(*extras)), ids),
+        **{name: _per_token(*arrow.from_objects(analyses[name]), rows) for name in FIELDS},
+        "extras": _per_token(arrow.from_strings(side_by_side(*extras)), slice(None), rows),
         "chunk": _dictionary(arrow.from_texts(names), chunk_ids),
     }
 
 
-def _dictionary(values: Any, ids: Array) -> Any:
+def _per_token(values: Any, per_row: Array | slice, rows: Array) -> Any:
     # A dictionary with a repeated value would make Parquet spell out every token.
     distinct = values.dictionary_encode()
-    indices = arrow.from_numbers(arrow.to_numbers(distinct.indices).take(ids))
-    return pa.DictionaryArray.from_arrays(
-        indices, distinct.dictionary.cast(pa.string()), safe=False
-    )
+    return _dictionary(distinct.dictionary, arrow.to_numbers(distinct.indices)[per_row].take(rows))
+
+
+def _dictionary(values: Any, ids: Array) -> Any:
+    indices = arrow.from_numbers(ids.astype(np.int32, copy=False))
+    return pa.DictionaryArray.from_arrays(indices, values.cast(pa.string()), safe=False)
 
 
 def _lists(offsets: Array, items: Any) -> Any:

@@ -24,17 +24,21 @@ def parse_attributes(
     A column's value 0 is the empty string. `None` asks for all capitalised names.
     """
     split = pc.split_pattern(array, "|")
-    items, rows = arrow.interned(split.flatten()), owners(arrow.to_numbers(split.offsets))
-    parts = [item.partition("=") for item in items.values]
-    keys = Column.of([part[0] for part in parts])
-    values = objects([unescape(part[2]) if "\\" in part[2] else part[2] for part in parts])
+    items, rows = split.flatten().dictionary_encode(), owners(arrow.to_numbers(split.offsets))
+    pairs = pc.split_pattern(items.dictionary, "=", max_splits=1)
+    halves, bounds = pairs.flatten(), arrow.to_numbers(pairs.offsets)
+    keys = arrow.interned(halves.take(arrow.from_numbers(bounds[:-1])))
+    values = objects(halves.take(arrow.from_numbers(bounds[1:] - 1)).to_pylist())
+    escaped = arrow.to_numbers(pc.indices_nonzero(pc.match_substring(items.dictionary, "\\")))
+    values[escaped] = objects([unescape(value) for value in values[escaped]])
     wanted = [key for key in keys.values if key[:1].isupper()] if names is None else names
-    columns, key_ids = {}, keys.ids[items.ids]
+    item_ids = arrow.to_numbers(items.indices)
+    columns, key_ids = {}, keys.ids[item_ids]
     for name in wanted:
         key = keys.values.index(name) if name in keys.values else -1
         is_named, places = keys.ids == key, np.flatnonzero(key_ids == key)
         ids = np.zeros(len(array), np.int32)
-        ids[rows[places]] = is_named.cumsum()[items.ids[places]]
+        ids[rows[places]] = is_named.cumsum()[item_ids[places]]
         columns[name] = Column(["", *values[is_named].tolist()], ids)
     return columns, not set(keys.values) <= {*wanted, "_", ""}
 

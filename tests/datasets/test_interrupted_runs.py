@@ -1,0 +1,90 @@
+"""Signals, a full disk and a closed pipe, through the real command line."""
+
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+FLEKTA = Path(sys.executable).with_name("flekta")
+QUICK = ["--lang", "cs", "--backend", "prefix"]
+
+
+def start(*arguments, **options):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    return subprocess.Popen([FLEKTA, *arguments], **(pipes | options))
+
+
+@pytest.fixture(scope="module")
+def model(cli, samples, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "cs.flekta"
+    cli("train", samples / "cs-sample.train.csv", *QUICK, "--features", "word", "-o", path)
+    return path
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_leaves_the_old_output(tmp_path, number):
+    (output := tmp_path / "out.conllu").write_text("old")
+    # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
+    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with start("analyze", "-", *QUICK, "-o", output, preexec_fn=heed) as process:
+        while len(list(tmp_path.iterdir())) == 1:
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(number)
+        assert process.wait(30) != 0
+        assert b"Traceback" not in process.stderr.read()
+    assert output.read_text() == "old"
+    assert number == signal.SIGKILL or list(tmp_path.iterdir()) == [output]
+
+
+@pytest.mark.parametrize("name", ["out.conllu", "out.parquet", "out.xlsx", "out.flekta"])
+def test_a_full_disk_leaves_the_old_output(tmp_path, samples, model, name, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would keep a cut-off cache file.
+    (output := tmp_path / name).write_text("old")
+    command = {
+        "out.xlsx": ["classify", model],
+        "out.flekta": ["train", *QUICK, "--features", "word"],
+    }.get(name, ["analyze", *QUICK])
+    fill = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # noqa: E731
+    with start(*command, samples / "cs-sample.train.csv", "-o", output, preexec_fn=fill) as process:
+        assert process.communicate(timeout=60)[1].decode().splitlines() == [
+            "Error: File too large."
+        ]
+    assert process.returncode == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("form", ["conllu", "parquet", "csv"])
+def test_a_closed_pipe_ends_quietly(samples, model, form):
+    command = ["classify", model] if form == "csv" else ["analyze", *QUICK]
+    with start(*command, samples / "cs-sample.train.csv", "--to", form) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode != 0
+
+
+def test_output_never_overwrites_an_input(cli, model, tmp_path):
+    (table := tmp_path / "a.csv").write_text("text\nAno.\n")
+    assert "one of the inputs" in cli("classify", model, table, "-o", table, status=2).stderr
+    with table.open("ab") as appended, table.open("rb") as fed:
+        for arguments, pipe in [
+            ([table], {"stdout": appended}),
+            (["-", "-o", table], {"stdin": fed}),
+        ]:
+            with start("classify", model, *arguments, **pipe) as process:
+                assert process.wait(60) == 2
+    assert table.read_text() == "text\nAno.\n"
+
+
+def test_stored_analyses_give_the_labels_of_the_raw_text(cli, samples, model, tmp_path):
+    corpus = samples / "cs-sample.test.csv"
+    expected = cli("classify", model, corpus, "--to", "jsonl").stdout
+    for backend in ("prefix", "simplemma"):
+        analysed = cli("analyze", corpus, "--lang", "cs", "--backend", backend, "--to", "conllu")
+        assert (
+            cli("classify", model, "-", "--to", "jsonl", input=analysed.stdout).stdout == expected
+        )
