@@ -1,8 +1,13 @@
 """All that a plugin imports. See docs/plugins.md."""
 
+from typing import TYPE_CHECKING
+
 from flekta.analysis.declarations import API_VERSION, Backend, Language, Steps, View
 from flekta.analysis.loading import steps_of
 from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed
+from flekta.analysis.trainable.backend import pack_backend
+from flekta.analysis.trainable.evidence import simplemma_evidence
+from flekta.analysis.workers import Workers
 from flekta.errors import FlektaError
 from flekta.hookspecs import hookimpl
 from flekta.kernels import kernel, subroutine
@@ -22,6 +27,7 @@ from flekta.text.columns import (
 )
 from flekta.text.conventions import FileHabits, Orthography
 from flekta.text.documents import Chunks, Depth, Documents, Word
+from flekta.text.identity import checksum_of
 from flekta.text.shapes import Shape, shape_of
 from flekta.text.spelling import normalise, strip_diacritics
 from flekta.text.treebank import (
@@ -31,6 +37,9 @@ from flekta.text.treebank import (
     read_treebank,
     treebank_documents,
 )
+
+if TYPE_CHECKING:
+    from flekta.analysis.trainable.training import train_pack
 
 __all__ = [
     "API_VERSION",
@@ -59,6 +68,8 @@ __all__ = [
     "TreebankWord",
     "View",
     "Word",
+    "Workers",
+    "checksum_of",
     "code_points",
     "combined",
     "hashed",
@@ -69,14 +80,26 @@ __all__ = [
     "objects",
     "offsets_of",
     "owners",
+    "pack_backend",
     "read_archive",
     "read_treebank",
     "select_runs",
     "shape_of",
+    "simplemma_evidence",
     "steps_of",
     "strip_diacritics",
     "subroutine",
     "text_of",
+    "train_pack",
     "treebank_documents",
     "write_archive",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # Every command imports the plugins, and few commands train.
+    if name == "train_pack":
+        from flekta.analysis.trainable.training import train_pack
+
+        return train_pack
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,6 +6,7 @@ from flekta.plugin import FileHabits, Language, Orthography, hookimpl
 
 FLEKTA_API = 1
 DATA = Path(__file__).parent / "data"
+PACK = DATA / "czech.pack"
 
 CZECH = Language(
     code="cs",
@@ -19,7 +20,9 @@ CZECH = Language(
         id_columns=("číslo", "identifikátor", "pořadí"),
     ),
     grammar=DATA / "chunks.txt",
+    vectors=DATA / "meaning.vectors",
     mistaken_codes=("cz", "ces", "cze", "cs-cz", "cs_cz", "čeština"),
+    official_models={"stanza": "pdtc", "udpipe": "czech-pdt"},
 )
 
 

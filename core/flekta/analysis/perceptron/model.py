@@ -39,6 +39,7 @@ class Perceptron:
         gold: Ints,
         margins: Mapping[str, int],
         *,
+        head_starts: Ints | None = None,
         epochs: int = 8,
         runs: int = 1,
         bits: int = 19,
@@ -49,7 +50,7 @@ class Perceptron:
 
         A wrong candidate must lose by `margins[name]` updates for each column in which it differs
         from the right one. About one update per template in all is a good start. Several `runs`,
-        each in its own order, are averaged. `beam` and `width` are those of `decode`.
+        each in its own order, are averaged. The other settings are those of `decode`.
         """
         gold = np.ascontiguousarray(gold, np.int32)
         lowest, beyond = lattice.offsets[lattice.form_ids], lattice.offsets[lattice.form_ids + 1]
@@ -63,20 +64,22 @@ class Perceptron:
         for _ in range(runs):
             order = np.concatenate([random.permutation(sentences) for _ in range(epochs)])
             weights, totals = np.zeros(1 << bits, np.int32), np.zeros(1 << bits, np.int64)
-            space = _space(features, lattice, weights, beam, width)
+            space = _space(features, lattice, weights, head_starts, beam, width)
             learn(
                 lattice, features.program, space._replace(margins=costs, gold=gold), order, totals
             )
             mean += (weights - totals / max(len(order), 1)) / runs
         return Perceptron(features, (mean * _SCALE).round().clip(-32767, 32767).astype(np.int16))
 
-    def decode(self, lattice: Lattice, *, beam: int = 4, width: int = 40) -> Ints:
+    def decode(self, lattice: Lattice, *, head_starts: Ints | None = None, beam: int = 4, width: int = 40) -> Ints:
         """Each token's best candidate row, or -1 where it has none. Ties go to the first.
 
         At most `beam` hypotheses live at a time. A candidate or hypothesis that falls `width`
         updates behind the best is dropped, so lowering that trades accuracy for speed.
+        `head_starts` adds so many updates to each candidate, such as a scaled log probability.
         """
-        space = _space(self.features, lattice, self.weights, beam, width * _SCALE)
+        scaled = None if head_starts is None else head_starts * _SCALE
+        space = _space(self.features, lattice, self.weights, scaled, beam, width * _SCALE)
         decode = search.decode.sized(_steps(self.features, lattice))
         decode(lattice, self.features.program, space)
         return space.chosen
@@ -86,7 +89,7 @@ def _steps(features: Features, lattice: Lattice) -> int:
     return 8 * len(features.templates) * len(lattice.form_ids)
 
 
-def _space(features: Features, lattice: Lattice, weights: Array, beam: int, width: int) -> Search:
+def _space(features: Features, lattice: Lattice, weights: Array, head_starts: Ints | None, beam: int, width: int) -> Search:
     shapes = lattice.forms.shape, lattice.candidates.shape
     wanted = (
         (len(lattice.offsets) - 1, len(features.form_columns)),
@@ -94,12 +97,16 @@ def _space(features: Features, lattice: Lattice, weights: Array, beam: int, widt
     )
     if shapes != wanted:
         raise FlektaError(f"The lattice's attributes have the shapes {shapes}, not {wanted}.")
+    given = np.zeros(len(lattice.candidates), np.int32)
+    if head_starts is not None:
+        given[:] = head_starts
     return Search(
         weights,
         beam,
         width,
         _NO_MARGINS,
         _NO_GOLD,
+        head_starts=given,
         priors=np.full(len(lattice.candidates), UNSCORED, np.int32),
         values=np.zeros(len(features.program.slots), np.int64),
         contexts=np.zeros(len(features.templates), np.int64),

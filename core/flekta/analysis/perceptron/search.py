@@ -41,6 +41,7 @@ class Search(NamedTuple):
     width: int
     margins: Array  # Per candidate column; empty unless learning.
     gold: Ints  # Per token; empty unless learning.
+    head_starts: Ints  # Per candidate: a score that is given, not learnt.
     priors: Ints  # Per candidate: its score without context, or UNSCORED.
     values: Array  # Per slot.
     contexts: Array  # Per template: where its weights start for the token in hand.
@@ -110,8 +111,9 @@ def _score_options(
         for row in range(low, high):
             score = _score(lattice, program, search, phase, row)
             if phase == ALONE:
-                search.priors[row] = score
-            search.options[row - low, 0] = search.priors[row] + score
+                search.priors[row] = search.head_starts[row] + score
+            else:
+                search.options[row - low, 0] = search.priors[row] + score
     best = _HOPELESS
     for row in range(low, high):
         if learning and search.gold[token] >= 0:

@@ -1,0 +1,120 @@
+"""A log-linear model of how likely each lexeme of a form is, before context is seen."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from flekta.analysis.trainable.tables import run_starts
+from flekta.kernels import kernel, subroutine
+from flekta.text.columns import Array
+
+# Each template joins up to three clues, and has a weight for each combination of their values.
+TEMPLATES = (
+    "seen form_seen",
+    "by_treebank form_seen",
+    "by_treebank by_list by_evidence",
+    "listed by_list",
+    "by_evidence upos",
+    "by_evidence edit",
+    "by_evidence prefix casing",
+    "by_list upos",
+    "edit_cost",
+    "edit_cost edit_depth",
+    "edit_cost homes",
+    "class_cost",
+    "class_cost class_depth",
+    "class_seen lemma_seen",
+    "class_listed lemma_listed",
+    "lemma_evident",
+    "homes size cut",
+    "homes shape casing",
+    "homes prefix upos",
+    "stemmed homes cut",
+    "class",
+    "edit upos",
+    "shape casing upos",
+    "shape casing size",
+)
+_BITS = 16
+_EPOCHS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    templates: Sequence[str]
+    weights: Array  # float32; their number is a power of two.
+
+    @staticmethod
+    def train(forms: Array, clues: Mapping[str, Array], counts: Array) -> Ranker:
+        """`counts` says how often each lexeme was right. Lexemes of one form lie together."""
+        offsets = np.append(run_starts(forms).nonzero()[0], len(forms))
+        totals = np.add.reduceat(counts, offsets[:-1])
+        useful = ((totals > 0) & (np.diff(offsets) > 1)).nonzero()[0]
+        random = np.random.RandomState(0)
+        order = np.concatenate([random.permutation(useful) for _ in range(_EPOCHS)])
+        weights, squares = np.zeros(1 << _BITS), np.ones(1 << _BITS)
+        # Frequent forms must not drown the rare ones, which are the ones in doubt.
+        targets = counts / np.repeat(np.maximum(totals, 1) ** 0.75, np.diff(offsets))
+        tables = _tables(TEMPLATES, clues)
+        steps = 3 * _EPOCHS * len(forms) * len(TEMPLATES)
+        _learn.sized(steps)(*tables, offsets, order, targets, weights, squares, np.zeros(len(forms)))
+        return Ranker(TEMPLATES, weights.astype(np.float32))
+
+    def odds(self, clues: Mapping[str, Array]) -> Array:
+        """Each lexeme's probability, up to a factor that is the same within a form."""
+        values, templates = _tables(self.templates, clues)
+        scores = np.zeros(values.shape[1])
+        _score.sized(4 * len(templates) * len(scores))(values, templates, self.weights, scores)
+        odds: Array = np.exp(np.minimum(scores, 200))
+        return odds
+
+
+def _tables(templates: Sequence[str], clues: Mapping[str, Array]) -> tuple[Array, Array]:
+    numbers = {name: number for number, name in enumerate(clues)}
+    rows = [[numbers[name] for name in (template.split() * 3)[:3]] for template in templates]
+    return np.array(list(clues.values()), np.int32), np.array(rows)
+
+
+@subroutine
+def _cell(values: Array, templates: Array, template: int, row: int) -> int:
+    mixed: int = (
+        values[templates[template, 0], row] * 0x1B873593
+        + values[templates[template, 1], row] * 0x165667B1
+        + values[templates[template, 2], row] * 0x27D4EB2F
+    )
+    return (mixed >> 13) + template * 2657
+
+
+@kernel
+def _score(values: Array, templates: Array, weights: Array, scores: Array) -> None:
+    for template in range(len(templates)):
+        for row in range(len(scores)):
+            scores[row] += weights[_cell(values, templates, template, row) & len(weights) - 1]
+
+
+@kernel
+def _learn(
+    values: Array, templates: Array, offsets: Array, order: Array, targets: Array,
+    weights: Array, squares: Array, odds: Array,
+) -> None:  # fmt: skip
+    """AdaGrad on the softmax over each form's lexemes."""
+    mask = len(weights) - 1
+    for step in range(len(order)):
+        rows = range(offsets[order[step]], offsets[order[step] + 1])
+        total = mass = 0.0
+        for row in rows:
+            score = 0.0
+            for template in range(len(templates)):
+                score += weights[_cell(values, templates, template, row) & mask]
+            odds[row] = math.exp(score)
+            total, mass = total + odds[row], mass + targets[row]
+        for row in rows:
+            gradient = targets[row] - mass * odds[row] / total
+            for template in range(len(templates) if abs(gradient) > 1e-3 else 0):
+                cell = _cell(values, templates, template, row) & mask
+                squares[cell] += gradient * gradient
+                weights[cell] += (0.08 * gradient) / math.sqrt(squares[cell])
