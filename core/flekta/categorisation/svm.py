@@ -11,9 +11,11 @@ import numpy as np
 from flekta.categorisation.rows import Rows
 from flekta.categorisation.targets import Targets
 from flekta.kernels import kernel
-from flekta.text.columns import Array, Ints
+from flekta.text.columns import Array
 
 _LABELS_AT_ONCE = 32
+_LANES = 4  # Of a vector instruction.
+_CACHE_LINE = 64
 _MOST_SWEEPS = 200
 TOLERANCE = 0.03  # On the root mean square of the gradients that are not zero.
 
@@ -45,12 +47,15 @@ def _solve(
     rows: Rows, documents: Array, squares: Array, slacks: Array, unit: float, tolerance: float
 ) -> tuple[Array, Array]:
     labels = slacks.shape[1]
-    weights = np.zeros((rows.width, labels), np.float32)
-    alphas, biases, scratch = np.zeros_like(slacks), np.zeros(labels), np.zeros(labels)
+    lanes = -(-labels // _LANES) * _LANES
+    weights = _aligned_zeros(rows.width, lanes)
+    alphas, biases, scratch = np.zeros_like(slacks), np.zeros(lanes), np.zeros(lanes)
+    # Unsigned, an index is never tested for counting from the end.
+    matrix = (rows.indptr.view(np.uint32), rows.indices.view(np.uint32), rows.data)
     shuffler = np.random.default_rng(0)
     for _ in range(_MOST_SWEEPS):
-        error = _sweep.sized(len(rows.data) * labels * 2)(
-            (rows.indptr, rows.indices, rows.data),
+        error = _sweep.sized(len(rows.data) * lanes * 8)(
+            matrix,
             (documents, shuffler.permutation(len(documents)), squares, unit),
             slacks,
             alphas,
@@ -60,12 +65,19 @@ def _solve(
         )
         if error < tolerance**2:
             break
-    return weights, biases
+    return weights[:, :labels], biases[:labels]
+
+
+def _aligned_zeros(terms: int, lanes: int) -> Array:
+    """No term's weights lie in more cache lines than they must."""
+    space = np.zeros(terms * lanes + _CACHE_LINE // 4, np.float32)
+    first = -space.ctypes.data % _CACHE_LINE // 4
+    return space[first : first + terms * lanes].reshape(terms, lanes)
 
 
 @kernel
 def _sweep(
-    rows: tuple[Ints, Ints, Array],
+    rows: tuple[Array, Array, Array],
     plan: tuple[Array, Array, Array, float],
     slacks: Array,
     alphas: Array,
@@ -88,7 +100,7 @@ def _sweep(
             for label in range(labels):
                 scores[label] += value * weights[term, label]
         before = steps
-        for label in range(labels):
+        for label in range(slacks.shape[1]):
             side = 1.0 if slacks[item, label] > 0.0 else -1.0
             slack, alpha = side * slacks[item, label], alphas[item, label]
             gradient = side * scores[label] - 1.0 + slack * alpha

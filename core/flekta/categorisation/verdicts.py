@@ -13,7 +13,7 @@ import numpy as np
 from flekta.categorisation.explanations import Reason, explain
 from flekta.categorisation.model import Model
 from flekta.categorisation.predictions import Predictions
-from flekta.text.batch import Batch
+from flekta.text.batch import Batch, Metadata
 from flekta.text.columns import Flags, offsets_of
 
 _DECIMALS = 4
@@ -63,14 +63,14 @@ def least_sure(
     results: Iterable[tuple[Batch, list[Verdict]]], count: int
 ) -> Iterator[tuple[Batch, list[Verdict]]]:
     """The most doubtful documents first, one to a batch. Nobody could label a blank one."""
-    singles = (
-        (_one_of(batch, place), [verdicts[place]])
-        for batch, verdicts in results
-        for _, place in heapq.nsmallest(
-            count, ((v.sureness, n) for n, v in enumerate(verdicts) if batch.texts[n].strip())
-        )
-    )
-    yield from heapq.nsmallest(count, singles, key=lambda single: single[1][0].sureness)
+    singles = (single for result in results for single in _doubtful(*result, count))
+    chosen = heapq.nsmallest(count, singles, key=lambda single: single[1][0].sureness)
+    # An empty column `label` gives way to the guesses, or `train` would not find them.
+    filled = {n for batch, _ in chosen for n, cells in batch.metadata.table.items() if cells[0] not in (None, "")}
+    for batch, verdicts in chosen:
+        columns = batch.metadata.table.items()
+        table = {n: cells for n, cells in columns if n in filled or n.strip().lower() != "label"}
+        yield Batch(batch.texts, Metadata(batch.metadata.ids, table=table)), verdicts
 
 
 def _listed(predictions: Predictions, marks: Flags) -> list[list[tuple[str, float]]]:
@@ -82,12 +82,12 @@ def _listed(predictions: Predictions, marks: Flags) -> list[list[tuple[str, floa
     return [pairs[a:b] for a, b in pairwise(offsets_of(marks.sum(axis=1)).tolist())]
 
 
-def _one_of(batch: Batch, place: int) -> Batch:
-    one, metadata = slice(place, place + 1), batch.metadata
-    metadata = replace(
-        metadata,
-        ids=metadata.ids and metadata.ids[one],
-        labels=metadata.labels and metadata.labels[one],
-        columns={name: cells[one] for name, cells in metadata.columns.items()},
-    )
-    return Batch(batch.texts[one], metadata)
+def _doubtful(
+    batch: Batch, verdicts: list[Verdict], count: int
+) -> Iterator[tuple[Batch, list[Verdict]]]:
+    ids, table = batch.metadata.ids, batch.as_table()
+    filled = (place for place, text in enumerate(batch.texts) if text.strip())
+    for place in heapq.nsmallest(count, filled, key=lambda place: verdicts[place].sureness):
+        one = slice(place, place + 1)
+        row = {name: cells[one] for name, cells in table.items()}
+        yield Batch(batch.texts[one], Metadata(ids and ids[one], table=row)), verdicts[one]

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+import flekta
+from flekta.categorisation.folds import make_folds
+from flekta.categorisation.targets import Targets
+from flekta.text.spelling import strip_diacritics
+
+SYLLABLES = [consonant + vowel for consonant in "bdklmnprstvz" for vowel in "aeiou"]
+
+
+def noisy(seed, size):
+    """Three labels that favour different made-up words, so that a quarter of texts mislead."""
+    random = np.random.default_rng(seed)
+    words = np.array([a + b for a in SYLLABLES[:10] for b in SYLLABLES[10:19]])
+    labels = random.choice(3, size)
+    odds = np.where(np.arange(90) % 3 == np.arange(3)[:, None], 2 / 90, 0.5 / 90)
+    return [" ".join(random.choice(words, 3, p=odds[label])) for label in labels], labels
+
+
+@pytest.mark.parametrize("options", [{}, {"learner": "nb"}, {"features": "word"}])
+def test_confidences_and_the_expected_accuracy_come_true(options):
+    model = flekta.Categoriser("cs", backend="prefix", **options).fit(*noisy(0, 1500))
+    texts, labels = noisy(1, 1500)
+    confidences, right = model.predict_proba(texts).max(axis=1), model.predict(texts) == labels
+    assert model.model_.expected.accuracy == pytest.approx(right.mean(), abs=0.04)
+    for part in np.array_split(confidences.argsort(), 3):
+        assert confidences[part].mean() == pytest.approx(right[part].mean(), abs=0.06)
+
+
+@pytest.mark.parametrize("features", ["auto", "word", "chars", "lemma+style"])
+def test_nothing_to_go_on_is_never_confident(czech, features):
+    texts, labels = czech
+    skewed = ["sport" if label == "sport" else "other" for label in labels]
+    model = flekta.Categoriser("cs", features).fit(texts, skewed)
+    empty, unknown, known = model.predict_proba(["", "qxzv wqpj", texts[0]]).max(axis=1)
+    assert max(empty, unknown) < 0.53 < known
+
+
+def test_capitals_and_missing_diacritics_do_no_harm(default_model, czech_test):
+    texts, labels = czech_test
+    for retyped in (strip_diacritics, str.upper):
+        score = default_model.score(list(map(retyped, texts)), labels)
+        assert score >= default_model.score(texts, labels) - 0.1
+
+
+def test_rare_labels_are_named_and_learnt(czech, caplog):
+    texts, labels = czech
+    storm = "Bouřky a kroupy zasáhnou večer Moravu, varují meteorologové."
+    model = flekta.Categoriser("cs").fit([*texts, storm], [*labels, "počasí"])
+    assert "počasí (1)" in caplog.text
+    assert model.predict([storm]) == ["počasí"]
+
+
+def test_one_document_per_label_is_enough():
+    model = flekta.Categoriser("cs").fit(["Padl gól.", "Vzrostly daně."], ["sport", "peníze"])
+    assert model.predict(["góly", "daně"]).tolist() == ["sport", "peníze"]
+    assert model.model_.expected is None
+
+
+def test_folds_keep_groups_whole_and_every_label_in_training():
+    groups = np.arange(60) // 3
+    targets = Targets.of([("lone" if group == 7 else "ab"[group % 2],) for group in groups])
+    folds = make_folds(targets, groups)
+    assert sorted(np.concatenate([fold.held for fold in folds])) == [*np.flatnonzero(groups != 7)]
+    for fold in folds:
+        assert not set(groups[fold.held]) & set(groups[fold.trained])
+        assert targets.take(fold.trained).sizes.all()
+
+
+def test_groups_and_duplicates_do_not_flatter_the_estimate():
+    random = np.random.default_rng(0)
+    names = ["".join(random.choice(SYLLABLES, 3)) for _ in range(60)]
+    groups = np.arange(300) // 5
+    labels = random.choice(2, 60)[groups]
+    copies = [names[group] for group in groups]
+    passages = [f"{name} {random.choice(SYLLABLES)}" for name in copies]
+    model = flekta.Categoriser("cs", "word")
+    assert model.fit(passages, labels).model_.expected.accuracy > 0.95
+    assert model.fit(passages, labels, groups).model_.expected.accuracy < 0.7
+    assert model.fit(copies, labels).model_.expected.accuracy < 0.7
+
+
+def test_reasons_are_the_words_as_they_stand(default_model):
+    text = "Včera večer dali FOTBALISTÉ tři góly."
+    reasons, nothing = default_model.explain([text, "qxzv"])
+    assert {reason.text for reason in reasons[:2]} == {"FOTBALISTÉ", "góly"}
+    assert all(text[r.start : r.end] == r.text and r.label == "sport" for r in reasons)
+    assert nothing == []
+
+
+def test_a_chunk_is_one_reason(czech):
+    model = flekta.Categoriser("cs", "chunk+lemma").fit(*czech)
+    (reasons,) = model.explain(["Zítra promluví centrální banka."])
+    assert reasons[0].text == "centrální banka"

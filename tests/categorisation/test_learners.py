@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+
+from flekta.categorisation.learners import LEARNERS, learn
+from flekta.categorisation.regression import probabilities_of, regress
+from flekta.categorisation.rows import Rows
+from flekta.categorisation.svm import fit_svm
+from flekta.categorisation.targets import Targets
+
+_random = np.random.default_rng(1)
+IDS = _random.choice(3, 240, p=[0.6, 0.3, 0.1])
+COUNTS = _random.poisson(_random.gamma(2, 0.2, (3, 40))[IDS]).astype(float)
+UNIT = normalize(COUNTS * _random.uniform(1, 2, COUNTS.shape)).astype(np.float32)
+TARGETS = Targets.of([(str(label),) for label in IDS])
+TRAIN, TEST = np.arange(180), np.arange(180, 240)
+
+
+def scores_of(learner, matrix, targets=TARGETS):
+    return learn(learner, Rows.of(matrix[TRAIN]), targets.take(TRAIN)).scores(Rows.of(matrix[TEST]))
+
+
+def test_the_svm_finds_the_weights_of_linear_svc():
+    weights, biases = fit_svm(Rows.of(UNIT), TARGETS, TRAIN, tolerance=1e-5)
+    theirs = LinearSVC(class_weight="balanced", tol=1e-7).fit(UNIT[TRAIN], IDS[TRAIN])
+    assert np.allclose(weights.T, theirs.coef_, atol=2e-3)
+    assert np.allclose(biases, theirs.intercept_, atol=2e-3)
+    assert np.allclose(scores_of("svm", UNIT), theirs.decision_function(UNIT[TEST]), atol=0.1)
+
+
+def test_the_svm_learns_many_labels_in_blocks():
+    targets = Targets.of([(f"{n % 70:02}",) for n in range(140)])
+    rows = Rows.of(np.tile(np.eye(70), (2, 1)))
+    assert (learn("svm", rows, targets).scores(rows).argmax(axis=1) == targets.ids).all()
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_the_unit_of_the_weights_does_not_matter(learner):
+    assert np.allclose(scores_of(learner, UNIT), scores_of(learner, UNIT / 1024), atol=0.05)
+
+
+@pytest.mark.parametrize(
+    ("learner", "theirs", "matrix"),
+    [
+        ("nb", MultinomialNB(), COUNTS),
+        ("bernoulli", BernoulliNB(), COUNTS),
+        ("logistic", LogisticRegression(C=30, class_weight="balanced"), UNIT),
+    ],
+)
+def test_probabilities_are_those_of_scikit_learn(learner, theirs, matrix):
+    expected = theirs.fit(matrix[TRAIN], IDS[TRAIN]).predict_proba(matrix[TEST])
+    assert np.allclose(probabilities_of(scores_of(learner, matrix), False), expected, atol=0.02)
+
+
+@pytest.mark.parametrize(("learner", "voters"), [("1nn", 1), ("25nn", 25)])
+def test_votes_are_those_of_scikit_learn(learner, voters):
+    theirs = KNeighborsClassifier(voters, weights="distance").fit(UNIT[TRAIN], IDS[TRAIN])
+    assert np.allclose(scores_of(learner, UNIT), theirs.predict_proba(UNIT[TEST]), atol=1e-4)
+
+
+def test_the_tree_is_walked_as_scikit_learn_walks_it():
+    theirs = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
+    theirs.fit(Rows.of(UNIT[TRAIN]).to_scipy(), IDS[TRAIN])
+    assert (scores_of("tree", UNIT).argmax(axis=1) == theirs.predict(UNIT[TEST])).all()
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_a_label_that_a_fold_lacks_is_never_given(learner):
+    targets = Targets.of([("0 absent" if n >= 180 else f"1{IDS[n]}",) for n in range(240)])
+    assert scores_of(learner, UNIT, targets).argmax(axis=1).min() > 0
+
+
+def test_regression_recovers_a_known_weight_and_biases():
+    scores = _random.normal(size=(2, 4000, 3))
+    logits = 2 * scores[0] + [0.5, 0, -0.5]
+    drawn = (logits + _random.gumbel(size=logits.shape)).argmax(axis=1)
+    weights, biases = regress(scores, np.eye(3, dtype=bool)[drawn], False, 1.0)
+    assert np.allclose(weights, [2, 0], atol=0.15) and np.allclose(biases, [0.5, 0, -0.5], atol=0.1)
+    marks = _random.random(logits.shape) < probabilities_of(logits - 1, True)
+    weights, biases = regress(scores, marks, True, 1.0)
+    assert np.allclose(weights, [2, 0], atol=0.15)
+    assert np.allclose(biases, [-0.5, -1, -1.5], atol=0.15)

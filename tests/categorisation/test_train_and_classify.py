@@ -1,0 +1,159 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import flekta
+from flekta.categorisation.model_file import FORMAT, KIND
+from flekta.cli.app import app
+from flekta.storage import Archive, read_archive, write_archive
+
+CORPORA = Path(__file__).parents[2] / "corpora"
+TRAIN, TEST = CORPORA / "cs-sample.train.csv", CORPORA / "cs-sample.test.csv"
+
+
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False).stdout
+
+
+def records(*arguments, stdin=None):
+    output = run("classify", *arguments, "--to", "jsonl", stdin=stdin)
+    return list(map(json.loads, output.splitlines()))
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "news.flekta"
+    report = run("train", TRAIN, "--lang", "cs", "-o", path)
+    assert "Chose" in report and "Expected accuracy" in report and "--min-confidence" in report
+    return path
+
+
+def test_the_command_and_python_agree(model, default_model, czech_test):
+    found = records(model, TEST)
+    assert list(found[0]) == ["id", "label", "confidence"]
+    assert [row["label"] for row in found] == default_model.predict(czech_test[0]).tolist()
+
+
+def test_the_way_a_text_arrives_changes_nothing(model, tmp_path):
+    text = "Vítězný gól padl v prodloužení."
+    results = [records(model, "--text", text)]
+    for typed in (text, text + "\n"):
+        (tmp_path / "one.txt").write_text(typed, encoding="utf-8")
+        results += [records(model, tmp_path / "one.txt"), records(model, "-", stdin=typed.encode())]
+    assert len({(row["label"], row["confidence"]) for (row,) in results}) == 1
+
+
+@pytest.mark.parametrize("name", ["analysed.conllu", "analysed.parquet"])
+def test_analysed_input_gives_the_same_result(model, tmp_path, name):
+    run("analyze", TEST, "--lang", "cs", "-o", tmp_path / name)
+    assert records(model, tmp_path / name, "--explain") == records(model, TEST, "--explain")
+
+
+def test_doubtful_documents_keep_their_place_unlabelled(model):
+    texts = ("--text", "", "--text", "qxzv wqpj", "--text", "Padl gól.")
+    found = records(model, *texts, "--min-confidence", 0.2, "--top", 2, "--explain")
+    assert [row["label"] for row in found] == [None, None, "sport"]
+    assert [entry["label"] for entry in found[2]["top"]][0] == "sport" and len(found[2]["top"]) == 2
+    assert found[2]["explanation"][0]["text"] == "gól"
+
+
+def test_the_table_shows_text_as_text(model):
+    header, row = run("classify", model, "--text", "[b]gól\x1b[31m\nzápas").splitlines()
+    assert header.split() == ["id", "label", "confidence", "text"]
+    assert row.endswith(r"[b]gól\x1b[31m zápas")
+
+
+def test_the_least_sure_go_back_into_training(model, czech_test, tmp_path, monkeypatch):
+    with (tmp_path / "new.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *((text, "") for text in czech_test[0])])
+    lowest = sorted(row["confidence"] for row in records(model, tmp_path / "new.csv"))[:3]
+    run("classify", model, tmp_path / "new.csv", "--least-sure", 3, "-o", tmp_path / "check.csv")
+    assert [float(row["confidence"]) for row in table(tmp_path / "check.csv")] == lowest
+    run("train", TRAIN, tmp_path / "check.csv", "--lang", "cs", "-o", tmp_path / "next")
+    assert sum(flekta.Categoriser.load(tmp_path / "next").model_.sizes) == len(table(TRAIN)) + 3
+
+
+def test_several_labels_through_the_commands(czech, tmp_path):
+    texts, labels = czech
+    rows = [{"text": text, "labels": [label]} for text, label in zip(texts, labels, strict=True)]
+    rows += [
+        {"text": f"{a['text']} {b['text']}", "labels": a["labels"] + b["labels"]}
+        for a, b in zip(rows, rows[1:], strict=False)
+    ]
+    (tmp_path / "mixed.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert "micro-F1" in run("train", tmp_path / "mixed.jsonl", "-l", "cs", "-o", tmp_path / "m")
+    both = ("--text", rows[len(texts)]["text"])
+    (found,) = records(tmp_path / "m", *both, "--explain")
+    assert set(found["labels"]) == {"sport", "ekonomika"} and len(found["confidences"]) == 2
+    assert {reason["label"] for reason in found["explanation"]} == {"sport", "ekonomika"}
+    run("classify", tmp_path / "m", *both, "-o", tmp_path / "both.csv")
+    (batch,) = flekta.read(tmp_path / "both.csv", lang="cs")
+    assert batch.metadata.labels == [tuple(found["labels"])]
+
+
+def test_the_model_carries_its_dictionary_and_text_columns(tmp_path):
+    (tmp_path / "words.csv").write_text("xyzzy,gól\n", encoding="utf-8")
+    (tmp_path / "train.csv").write_text(
+        "titulek,perex,label\nDerby,Padl gól.,sport\nRozpočet,Rostou daně.,peníze\n", "utf-8"
+    )
+    columns = ("--text-column", "titulek", "--text-column", "perex")
+    options = ("-l", "cs", "--features", "lemma", "--dictionary", tmp_path / "words.csv")
+    run("train", tmp_path / "train.csv", *columns, *options, "-o", tmp_path / "m")
+    (tmp_path / "words.csv").unlink()
+    (tmp_path / "new.csv").write_text("text,perex,titulek\ndaně,xyzzy,Dnes\n", encoding="utf-8")
+    assert records(tmp_path / "m", tmp_path / "new.csv")[0]["label"] == "sport"
+    with pytest.raises(flekta.FlektaError, match="titulek"):
+        records(tmp_path / "m", TEST)
+
+
+def test_inspect_shows_features_and_rules(model, tmp_path):
+    page = run("inspect", model)
+    (sport,) = (line for line in page.splitlines() if line.startswith("sport"))
+    assert "Back end:" in page and "zápas" in sport
+    options = ("--learner", "tree", "--features", "lemma", "--weights", "presence")
+    run("train", TRAIN, "-l", "cs", *options, "-o", tmp_path / "tree")
+    rules = [line for line in run("inspect", tmp_path / "tree").splitlines() if line[:3] == "if "]
+    assert len(rules) > 3 and all(" then " in rule for rule in rules)
+
+
+def test_an_unknown_group_column_is_named(tmp_path):
+    with pytest.raises(flekta.FlektaError, match="no column 'novel'"):
+        run("train", TRAIN, "-l", "cs", "--group-column", "novel", "-o", tmp_path / "m")
+
+
+@pytest.mark.parametrize(
+    ("manifest", "arrays"),
+    [
+        ({"labels": ["one"]}, {}),
+        ({"views": []}, {}),
+        ({"calibration": None}, {}),
+        ({"predictor": {"kind": "tree"}}, {}),
+        ({}, {"levels": np.zeros((3, 4), np.int8)}),
+        ({}, {"keys": np.zeros(3)}),
+    ],
+)
+def test_parts_that_do_not_fit_are_refused(model, tmp_path, manifest, arrays):
+    whole = read_archive(model, KIND, FORMAT)
+    altered = Archive({**whole.manifest, **manifest}, {**whole.arrays, **arrays})
+    write_archive(tmp_path / "altered", KIND, FORMAT, altered)
+    with pytest.raises(flekta.FlektaError, match="damaged"):
+        flekta.Categoriser.load(tmp_path / "altered")
+
+
+def test_one_text_is_classified_without_heavy_imports(model):
+    command = [sys.executable, "-X", "importtime", "-m", "flekta", "classify", model]
+    done = subprocess.run([*command, "--text", "Padl gól."], capture_output=True, text=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "sport" in done.stdout and "numpy" in imported
+    assert not imported & {"numba", "scipy", "sklearn", "pyarrow", "joblib"}

@@ -1,0 +1,104 @@
+"""With the real sentence transformer, which is downloaded on first use."""
+
+import numpy as np
+import pytest
+
+import flekta
+from flekta.categorisation.distillation import build_table
+from flekta.categorisation.embedding import embedding_view
+from flekta.categorisation.teacher import DEFAULT_TEACHER
+from flekta.categorisation.word_vectors import WordVectors
+from flekta.categorisation.words import Passage
+from flekta.errors import FlektaError
+from flekta.text.batch import batches_of
+
+pytestmark = pytest.mark.outside
+
+
+def embedded(*texts, model=None):
+    analyser = flekta.load("tr")
+    passage = Passage(analyser.analyze(texts), analyser.language.orthography.fold)
+    return embedding_view(analyser.language, model).vectors(passage.documents, passage.hidden)
+
+
+def test_the_view_is_the_model_itself_from_the_hub_or_a_folder(tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    texts = ["Hükümet dün (salı) bütçeyi onayladı.", "İzmir'de yağmur yağıyor!"]
+    model = SentenceTransformer(DEFAULT_TEACHER)
+    expected = model.encode(texts, normalize_embeddings=True)
+    assert np.allclose(embedded(*texts), expected, atol=1e-5)
+    # One layer less makes another model, which a stored categoriser must not take for the first.
+    network = model.transformers_model
+    del network.encoder.layer[-1]
+    network.config.num_hidden_layers -= 1
+    model.save(str(tmp_path))
+    expected = model.encode(texts, normalize_embeddings=True)
+    assert np.allclose(embedded(*texts, model=str(tmp_path)), expected, atol=1e-5)
+    language = flekta.load("tr").language
+    views = embedding_view(language), embedding_view(language, str(tmp_path))
+    assert views[0].fingerprint != views[1].fingerprint
+
+
+def test_addresses_capitals_and_spacing_do_not_reach_the_model():
+    plain, *others = embedded("ışık geldi", "IŞIK GELDİ", " ışık\n ali@example.org  geldi\n")
+    assert np.allclose(others, plain, atol=1e-5)
+
+
+def test_a_text_without_words_gives_zeros():
+    assert not embedded("", "?! 42").any()
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    with pytest.raises(FlektaError, match="Cannot load the sentence transformer"):
+        embedded("ev", model=str(tmp_path))
+
+
+def test_a_stored_model_with_auto_and_embedding(samples, tmp_path):
+    batch = next(flekta.read(samples / "tr-sample.train.csv", lang="tr"))
+    labels = [labels[0] for labels in batch.metadata.labels]
+    flekta.Categoriser("tr", features="auto+embedding").fit(batch.texts, labels).save(
+        tmp_path / "model.flekta"
+    )
+    model = flekta.Categoriser.load(tmp_path / "model.flekta")
+    assert list(model.predict(["The striker scored two goals in the match."])) == ["spor"]
+
+
+def test_a_rebuilt_table_keeps_its_space(tmp_path):
+    analyser = flekta.load("cs")
+    shipped = WordVectors.load(analyser.language.vectors)
+    table = build_table(analyser, tmp_path / "table", lemmas=500)
+    assert table.axes.checksum == shipped.axes.checksum
+    new, old = (t.steps[t.rows["vlada"]].astype(float) for t in (table, shipped))
+    assert new @ old > 0.8 * np.linalg.norm(new) * np.linalg.norm(old)
+
+
+@pytest.fixture
+def unlisted():
+    """A language that wordfreq does not have."""
+    from flekta.analysis.declarations import Backend, Language, Steps
+    from flekta.analysis.pipeline import Analyser
+
+    return Analyser(Language("xx", "Unlisted", "none"), Backend.of("none"), Steps([]))
+
+
+def test_a_table_from_texts_alone(unlisted, samples, tmp_path):
+    texts = next(flekta.read(samples / "cs-sample.train.csv", lang="cs")).texts
+    batches = batches_of([*texts, "Pište na novakova@example.org ještě dnes."])
+    build_table(unlisted, tmp_path / "table", batches, credits=["Samples (Apache-2.0)"])
+    table = WordVectors.load(tmp_path / "table")
+    assert len(table.steps) > 200 and np.isfinite(table.scales).all()
+    assert "piste" in table.rows and not any(word.startswith("novak") for word in table.rows)
+    assert table.sources[1:] == ("Samples (Apache-2.0)",)
+
+
+def test_too_few_words_are_refused_and_another_file_is_not_replaced(unlisted, tmp_path):
+    path = tmp_path / "table"
+    with pytest.raises(FlektaError, match="wordfreq has no list for 'xx'"):
+        build_table(unlisted, path)
+    with pytest.raises(FlektaError, match="at least 50 lemmas"):
+        build_table(unlisted, path, batches_of(["Jen pár slov."]))
+    path.write_text("notes")
+    with pytest.raises(FlektaError, match="not a table of word vectors"):
+        build_table(unlisted, path)
+    assert path.read_text() == "notes"
