@@ -13,7 +13,7 @@ from flekta.categorisation.labelling import Labelling
 from flekta.errors import FlektaError
 from flekta.experiments.report import html
 from flekta.experiments.report.study import cell_records, study_page
-from flekta.experiments.running import Mapper, run_study
+from flekta.experiments.running import run_study
 from flekta.experiments.study_file import load_study
 from flekta.storage import atomic_output, check_output
 from flekta.text.batch import Batch, Metadata, batches_of, checked_texts
@@ -35,7 +35,7 @@ def compare(
     backend: str | None = None,
     dictionary: Any = None,
     jobs: int | None = None,
-    mapper: Mapper | None = None,
+    scheduler: str | None = None,
 ) -> polars.DataFrame:
     """Run a study as `flekta compare` does. The frame has a row per set-up, the best first.
 
@@ -55,7 +55,7 @@ def compare(
         _batches(texts, labels, columns),
         None if test is None else _batches(*test, {}),
         jobs=jobs,
-        mapper=mapper,
+        scheduler=scheduler,
     )
     if report:
         with atomic_output(Path(report)) as file:

@@ -114,7 +114,7 @@ def _folded(corpus: Corpus, folds: Array, how: str) -> Design:
     if count >= 4:
         held = [folds % 2 == 0, folds % 2 == 1]
     else:
-        held = [(folds == fold) | (corpus.text_ids % 3 == 0) for fold in range(count)]
+        held = [(folds == fold) | ((folds != fold).cumsum() % 3 == 0) for fold in range(count)]
     rehearsals = [_split(corpus, ~test, test) for test in held]
     return Design(f"{count} folds {how}", splits, rehearsals)
 

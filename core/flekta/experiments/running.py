@@ -28,9 +28,6 @@ from flekta.experiments.study import Study
 from flekta.parallel import ordered_map
 from flekta.text.batch import Batch
 
-# Like the built-in `map`: the results come in the order of the jobs.
-Mapper = Callable[[Callable[[Job], list[Trial]], Iterable[Job]], Iterable[list[Trial]]]
-
 
 @dataclass(frozen=True, eq=False)
 class Results:
@@ -70,8 +67,8 @@ def run_study(
     versions = _versions(analysers)
     inputs = (study, corpus.checksum, versions, [a.identity for a in analysers.values()], [*views])
     journal = Journal(hashlib.sha256(ascii(inputs).encode()).hexdigest())
-    mapper = partial(ordered_map, jobs=jobs, scheduler=scheduler)
-    done = _run([job for plan in plans for job in plan], mapper, journal, progress)
+    work = partial(ordered_map, run_job, jobs=jobs, scheduler=scheduler)
+    done = _run([job for plan in plans for job in plan], work, journal, progress)
     outcomes = [
         Outcome(problem, cells_of(problem, views, ((j, done[j]) for j in plan)), study.measure)
         for problem, plan in zip(problems, plans, strict=True)
@@ -102,7 +99,10 @@ def _by_backend(views: Mapping[Setup, Sequence[AnyView]]) -> dict[str | None, li
 
 
 def _run(
-    jobs: Sequence[Job], mapper: Mapper, journal: Journal, progress: Progress
+    jobs: Sequence[Job],
+    work: Callable[[list[Job]], Iterable[list[Trial]]],
+    journal: Journal,
+    progress: Progress,
 ) -> dict[Job, list[Trial]]:
     done = {job: trials for number, job in enumerate(jobs) if (trials := journal.read(number))}
     waiting = [number for number, job in enumerate(jobs) if job not in done]
@@ -111,7 +111,7 @@ def _run(
         logging.getLogger("flekta").warning(message, len(done), len(jobs))
     with progress("Training", sum(len(job.setups) for job in jobs)) as advance:
         advance(sum(map(len, done.values())))
-        results = mapper(run_job, [jobs[number] for number in waiting])
+        results = work([jobs[number] for number in waiting])
         for number, trials in zip(waiting, results, strict=True):
             done[jobs[number]] = trials
             journal.write(number, trials)

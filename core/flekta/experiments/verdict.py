@@ -51,20 +51,18 @@ def headline(outcome: Outcome, seed: int) -> list[str]:
 
 
 def findings(answers: Sequence[Answer], measure: str) -> list[str]:
-    """A sentence for each real difference, and one per axis for all the rest."""
-    sentences = []
-    for axis in dict.fromkeys(answer.axis for answer in answers):
-        ties = []
-        for answer in (answer for answer in answers if answer.axis == axis):
-            if answer.significant:
-                sentences.append(_victory(answer, measure))
-            elif added := _added(answer):
-                base = _name(axis, answer.levels[1])
-                sentences.append(f"Adding {added} to {base} brings nothing measurable.")
-            else:
-                ties.append(" and ".join(_name(axis, level) for level in answer.levels))
-        if ties:
-            sentences.append(f"No measurable difference between {'; '.join(ties)}.")
+    """The real differences first."""
+    sentences = [_victory(answer, measure) for answer in answers if answer.significant]
+    ties: dict[str, list[str]] = {}
+    for answer in (answer for answer in answers if not answer.significant):
+        first, second = (_name(answer.axis, level) for level in answer.levels)
+        if added := _added(answer):
+            sentences.append(f"Adding {added} to {second} brings nothing measurable.")
+        else:
+            ties.setdefault(first, []).append(second)
+    for first, (*others, last) in ties.items():
+        rivals = f"{', '.join(others)} or {last}" if others else last
+        sentences.append(f"No measurable difference between {first} and {rivals}.")
     return [sentence[0].upper() + sentence[1:] for sentence in sentences]
 
 

@@ -87,8 +87,10 @@ def _task_data(results: Results, outcome: Outcome) -> dict[str, Any]:
 
 
 def _verdict(results: Results, outcome: Outcome) -> list[str]:
-    found = findings(answers(results.study, outcome), outcome.tested_measure)
-    return [*headline(outcome, results.study.seed), *found]
+    """Among many tasks, only the real differences get a sentence."""
+    study = results.study
+    told = [answer for answer in answers(study, outcome) if answer.significant or not study.task]
+    return [*headline(outcome, study.seed), *findings(told, outcome.tested_measure)]
 
 
 def _facts(results: Results) -> list[str]:
