@@ -1,0 +1,51 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def test_the_table_stars_the_chosen_candidate(cli):
+    table = cli("analyze", "--lang", "tr", "--text", "alın", "--candidates").stdout
+    assert table.count("* ") == 1
+    assert "al+Verb+Pos+Imp+A2pl" in table
+    assert "alın+Noun+A3sg+Pnon+Nom" in table
+
+
+def test_text_cannot_steer_the_terminal(cli):
+    assert "\x1b" not in cli("analyze", "--lang", "cs", "--text", "a\x1b[2Jb").stdout
+
+
+def test_the_extension_picks_the_format_and_an_empty_document_keeps_its_place(cli, tmp_path):
+    output = tmp_path / "out.JSONL"
+    cli("analyze", "--lang", "cs", "--text", "Prší", "--text", "", "--text", "Sněží", "-o", output)
+    documents = map(json.loads, output.read_text(encoding="utf-8").splitlines())
+    assert [document["text"] for document in documents] == ["Prší", "", "Sněží"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.txt", "--lang", "cs"], "absent.txt"),
+        (["--text", "a", "--lang", "hu"], "No plugin provides 'hu'"),
+        (["--text", "a", "--lang", "cs", "-o", "out.docx"], "Give --to"),
+        (["--text", "a", "--lang", "cs", "--dictionary", "absent.tsv"], "absent.tsv"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(cli, arguments, message, tmp_path):
+    (line,) = cli("analyze", *arguments, status=2, cwd=tmp_path).stderr.splitlines()
+    assert message in line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy"}),
+        (["analyze", "--lang", "cs", "--text", "Prší."], {"numba", "scipy", "pyarrow", "polars"}),
+        (["analyze", "--lang", "tr", "--text", "Evler"], {"numba", "scipy", "pyarrow", "polars"}),
+    ],
+)
+def test_a_small_job_imports_nothing_heavy(arguments, unwanted):
+    command = [sys.executable, "-X", "importtime", "-m", "flekta", *arguments]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    assert unwanted.isdisjoint(line.split("|")[-1].strip() for line in lines)
