@@ -17,6 +17,8 @@ from flekta.cli.corpora import corpora
 from flekta.cli.evaluate import evaluate
 from flekta.cli.export import export
 from flekta.cli.inspect import inspect
+from flekta.cli.language_score import score
+from flekta.cli.language_train import train as train_language
 from flekta.cli.languages import install, list_languages
 from flekta.cli.train import train
 from flekta.cli.vectors import vectors
@@ -42,6 +44,8 @@ app.add_typer(language, name="language")
 app.add_typer(corpora, name="corpora")
 language.command("list")(list_languages)
 language.command()(install)
+language.command("train")(train_language)
+language.command()(score)
 language.command()(vectors)
 
 
