@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import Any
 
+from flekta.analysis.trainable.backend import TRAINED
 from flekta.plugin import Backend, Language, Steps, hookimpl
 
 
@@ -16,6 +17,7 @@ def _on_use(name: str) -> Callable[[Language, str | None], Any]:
 _TAGGER = ("tokenise", "disambiguate")
 # Each command names the libraries, since an index may hold a stranger's package called flekta.
 _BACKENDS = [
+    TRAINED,
     Backend(
         "prefix",
         lambda *_: Steps([]),  # The fallback that ends every back end is all of this one.
