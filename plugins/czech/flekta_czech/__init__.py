@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flekta.plugin import FileHabits, Language, Orthography, hookimpl
+from flekta.plugin import Backend, FileHabits, Language, Orthography, hookimpl, pack_backend
 
 FLEKTA_API = 1
 DATA = Path(__file__).parent / "data"
@@ -11,7 +11,7 @@ PACK = DATA / "czech.pack"
 CZECH = Language(
     code="cs",
     name="Czech",
-    default_backend="simplemma",
+    default_backend="builtin",
     orthography=Orthography(abbreviations=DATA / "abbreviations.txt", domains=("cz", "sk")),
     files=FileHabits(
         encodings=("cp1250", "iso8859-2"),
@@ -29,3 +29,8 @@ CZECH = Language(
 @hookimpl
 def languages() -> list[Language]:
     return [CZECH]
+
+
+@hookimpl
+def backends(language: Language) -> list[Backend]:
+    return [pack_backend(PACK)] if language.code == CZECH.code else []
