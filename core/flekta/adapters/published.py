@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,12 @@ from flekta.plugin import FlektaError, Language
 @cache
 def names() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
+
+
+def code_in(library: str, code: str) -> str:
+    """What a library calls a language: simplemma's `hbs` for `hr`, and `pt` for `pt-br`."""
+    base = re.split("[-_]", code)[0]
+    return str(names().get(library, {}).get(base, base))
 
 
 def cache_of(backend: str) -> Path:

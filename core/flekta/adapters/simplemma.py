@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+from flekta.adapters.published import code_in
 from flekta.plugin import Analysis, FlektaError, Language, Shape, Steps, hookimpl, shape_of
 
 
@@ -16,12 +17,12 @@ def load(language: Language, model: str | None) -> Steps:
 
 class Simplemma:
     def __init__(self, language: Language) -> None:
-        if language.code not in SUPPORTED_LANGUAGES:
+        self._code = code_in("simplemma", language.code)
+        if self._code not in SUPPORTED_LANGUAGES:
             raise FlektaError(
                 f"simplemma has no dictionary for '{language.code}'. It has: "
                 f"{', '.join(sorted(SUPPORTED_LANGUAGES))}. Any language can use --backend prefix."
             )
-        self._code = language.code
         self._orthography = language.orthography
         self._strategy = DefaultStrategy()
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from Stemmer import Stemmer
 
-from flekta.adapters.published import names
+from flekta.adapters.published import code_in, names
 from flekta.plugin import Analysis, FlektaError, Language, Shape, Steps, hookimpl, shape_of
 
 
@@ -20,7 +20,7 @@ class Snowball:
         self._orthography = language.orthography
         self._name_in_nltk = names()["nltk"].get(language.code)
         try:
-            self._stemmer = Stemmer(language.code)
+            self._stemmer = Stemmer(code_in("pystemmer", language.code))
         except KeyError:
             if self._name_in_nltk is None:
                 raise FlektaError(f"Snowball has no stemmer for '{language.code}'.") from None

@@ -40,6 +40,13 @@ def checked_manager(plugins: Iterable[object]) -> pluggy.PluginManager:
     return manager
 
 
+def checked_code(code: str) -> str:
+    """`hu` or `pt-br`."""
+    if not _CODE.fullmatch(wanted := code.strip().lower()):
+        raise FlektaError(f"{code!r} is not an ISO 639 code, such as hu, hsb or pt-br.")
+    return wanted
+
+
 @dataclass(frozen=True)
 class Offer(Generic[T]):
     """A declaration, and the name of the distribution that made it."""

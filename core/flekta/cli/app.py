@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,7 @@ from flekta.cli.corpora import corpora
 from flekta.cli.evaluate import evaluate
 from flekta.cli.export import export
 from flekta.cli.inspect import inspect
+from flekta.cli.language_new import new
 from flekta.cli.language_score import score
 from flekta.cli.language_train import train as train_language
 from flekta.cli.languages import install, list_languages
@@ -44,6 +46,7 @@ app.add_typer(language, name="language")
 app.add_typer(corpora, name="corpora")
 language.command("list")(list_languages)
 language.command()(install)
+language.command()(new)
 language.command("train")(train_language)
 language.command()(score)
 language.command()(vectors)
@@ -72,10 +75,13 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # A worker back from a kernel would otherwise wait 5 ms for the GIL, each time.
     sys.setswitchinterval(0.0005)
+    # Columns make next to no cyclic garbage, and looking for it costs a tenth of a short run.
+    gc.set_threshold(200_000)
     try:
         try:
             app()
         finally:
+            gc.freeze()
             sys.stdout.flush()
     except BrokenPipeError:
         os._exit(1)  # Quietly, as typer ends when the pipe closes in mid-command.

@@ -1,0 +1,22 @@
+"""The sentences that a new plugin's tests start with."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from flekta.analysis.pipeline import Analyser
+from flekta.text.treebank import TreebankSentence
+
+_PLACEHOLDERS = ("Lorem ipsum dolor sit amet.", "Consectetur 2 adipiscing elit!")
+_USUAL_TOKENS = 8
+_TRIED, _KEPT = 30, 3
+
+
+def choose_examples(analyser: Analyser, sentences: Sequence[TreebankSentence]) -> dict[str, str]:
+    """Texts with the lemmas that the analyser gives: short ones, and right where it can be."""
+    short = sorted(sentences, key=lambda s: abs(len(s.tokens) - _USUAL_TOKENS))[:_TRIED]
+    wanted = {" ".join(s.text.split()): [t.analysis.lemma for t in s.tokens] for s in short}
+    documents = analyser.analyze(list(wanted) or _PLACEHOLDERS)
+    given = {document.text: [token.lemma for token in document] for document in documents}
+    texts = sorted(given, key=lambda text: given[text] != wanted.get(text))
+    return {text: " ".join(given[text]) for text in texts[:_KEPT]}

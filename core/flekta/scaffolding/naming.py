@@ -1,0 +1,59 @@
+"""What a new plugin, its package and its language are called."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from importlib.util import find_spec
+from pathlib import Path
+
+from flekta.analysis.discovery import checked_code
+from flekta.errors import FlektaError
+from flekta.text.spelling import normalise, strip_diacritics
+
+_NAME = re.compile(r"(?!\d)\w[^\x00-\x1f\"\\<>`|]{0,59}")
+
+
+@dataclass(frozen=True)
+class Names:
+    code: str
+    language: str
+    slug: str  # The `north_sami` of the module `flekta_north_sami`.
+    encodings: tuple[str, ...]
+
+    @staticmethod
+    def of(code: str, name: str | None) -> Names:
+        code = checked_code(code)
+        known = tomllib.loads(Path(__file__).with_name("languages.toml").read_text("utf-8"))
+        base, *variety = re.split("[-_]", code)
+        usual = " ".join([known["names"].get(base, base), *map(str.upper, variety)])
+        language = normalise(name).strip() if name else usual
+        if not _NAME.fullmatch(language):
+            raise FlektaError(f"{language!r} cannot be a name. Give one such as 'North Sami'.")
+        slug = next(filter(_is_free, map(_slug, (language, code, f"language {code}"))))
+        lists = (names for names, codes in known["encodings"].items() if base in codes.split())
+        return Names(code, language, slug, tuple(next(lists, "").split()))
+
+    @property
+    def module(self) -> str:
+        return f"flekta_{self.slug}"
+
+    @property
+    def distribution(self) -> str:
+        return self.module.replace("_", "-")
+
+
+def _slug(name: str) -> str:
+    return "_".join(re.findall("[a-z0-9]+", strip_diacritics(name).lower()))
+
+
+def _is_free(slug: str) -> bool:
+    """pip would write over a module of another distribution, such as flekta's own plugins."""
+    if not slug or find_spec(f"flekta_{slug}") is None:
+        return bool(slug)
+    try:
+        return bool(distribution(f"flekta_{slug}"))  # An earlier version of this very plugin.
+    except ModuleNotFoundError:
+        return False

@@ -1,0 +1,99 @@
+"""Learning from a treebank how its language is written."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from flekta.text.spelling import lower, normalise
+from flekta.text.treebank import TreebankSentence, TreebankToken
+
+_WORD = r"\p{L}[\p{L}\p{M}]*+"
+_ABBREVIABLE = regex.compile(
+    rf"(?:{_WORD}\.)*({_WORD})\.?"
+)  # Only the last stop of `s.r.o.` counts.
+_HYPHENATED = regex.compile(r"[\p{L}\p{M}]-\p{L}")
+_ORDINAL = regex.compile(r"\d{1,3}\.?")
+_LONGEST_TITLE = 4
+_LEAST_CASES = 3
+
+# What may come after a word: no stop, or a stop and then one of the other three.
+_BARE, _END, _CAPITAL, _SMALL = range(4)
+
+
+def learn_abbreviations(sentences: Sequence[TreebankSentence]) -> list[str]:
+    """Lines for `abbreviations.txt`: the words whose stop does not end their sentence."""
+    uses: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    marked = set()
+    for place, token, sequel in _sequels(sentences):
+        if match := _ABBREVIABLE.fullmatch(normalise(token.form)):
+            word = lower(match[1]) if place == 0 and token.words[0].lemma.islower() else match[1]
+            uses[word][sequel] += 1
+            if token.form.endswith(".") or "Abbr=Yes" in token.words[0].feats:
+                marked.add(word)
+    return [
+        f"{word}. +" if _may_end_a_sentence(seen) else f"{word}."
+        for word, seen in sorted(uses.items(), key=lambda item: (lower(item[0]), item[0]))
+        if _is_abbreviation(word, seen, word in marked)
+    ]
+
+
+def _is_abbreviation(word: str, seen: Counter[int], marked: bool) -> bool:
+    if len(word) == 1 and word.isupper():  # The tokeniser knows initials.
+        return False
+    if seen[_SMALL] or (marked and seen.total() > 2 * seen[_BARE] and not word[1:].isupper()):
+        return True
+    # A quotation of several sentences also has stops before capitals, after any word.
+    return len(word) <= _LONGEST_TITLE and seen[_CAPITAL] > max(1, seen[_BARE] + seen[_END])
+
+
+def _may_end_a_sentence(seen: Counter[int]) -> bool:
+    return seen[_END] > seen[_CAPITAL] or seen[_BARE] > seen[_CAPITAL] + seen[_SMALL]
+
+
+def learn_settings(sentences: Sequence[TreebankSentence]) -> list[str]:
+    """The switches of `Orthography` that the treebank has on."""
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    whole = sum(len(_HYPHENATED.findall(token.form)) for token in tokens)
+    written = sum(len(_HYPHENATED.findall(sentence.text)) for sentence in sentences)
+    ordinals = Counter(s for at, t, s in _sequels(sentences) if at and _ORDINAL.fullmatch(t.form))
+    halves = [(normalise(t.form).rpartition("'"), t.words[0].lemma) for t in tokens]
+    endings = [lower(base) == lower(lemma) for (base, _, end), lemma in halves if base and end]
+    votes = {
+        "endings_after_apostrophe": (sum(endings), 2 * endings.count(False)),
+        "hyphens_join": (whole, written - whole),
+        "ordinals_before_capitals": (ordinals[_CAPITAL], ordinals[_END]),
+    }
+    return [name for name, (yes, no) in votes.items() if yes >= _LEAST_CASES and yes > no]
+
+
+def has_dotless_i(sentences: Sequence[TreebankSentence]) -> bool:
+    """Whether `I` is the capital of `ı`. A few foreign names do not make it so."""
+    text = "".join(sentence.text for sentence in sentences)
+    return 20 * text.count("ı") > text.count("i")
+
+
+def _sequels(sentences: Sequence[TreebankSentence]) -> Iterator[tuple[int, TreebankToken, int]]:
+    """Each token with its place and what follows it. Its stop may be part of it or the next."""
+    for sentence in sentences:
+        forms = [token.form for token in sentence.tokens]
+        for place, token in enumerate(sentence.tokens):
+            if token.form.endswith("."):
+                yield place, token, _sequel(forms[place + 1 : place + 5])
+            elif forms[place + 1 : place + 2] == ["."]:
+                yield place, token, _sequel(forms[place + 2 : place + 6])
+            else:
+                yield place, token, _BARE
+
+
+def _sequel(forms: list[str]) -> int:
+    if forms[:1] == ["."]:  # Dots that trail off.
+        return _BARE
+    word = next((form for form in forms if form[0].isalnum()), None)
+    if word is None:
+        return _END
+    if word != forms[0] and forms[0] not in ",;:":  # `"Prší." povedal`
+        return _BARE
+    return _SMALL if word[0].islower() or word[0].isdigit() else _CAPITAL

@@ -1,0 +1,152 @@
+"""The steps from a request to a package that pip can install."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from flekta.analysis.declarations import API_VERSION, Backend, Language
+from flekta.analysis.loading import find_backend, steps_of
+from flekta.analysis.pipeline import Analyser
+from flekta.analysis.trainable.treebanks import read_treebanks
+from flekta.errors import FlektaError
+from flekta.scaffolding.examples import choose_examples
+from flekta.scaffolding.lemmatiser import adopt_lemmatiser
+from flekta.scaffolding.naming import Names
+from flekta.scaffolding.orthography import has_dotless_i, learn_abbreviations, learn_settings
+from flekta.scaffolding.request import Request
+from flekta.scaffolding.staging import imported, staged
+from flekta.scaffolding.training import Scores, Trainer
+from flekta.scaffolding.word_order import learn_word_order
+from flekta.text.batch import batches_of
+from flekta.text.identity import checksum_of
+from flekta.text.treebank import read_treebank
+
+# The best first. The first two serve only if their model has been downloaded.
+_READY_MADE = ("stanza", "udpipe", "simplemma", "snowball")
+
+
+def make_plugin(request: Request, folder: Path, say: Callable[[str], None]) -> Draft:
+    """Write the plugin to a new or empty folder. After an error the folder is as it was."""
+    with staged(folder) as stage:
+        draft = Draft(request, stage)
+        draft.declare()
+        with imported(stage, draft.packages) as plugin:
+            if draft.sentences:
+                say(f"Training on {len(draft.sentences):,} sentences.")
+                draft.train(plugin.LANGUAGE)
+            analyser = _analyser_of(plugin)
+            draft.try_out(analyser)
+            if request.vectors:
+                say("Building word vectors. This takes a few minutes.")
+                draft.build_vectors(analyser)
+        draft.describe()
+    return draft
+
+
+class Draft:
+    """What is known of the plugin so far. The templates read it as `plugin`."""
+
+    def __init__(self, request: Request, stage: Path) -> None:
+        self.request, self.names = request, Names.of(request.code, request.name)
+        self._stage, self._package = stage, stage / self.names.module
+        self._package.mkdir()
+        self.sentences = read_treebanks(request.treebanks) if request.treebanks else []
+        self._test = read_treebank(request.test) if request.test else []
+        if request.test and not self._test:
+            raise FlektaError(f"{request.test}, line 1: there is no sentence to score on.")
+        spec = request.lemmatiser
+        self.lemmatiser = adopt_lemmatiser(spec, self._package) if spec else None
+        self.borrowed = None if self.sentences or spec else _best_at_hand(self.names.code)
+        self.credits: Sequence[str] = request.credits
+        self.scores: Scores | None = None
+        self.examples: Mapping[str, str] = {}
+
+    @property
+    def packages(self) -> list[str]:
+        return [self.names.module, *(self.lemmatiser.packages if self.lemmatiser else ())]
+
+    @property
+    def libraries(self) -> Sequence[str]:
+        if self.borrowed:
+            return shlex.split(self.borrowed.install)[2:]  # After `pip install`.
+        return self.lemmatiser.libraries if self.lemmatiser else []
+
+    def declare(self) -> None:
+        sentences, data = self.sentences, self._package / "data"
+        self._write(data / "abbreviations.txt", abbreviations=learn_abbreviations(sentences))
+        self._write(data / "chunks.txt", order=learn_word_order(sentences))
+        self._write(
+            self._package / "__init__.py",
+            api=API_VERSION,
+            settings=learn_settings(sentences),
+            dotless_i=has_dotless_i(sentences),
+            version=checksum_of(*self.request.treebanks)[:8],
+        )
+
+    def train(self, language: Language) -> None:
+        trainer = Trainer(language, self.request.simplemma, self.credits)
+        if not self._test:
+            self.scores = trainer.hold_out(self.sentences)
+        trainer.train(self.sentences, self._package / "data" / f"{self.names.slug}.pack")
+        self.credits = trainer.credits
+
+    def try_out(self, analyser: Analyser) -> None:
+        try:
+            self.examples = choose_examples(analyser, self.sentences)
+            if self._test:
+                self.scores = Scores.of(analyser, self._test)
+        except Exception as error:
+            if self.lemmatiser is None:
+                raise
+            raise FlektaError(
+                f"{self.request.lemmatiser} failed inside the plugin: {error!r}. It must take a "
+                "word and give a string or None. If it needs other files of yours, put them with "
+                "it in one folder and name that: --lemmatiser FOLDER.MODULE:FUNCTION"
+            ) from error
+
+    def build_vectors(self, analyser: Analyser) -> None:
+        from flekta.categorisation.distillation import build_table
+
+        texts = batches_of(sentence.text for sentence in self.sentences)
+        path = self._package / "data" / "meaning.vectors"
+        table = build_table(analyser, path, texts, credits=self.request.credits)
+        self.credits = list(dict.fromkeys([*self.credits, *table.sources]))
+
+    def describe(self) -> None:
+        for name in "pyproject.toml", "README.md", "tests/examples.tsv":
+            self._write(self._stage / name)
+        self._write(self._stage / "tests" / f"test_{self.names.slug}.py", "test_plugin.py")
+
+    def _write(self, path: Path, template: str | None = None, **more: object) -> None:
+        templates = Environment(
+            loader=PackageLoader(__package__),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            keep_trailing_newline=True,
+        )
+        templates.filters["literal"] = lambda value: json.dumps(value, ensure_ascii=False)
+        page = templates.get_template(f"{template or path.name}.jinja")
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(page.render(plugin=self, names=self.names, **more), encoding="utf-8")
+
+
+def _best_at_hand(code: str) -> Backend:
+    language = Language(code, code, default_backend="")
+    for name in _READY_MADE:
+        with suppress(FlektaError):
+            steps_of(language, name)
+            return find_backend(language, name)[0]
+    return find_backend(language, "prefix")[0]
+
+
+def _analyser_of(plugin: ModuleType) -> Analyser:
+    language = plugin.LANGUAGE
+    backend = getattr(plugin, "BUILTIN", None) or find_backend(language, None)[0]
+    return Analyser(language, backend, backend.load(language, None))
