@@ -24,8 +24,14 @@ if unknown := set(arguments.suites) - set(NAMES):
 if not arguments.data.is_dir():
     parser.error(f"{arguments.data} is not a folder")
 
-# Some machines pin OpenBLAS to a slow kernel, which would handicap whoever uses it most.
-for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+# Some machines pin OpenBLAS to a slow kernel, which would handicap whoever uses it most. The
+# others would make a checkout compile its source at every start, and write a line at a time.
+for name in (
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+    "PYTHONDONTWRITEBYTECODE",
+    "PYTHONUNBUFFERED",
+):
     os.environ.pop(name, None)
 
 for name in arguments.suites or NAMES:

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -81,4 +82,7 @@ def _compile(function: Callable[P, R]) -> Callable[P, R]:
         compiled = njit(function, nogil=True, cache=True, _nrt=False)
     except RuntimeError:  # Neither the package's folder nor the home folder is writable.
         compiled = njit(function, nogil=True, _nrt=False)
+    # Before reading its cache numba imports its whole compiler, 0.3 s that kernels do not need.
+    with suppress(AttributeError):
+        compiled._cache.load_overload = compiled._cache._load_overload
     return cast(Callable[P, R], compiled)

@@ -46,7 +46,6 @@ def token_pattern(orthography: Orthography) -> str:
         ending = f"{_APOSTROPHE}{_LETTER}++"
         whole = rf"{whole}(?:{ending})?|(?:{_LETTER}{{1,4}}+\.){{1,5}}+{ending}"  # A.Ş.'nin
     kinds = (
-        rf"{_LETTER}++(?=,? |\. )",  # Most words stop here, before the costly looks ahead.
         whole,  # Before `word`, which would take the `bilgi` of `bilgi@example.org`.
         word,
         EMOTICON,
@@ -54,4 +53,6 @@ def token_pattern(orthography: Orthography) -> str:
         r"\.{2,}+|-{2,}+|''|’’|``",
         "[^ ]",
     )
-    return rf"[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
+    token = rf"[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
+    # Most tokens stop at the first two choices, before the costly looks ahead.
+    return rf"\p{{L}}++(?:{_APOSTROPHE}\p{{L}}++)?+(?=[,.]? )|[,.](?= )|(?! )(?:{token})"
