@@ -99,6 +99,14 @@ def test_conditions_on_lemmas_and_features():
     assert groups(grammar, *sentences) == [("VG", [0, 1])]
 
 
+def test_a_condition_on_a_back_ends_own_string():
+    documents = tagged("NOUN NOUN NOUN")
+    rows = [Analysis("x", "NOUN", extras=(("WordTag", tag),)) for tag in ("Noun", "Adj", "Noun")]
+    documents = replace(documents, analyses=Analyses.of(rows))
+    chunks = Chunker(parse_grammar("NG: {<NOUN; WordTag=Adj> <NOUN>}")).chunk(documents)
+    assert chunks.ids.tolist() == [-1, 0, 0]
+
+
 def test_a_group_may_have_gaps():
     grammar = "NG: {<ADJ>*<NOUN>}\nVG: {<PRON><-NG|ADV>*<VERB>}"
     assert groups(grammar, "PRON ADJ NOUN ADV VERB") == [("VG", [0, 4]), ("NG", [1, 2])]

@@ -11,6 +11,7 @@ import numpy as np
 from flekta.analysis.chunking.grammar import Grammar
 from flekta.analysis.chunking.matching import AGREEMENT_BITS, Symbols, group_units, program_of
 from flekta.analysis.chunking.patterns import ACCEPT
+from flekta.text.analyses import Analyses
 from flekta.text.columns import Column, lengths, offsets_of
 from flekta.text.documents import Chunks, Documents
 from flekta.text.tokens import CHUNK_KINDS
@@ -35,10 +36,7 @@ class Chunker:
 
     def chunk(self, tokens: Documents) -> Chunks:
         analyses, analysis_ids = tokens.analysed()
-        lemmas = map(self._lemmas.get, analyses["lemma"].tolist(), repeat(""))
-        words = Column.of(
-            zip(analyses["upos"].tolist(), analyses["feats"].tolist(), lemmas, strict=True)
-        )
+        words = self._words(analyses)
         passes, traits = zip(*map(self._describe, (*self._labels, *words.values)), strict=True)
         symbols = Symbols(
             np.frombuffer(b"".join(passes), np.bool_).reshape(len(passes), -1),
@@ -56,6 +54,19 @@ class Chunker:
         kinds = kinds.take(units)
         is_chunk = kinds >= 0
         return Chunks((offsets_of(is_chunk)[1:] * is_chunk - 1).take(owners), kinds[is_chunk])
+
+    def _words(self, analyses: Analyses) -> Column[tuple[str, str, str]]:
+        """Each analysis's tag, features and lemma. The plugin's own strings count as features."""
+        names = [name for name in analyses.extras if name in self._features]
+        lemmas = map(self._lemmas.get, analyses["lemma"].tolist(), repeat(""))
+        columns = (analyses[name].tolist() for name in ("upos", "feats", *names))
+
+        def word(row: tuple[str, ...]) -> tuple[str, str, str]:
+            lemma, tag, feats, *values = row
+            extras = (f"|{n}={value}" for n, value in zip(names, values, strict=True) if value)
+            return tag, feats + "".join(extras), lemma
+
+        return Column.of(zip(lemmas, *columns, strict=True)).map(word)
 
     def _description(self, word: tuple[str, str, str]) -> tuple[bytes, int]:
         """A symbol's row of `Symbols.passes`, and its traits."""
