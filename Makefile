@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: demo test test-outside
 
@@ -17,11 +18,11 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -m "not outside"
+	$(BIN)/pytest -m "not outside" $(PARALLEL)
 
 # These also need the programs that .ci/run installs.
 test-outside: .venv/installed-outside
-	$(BIN)/pytest -m outside
+	$(BIN)/pytest -m outside $(PARALLEL)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

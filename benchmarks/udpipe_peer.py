@@ -1,6 +1,7 @@
 """UDPipe 1 by itself, with its default settings and no parser.
 
 python -m benchmarks.udpipe_peer train MODEL TREEBANK...
+python -m benchmarks.udpipe_peer train-briefly MODEL TREEBANK...
 python -m benchmarks.udpipe_peer time MODEL CORPUS DOCUMENTS
 """
 
@@ -13,7 +14,7 @@ from ufal import udpipe
 from benchmarks.peers import read
 
 
-def train(treebanks: list[str]) -> bytes:
+def train(treebanks: list[str], tagger: str = udpipe.Trainer.DEFAULT) -> bytes:
     sentences, error = udpipe.Sentences(), udpipe.ProcessingError()
     reader = udpipe.InputFormat.newConlluInputFormat()
     for treebank in treebanks:
@@ -21,7 +22,7 @@ def train(treebanks: list[str]) -> bytes:
         while reader.nextSentence(sentence := udpipe.Sentence(), error):
             sentences.push_back(sentence)
     # Without a trained tokeniser it uses its quick generic one, so only the tagger counts.
-    options = (udpipe.Trainer.NONE, udpipe.Trainer.DEFAULT, udpipe.Trainer.NONE)
+    options = (udpipe.Trainer.NONE, tagger, udpipe.Trainer.NONE)
     model = udpipe.Trainer.train(
         "morphodita_parsito", sentences, udpipe.Sentences(), *options, error
     )
@@ -46,6 +47,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["train", model, *treebanks]:
             Path(model).write_bytes(train(treebanks))
+        case ["train-briefly", model, *treebanks]:  # For a model that is only timed.
+            Path(model).write_bytes(train(treebanks, "iterations=3"))
         case ["time", model, corpus, count]:
             print(seconds_to_tag(model, read(corpus)[0], int(count)))
         case _:

@@ -51,7 +51,7 @@ def _udpipe(bench: Bench, corpus: Path) -> Run:
     model = bench.kept / "cs.udpipe"
     if not model.exists():
         treebanks = sorted((bench.data / "treebanks" / "cs" / "train").glob("*.conllu"))
-        bench.python("-m", "benchmarks.udpipe_peer", "train", model, *treebanks)
+        bench.python("-m", "benchmarks.udpipe_peer", "train-briefly", model, *treebanks)
     tagged = bench.python("-m", "benchmarks.udpipe_peer", "time", model, corpus, _UDPIPE_DOCUMENTS)
     return Run(float(tagged.output), 0, tagged.peak_mb, "")
 
