@@ -78,6 +78,23 @@ def test_a_wide_search_finds_the_best_path(words):
     assert score(tags_of(model, " ".join(words), width=1000)) == best
 
 
+def test_kept_priors_give_the_same_choices():
+    features = Features(("word",), ("tag",), ("tag", "tag word[0]", "tag tag[-1]"))
+    model = Perceptron(features, np.random.RandomState(0).randint(-999, 999, 4096, np.int16))
+    text = " ".join(np.random.RandomState(0).choice(list(WORDS), 50))
+    lattice, starts = lattice_of(text), np.arange(8) * 9
+    priors = model.priors(lattice.offsets, lattice.forms, lattice.candidates, starts)
+    assert tags_of(model, text, priors=priors) == tags_of(model, text, head_starts=starts)
+
+
+def test_context_cannot_rescue_a_candidate_out_of_reach():
+    model = trained("tag word[-1]", {"one either": [1, 1], "two either": [2, 2]})
+    model = Perceptron(model.features, model.weights * 20)
+    starts = np.array([0, 0, 2, 0, 0, 0, 0, 0])
+    assert tags_of(model, "two either", head_starts=starts, reach=2) == [2, 2]
+    assert tags_of(model, "two either", head_starts=starts, reach=1) == [2, 1]
+
+
 def test_compiled_and_plain_searches_agree(monkeypatch):
     features = Features(("word",), ("tag",), ("tag", "tag word[1..3]", "tag tag[-1] tag[-2]"))
     model = Perceptron(features, np.random.RandomState(0).randint(-999, 999, 4096, np.int16))

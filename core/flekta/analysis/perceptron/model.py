@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from flekta.analysis.perceptron import search
-from flekta.analysis.perceptron.search import UNSCORED, Lattice, Search
-from flekta.analysis.perceptron.templates import Features
+from flekta.analysis.perceptron.search import Lattice, Learning, Scorer, Search
+from flekta.analysis.perceptron.templates import MOST_SLOTS, Features
 from flekta.errors import FlektaError
 from flekta.text.columns import Array, Ints
 
 # Stored weights count in sixteenths of an update, so that their means survive as 16-bit integers.
 _SCALE = 16
+_ANY_REACH = 1 << 40
 _NO_GOLD = np.zeros(0, np.int32)
 _NO_MARGINS = np.zeros(0, np.int64)
 
@@ -45,6 +46,7 @@ class Perceptron:
         bits: int = 19,
         beam: int = 6,
         width: int = 100,
+        reach: int = _ANY_REACH,
     ) -> Perceptron:
         """Learn from each token's right candidate row; -1 accepts any.
 
@@ -61,56 +63,87 @@ class Perceptron:
         random, mean = np.random.RandomState(0), np.zeros(1 << bits)
         sentences = len(lattice.sentence_offsets) - 1
         learn = search.learn.sized(3 * runs * epochs * _steps(features, lattice))
+        space = _search(lattice, beam, width, reach)._replace(margins=costs, gold=gold)
+        starts = _per_candidate(lattice.candidates, head_starts)
         for _ in range(runs):
             order = np.concatenate([random.permutation(sentences) for _ in range(epochs)])
             weights, totals = np.zeros(1 << bits, np.int32), np.zeros(1 << bits, np.int64)
-            space = _space(features, lattice, weights, head_starts, beam, width)
-            learn(
-                lattice, features.program, space._replace(margins=costs, gold=gold), order, totals
-            )
+            scorer = _scorer(features, lattice, weights, starts.copy())
+            learn(lattice, features.program, scorer, space, Learning(order, starts, totals))
             mean += (weights - totals / max(len(order), 1)) / runs
         return Perceptron(features, (mean * _SCALE).round().clip(-32767, 32767).astype(np.int16))
 
-    def decode(self, lattice: Lattice, *, head_starts: Ints | None = None, beam: int = 4, width: int = 40) -> Ints:
+    def priors(
+        self, offsets: Ints, forms: Ints, candidates: Ints, head_starts: Ints | None = None
+    ) -> Ints:
+        """Each candidate's score without context, comparable among the candidates of one form.
+
+        `head_starts` adds so many updates to each candidate, such as a scaled log probability.
+        """
+        each = np.arange(len(offsets), dtype=np.int32)
+        lattice = Lattice(each, each[:-1], offsets, forms, candidates)
+        priors = _per_candidate(candidates, head_starts) * np.int32(_SCALE)
+        alone = self.features.program.alone
+        add_priors = search.add_priors.sized(3 * len(alone.templates) * len(candidates))
+        add_priors(lattice, alone, _scorer(self.features, lattice, self.weights, priors))
+        return priors
+
+    def decode(
+        self,
+        lattice: Lattice,
+        *,
+        priors: Ints | None = None,
+        head_starts: Ints | None = None,
+        beam: int = 4,
+        width: int = 40,
+        reach: int = _ANY_REACH,
+    ) -> Ints:
         """Each token's best candidate row, or -1 where it has none. Ties go to the first.
 
         At most `beam` hypotheses live at a time. A candidate or hypothesis that falls `width`
-        updates behind the best is dropped, so lowering that trades accuracy for speed.
-        `head_starts` adds so many updates to each candidate, such as a scaled log probability.
+        updates behind the best is dropped, and so is a candidate that is `reach` behind before
+        any context is read. Lowering these trades accuracy for speed.
+        `priors` that were kept from an earlier batch save working them out from `head_starts`.
         """
-        scaled = None if head_starts is None else head_starts * _SCALE
-        space = _space(self.features, lattice, self.weights, scaled, beam, width * _SCALE)
+        if priors is None:
+            priors = self.priors(lattice.offsets, lattice.forms, lattice.candidates, head_starts)
+        scorer = _scorer(self.features, lattice, self.weights, priors)
+        space = _search(lattice, beam, width * _SCALE, reach * _SCALE)
         decode = search.decode.sized(_steps(self.features, lattice))
-        decode(lattice, self.features.program, space)
+        decode(lattice, self.features.program, scorer, space)
         return space.chosen
 
 
 def _steps(features: Features, lattice: Lattice) -> int:
-    return 8 * len(features.templates) * len(lattice.form_ids)
+    return 4 * len(features.templates) * len(lattice.form_ids)
 
 
-def _space(features: Features, lattice: Lattice, weights: Array, head_starts: Ints | None, beam: int, width: int) -> Search:
-    shapes = lattice.forms.shape, lattice.candidates.shape
+def _per_candidate(candidates: Ints, scores: Ints | None) -> Ints:
+    return np.full(len(candidates), 0 if scores is None else scores, np.int32)
+
+
+def _scorer(features: Features, lattice: Lattice, weights: Array, priors: Ints) -> Scorer:
+    rows = int(lattice.offsets[-1])
+    shapes = lattice.forms.shape, lattice.candidates.shape, priors.shape
     wanted = (
         (len(lattice.offsets) - 1, len(features.form_columns)),
-        (int(lattice.offsets[-1]), len(features.candidate_columns)),
+        (rows, len(features.candidate_columns)),
+        (rows,),
     )
     if shapes != wanted:
-        raise FlektaError(f"The lattice's attributes have the shapes {shapes}, not {wanted}.")
-    given = np.zeros(len(lattice.candidates), np.int32)
-    if head_starts is not None:
-        given[:] = head_starts
+        raise FlektaError(f"The lattice and its priors have the shapes {shapes}, not {wanted}.")
+    values, contexts = np.zeros((2, 1 + MOST_SLOTS * len(features.templates)), np.int64)
+    return Scorer(weights, values, contexts, priors)
+
+
+def _search(lattice: Lattice, beam: int, width: int, reach: int) -> Search:
     return Search(
-        weights,
         beam,
         width,
+        reach,
         _NO_MARGINS,
         _NO_GOLD,
-        head_starts=given,
-        priors=np.full(len(lattice.candidates), UNSCORED, np.int32),
-        values=np.zeros(len(features.program.slots), np.int64),
-        contexts=np.zeros(len(features.templates), np.int64),
-        options=np.empty((_longest(lattice.offsets), 3), np.int64),
+        options=np.empty((_longest(lattice.offsets), 4), np.int64),
         nodes=np.empty((1 + beam * _longest(lattice.sentence_offsets), 3), np.int64),
         chosen=np.empty(len(lattice.form_ids), np.int32),
     )

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.analysis.perceptron.search import ALONE, AROUND, HISTORY, Program
+from flekta.analysis.perceptron.search import Phase, Program
 from flekta.errors import FlektaError
 
 _SLOT = re.compile(r"(\w+)\[([-+]?\d{1,2})(?:\.\.([-+]?\d{1,2}))?\]")
-_MOST_SLOTS = 3
+MOST_SLOTS = 3
 
 
 class _Slot(NamedTuple):
@@ -45,25 +45,19 @@ class Features:
     @cached_property
     def program(self) -> Program:
         parsed = [self._parse(template) for template in self.templates]
-        slots = [_Slot(False, 0, 0, 0)]  # Never read: it pads short templates with a zero.
-        rows, phases = [], [(len(slots), 0)]
-        for phase in (ALONE, AROUND, HISTORY):
-            members = [(own, used) for own, used in parsed if _phase_of(used) == phase]
-            distinct = dict.fromkeys(slot for _, used in members for slot in used)
-            numbers = {slot: number for number, slot in enumerate(distinct, len(slots))}
-            slots += distinct
-            for own, used in members:
-                rows.append([own, *map(numbers.__getitem__, used), 0, 0, 0][: 1 + _MOST_SLOTS])
-            phases.append((len(slots), len(rows)))
-        templates = np.array(rows, np.int64).reshape(-1, 1 + _MOST_SLOTS)
-        return Program(np.array(slots, np.int64), templates, np.array(phases, np.int64))
+        phases, seed = [], 1
+        for number in range(len(Program._fields)):
+            members = [(own, slots) for own, slots in parsed if _phase_of(slots) == number]
+            phases.append(_phase(members, seed))
+            seed += len(members)
+        return Program(*phases)
 
     def _parse(self, template: str) -> tuple[int, list[_Slot]]:
         own, *context = template.split() or [""]
-        if own not in self.candidate_columns or len(context) > _MOST_SLOTS:
+        if own not in self.candidate_columns or len(context) > MOST_SLOTS:
             raise FlektaError(
                 f"The template {template!r} must be one of {', '.join(self.candidate_columns)}, "
-                f"then at most {_MOST_SLOTS} slots."
+                f"then at most {MOST_SLOTS} slots."
             )
         return self.candidate_columns.index(own), list(map(self._slot, context))
 
@@ -82,6 +76,18 @@ class Features:
 
 
 def _phase_of(slots: list[_Slot]) -> int:
-    if any(slot.chosen for slot in slots):
-        return HISTORY
-    return AROUND if any(slot.nearest for slot in slots) else ALONE
+    """An index into `Program`."""
+    return max((2 if slot.chosen else int(slot.nearest != 0) for slot in slots), default=0)
+
+
+def _phase(templates: list[tuple[int, list[_Slot]]], first_seed: int) -> Phase:
+    distinct = sorted({slot for _, slots in templates for slot in slots})
+    rows = [
+        [own, *[1 + distinct.index(slot) for slot in slots], *[0] * (MOST_SLOTS - len(slots)), seed]
+        for seed, (own, slots) in enumerate(templates, first_seed)
+    ]
+    of_forms, of_choices = (
+        np.array([slot[1:] for slot in distinct if slot.chosen == chosen], np.int32).reshape(-1, 3)
+        for chosen in (False, True)
+    )
+    return Phase(of_forms, of_choices, np.array(rows, np.uint32).reshape(-1, 2 + MOST_SLOTS))
