@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 import flekta
 from flekta import FlektaError
-from flekta.datasets import ReadOptions, read, source
-from flekta.text import limits
+from flekta.datasets import ReadOptions, read
+from flekta.text import limits, unpacking
 from flekta.text.conventions import FileHabits
 
 ROWS = [
@@ -131,7 +131,7 @@ def test_any_texts_survive_a_table(tmp_path_factory, texts, separator):
 def test_a_file_is_read_alike_wherever_its_chunks_end(saved, monkeypatch):
     path = saved("long.csv", table([HEADER, *ROWS * 20]).replace("\n", "\r\n"))
     for size in range(200, 260):
-        monkeypatch.setattr(source, "_CHUNK_BYTES", size)
+        monkeypatch.setattr(unpacking, "_CHUNK_BYTES", size)
         assert documents(path) == EXPECTED * 20
 
 
@@ -143,6 +143,16 @@ def test_turkish_names_and_encoding(saved):
 def test_a_legacy_letter_after_a_megabyte_of_ascii(saved):
     path = saved("late.txt", b"bez diakritiky\n" * 80_000 + ROWS[0][2].encode("cp1250"))
     assert documents(path, lines=True)[-1][2] == ROWS[0][2]
+
+
+def test_a_legacy_encoding_is_named_once(saved, caplog):
+    documents([saved(name, ROWS[0][2].encode("cp1250")) for name in ("a.txt", "b.txt")])
+    assert caplog.text.count("as Windows-1250, since it is not UTF-8") == 1
+
+
+def test_gzip_files_joined_end_to_end_and_padded(saved):
+    members = [gzip.compress(table([row]).encode()) for row in (HEADER, *ROWS)]
+    assert documents(saved("a.csv.gz", b"".join(members) + bytes(512))) == EXPECTED
 
 
 def test_the_encoding_can_be_named(saved):
@@ -273,7 +283,11 @@ def test_texts_given_directly_come_first(saved):
         ("a.csv", "label,text\na,Ano.\nb,Ne.\nc,Ano, jistě.\n", "line 4: 3 cells"),
         ("a.csv", 'label,text\na,"Ano.\nb,Ne.\n', "line 2: a cell opens with a quotation mark"),
         ("a.csv", "label,text\n", "empty"),
-        ("a.csv", table().encode() + b"4,a,\xf8\n", "line 6: this is not utf-8"),
+        (
+            "a.csv",
+            table([HEADER, *ROWS * 2000]).encode() + b"4,a,\xf8\n",
+            "line 8002: this is not utf-8",
+        ),
         ("a.csv.gz", gzip.compress(table().encode())[:-12], "cut-off gzip"),
         ("a.jsonl", '{"text": "A"}\n{"text": "B\n', "line 2, column 10"),
         ("a.json", "[1, 2]", "where a document should be"),

@@ -51,7 +51,7 @@ def test_a_link_stays_a_link_and_a_private_file_private(tmp_path):
 
 def test_a_named_pipe_is_written_to_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write(pipe, b"new")
         assert reader.read() == b"new"
     assert pipe.is_fifo()

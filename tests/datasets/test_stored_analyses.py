@@ -4,6 +4,7 @@ import io
 import json
 import unicodedata
 from dataclasses import replace
+from datetime import date, datetime
 
 import conllu
 import polars as pl
@@ -260,6 +261,25 @@ def test_other_tools_read_our_parquet(reread):
     frame = pl.read_parquet(written(ParquetWriter, TURKISH.analyze(["Evler satıldı.", ""])))
     assert frame["lemma"].to_list() == [["ev", "sat", "."], []]
     assert reread(written(ParquetWriter)) == []
+
+
+@pytest.mark.parametrize(
+    ("values", "kind"),
+    [
+        ([True, None, False], "bool"),
+        ([None, -(10**18), 0], "int64"),
+        ([1.5, None, 2], "double"),
+        ([date(1918, 10, 28), None, date(2024, 2, 29)], "date32[day]"),
+        ([datetime(2024, 2, 1, 8, 30), None, None], "timestamp[us]"),
+        ([["a", None], None, []], "list<element: string>"),
+        ([[1], [], [2, 3]], "list<element: int64>"),
+        (["007", "", None], "string"),
+    ],
+)
+def test_other_columns_keep_their_types_in_parquet(values, kind):
+    documents = TURKISH.process(Batch(["Ev."] * 3, Metadata(columns={"x": values})))
+    column = pq.read_table(io.BytesIO(written(ParquetWriter, documents)))["x"]
+    assert (column.to_pylist(), str(column.type)) == (values, kind)
 
 
 def test_parquet_that_was_altered_is_refused(reread):

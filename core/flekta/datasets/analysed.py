@@ -26,7 +26,7 @@ def read_conllu(source: Source) -> Iterator[Batch]:
 
 
 def read_parquet(source: Source) -> Iterator[Batch]:
-    stream = source.seekable()
+    stream = source.contents.seekable()
     size = stream.seek(0, 2)
     try:
         file = pq.ParquetFile(stream, page_checksum_verification=True, pre_buffer=False)

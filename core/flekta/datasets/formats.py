@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from flekta.datasets.decoding import NotTextError
 from flekta.datasets.delimited import layout_of, read_delimited
 from flekta.datasets.options import FORMATS
 from flekta.datasets.plain import FASTTEXT_LABEL, read_fasttext, read_lines, read_text
@@ -16,6 +15,7 @@ from flekta.datasets.tables import batches_of_tables
 from flekta.datasets.workbooks import read_workbook
 from flekta.errors import FlektaError
 from flekta.text.batch import Batch
+from flekta.text.decoding import NotTextError
 
 _EXTENSIONS = {
     **{name: name for name in FORMATS if name != "text"},

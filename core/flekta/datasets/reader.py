@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
 from flekta.datasets.batching import joined
-from flekta.datasets.decoding import NotTextError
 from flekta.datasets.folders import check_is_one_corpus, files_in
 from flekta.datasets.formats import read_source
 from flekta.datasets.options import ReadOptions
@@ -21,6 +20,7 @@ from flekta.datasets.source import Source
 from flekta.errors import FlektaError
 from flekta.text.batch import Batch, Metadata
 from flekta.text.conventions import FileHabits
+from flekta.text.decoding import NotTextError
 
 Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
@@ -55,6 +55,7 @@ def read(
 class _Inputs:
     def __init__(self, names: ColumnNames, several: bool, labelled: bool) -> None:
         self._names, self._several, self._labelled = names, several, labelled
+        self._has_named_encoding = False
 
     def batches(self, paths: Sequence[Path]) -> Iterator[Batch]:
         if texts := self._names.options.texts:
@@ -95,12 +96,19 @@ class _Inputs:
         """A document without an id gets its file's name, its number there, or both."""
         short = short.encode(errors="replace").decode()
         prefix, count = f"{short}:" if qualify else "", 0
-        for batch in read_source(Source(name, file, self._names)):
+        source = Source(name, file, self._names)
+        for batch in read_source(source):
             given = batch.metadata.ids or [""] * len(batch.texts)
             if given == [name]:
                 given = [short]
             yield _with(batch, ids=[x or f"{prefix}{n}" for n, x in enumerate(given, count + 1)])
             count += len(batch.texts)
+        if source.decoder.has_guessed and not self._has_named_encoding:
+            self._has_named_encoding = True
+            logging.getLogger("flekta").warning(
+                "Read %s as %s, since it is not UTF-8. If that is wrong, pass --encoding.",
+                *(name, source.decoder.encoding),
+            )
 
 
 def _with(batch: Batch, **changes: Any) -> Batch:

@@ -23,7 +23,7 @@ def read_workbook(source: Source) -> Iterator[Table]:
 def sheet_rows(source: Source) -> Iterator[list[Any]]:
     import openpyxl
 
-    file = source.seekable()
+    file = source.contents.seekable()
     try:
         with zipfile.ZipFile(file) as bundle:
             members = bundle.infolist()

@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from flekta.text.columns import Array, Column
+from flekta.text.columns import Array, Column, lengths, offsets_of
 from flekta.text.strings import Strings
+
+_NUMPY_TYPES = {
+    pa.bool_(): "int8",
+    pa.int64(): "int64",
+    pa.float64(): "float64",
+    pa.date32(): "datetime64[s]",
+    pa.timestamp("us"): "datetime64[us]",
+}
 
 
 def from_numbers(numbers: Array) -> Any:
@@ -36,7 +45,36 @@ def from_spans(data: Array, starts: Array, ends: Array) -> Any:
 
 
 def from_texts(texts: Sequence[str]) -> Any:
-    return from_strings(Strings.of(texts))
+    strings = Strings.of(texts)
+    return from_spans(strings.data, strings.starts, strings.ends)
+
+
+def from_joined(strings: Strings) -> Any:
+    """What `side_by_side` gave, without a copy."""
+    buffers = [None, pa.py_buffer(np.append(0, strings.ends)), pa.py_buffer(strings.data)]
+    return pa.Array.from_buffers(pa.large_string(), len(strings.ends), buffers)
+
+
+def from_lists(offsets: Array, items: Any, nullable: bool = False) -> Any:
+    kind = pa.list_(pa.field("element", items.type, nullable))
+    return pa.ListArray.from_arrays(from_numbers(offsets.astype(np.int32)), items, kind)
+
+
+def from_values(values: Sequence[Any], kind: Any) -> Any:
+    """Python values that are all of this Arrow type, or `None`."""
+    if pa.types.is_list(kind):
+        rows = [value or () for value in values]
+        items = from_values(list(chain.from_iterable(rows)), kind.value_type)
+        array = from_lists(offsets_of(lengths(rows)), items, nullable=True)
+    elif kind == pa.string():
+        array = from_texts([value or "" for value in values]).cast(kind)
+    else:
+        numbers = np.array([value or 0 for value in values], _NUMPY_TYPES[kind])
+        array = from_numbers(numbers).cast(kind)
+    present = np.packbits([value is not None for value in values], bitorder="little")
+    buffers = [pa.py_buffer(present), *array.buffers()[1 : kind.num_buffers]]
+    children = [array.values] if pa.types.is_list(kind) else None
+    return pa.Array.from_buffers(kind, len(values), buffers, children=children)
 
 
 def from_objects(texts: Array) -> tuple[Any, Array]:
@@ -44,13 +82,8 @@ def from_objects(texts: Array) -> tuple[Any, Array]:
 
     A tag is one object in thousands of rows, and its address is quicker to hash than its text.
     """
-    addresses = np.frombuffer(texts.tobytes(), np.int32).reshape(len(texts), texts.itemsize // 4)
-    places, ids = distinct_rows(list(addresses.T))
+    places, ids = _distinct(from_numbers(np.frombuffer(texts.tobytes(), np.intp)))
     return from_texts(texts[places].tolist()), ids
-
-
-def from_strings(strings: Strings) -> Any:
-    return from_spans(strings.data, strings.starts[strings.ids], strings.ends[strings.ids])
 
 
 def interned(array: Any) -> Column[str]:
@@ -62,8 +95,11 @@ def distinct_rows(columns: Sequence[Array]) -> tuple[Array, Array]:
     """Of a table of integers: a place where each distinct row stands, and each row's number."""
     table = np.stack(columns, axis=1, dtype=np.int32)
     buffers = [None, pa.py_buffer(table.ravel())]
-    encoded = pa.Array.from_buffers(pa.binary(4 * len(columns)), len(table), buffers)
-    ids = to_numbers(encoded.dictionary_encode().indices)
+    return _distinct(pa.Array.from_buffers(pa.binary(4 * len(columns)), len(table), buffers))
+
+
+def _distinct(array: Any) -> tuple[Array, Array]:
+    ids = to_numbers(array.dictionary_encode().indices)
     places = np.empty(ids.max(initial=-1) + 1, np.int64)
     places[ids] = np.arange(len(ids))
     return places, ids

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from flekta.errors import FlektaError
 
+if TYPE_CHECKING:
+    from flekta.text.documents import Documents
+
 DOCUMENT_CHARACTERS = 50_000_000
+TOKEN_CHARACTERS = 100_000
 
 # Prose compresses to a third of its size, and CoNLL-U to about a tenth.
 EXPANSION_RATIO = 200
@@ -16,6 +22,18 @@ def check_document(name: str, characters: int, remedy: str = "Split it.") -> Non
         raise FlektaError(
             f"{name} is past the limit of {DOCUMENT_CHARACTERS:,} characters for one document. "
             + remedy
+        )
+
+
+def check_tokens(documents: Documents) -> None:
+    forms = documents.forms
+    if len(longest := max(forms.values, key=len, default="")) > TOKEN_CHARACTERS:
+        token = (forms.ids == forms.values.index(longest)).argmax()
+        index = int(documents.token_offsets.searchsorted(token, "right")) - 1
+        name = repr(documents.metadata.ids[index][:80]) if documents.metadata.ids else index + 1
+        raise FlektaError(
+            f"The document {name} has a token past the limit of {TOKEN_CHARACTERS:,} characters: "
+            f"{longest[:20]!r}... Remove it, or put spaces into it."
         )
 
 

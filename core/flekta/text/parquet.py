@@ -47,14 +47,15 @@ class ParquetWriter:
     def encode(documents: Documents) -> Encoded:
         metadata, tokens = documents.metadata, documents.token_offsets
         labels = metadata.labels or [()] * len(documents)
-        sizes = np.diff(documents.sentence_offsets)
+        sizes = arrow.from_numbers(np.diff(documents.sentence_offsets))
+        all_labels = arrow.from_texts(list(chain(*labels)))
         arrays = {
             "id": arrow.from_texts(metadata.ids or [""] * len(documents)),
-            "labels": _lists(offsets_of(lengths(labels)), arrow.from_texts(list(chain(*labels)))),
+            "labels": arrow.from_lists(offsets_of(lengths(labels)), all_labels),
             "text": arrow.from_texts(documents.texts),
-            "sentence_lengths": _lists(documents.document_offsets, arrow.from_numbers(sizes)),
-            "start": _lists(tokens, arrow.from_numbers(documents.starts)),
-            **{name: _lists(tokens, layer) for name, layer in _layers(documents).items()},
+            "sentence_lengths": arrow.from_lists(documents.document_offsets, sizes),
+            "start": arrow.from_lists(tokens, arrow.from_numbers(documents.starts)),
+            **{name: arrow.from_lists(tokens, layer) for name, layer in _layers(documents).items()},
         }
         return Encoded(Stamp.of(documents), arrays, metadata.columns, _rest(documents))
 
@@ -64,7 +65,8 @@ class ParquetWriter:
         arrays["rest"] = arrow.from_texts(
             [json_line(rest) if rest else "" for rest in encoded.rest]
         )
-        table = pa.Table.from_arrays(list(arrays.values()), list(arrays))
+        fields = [pa.field(n, array.type, n not in OWN_COLUMNS) for n, array in arrays.items()]
+        table = pa.Table.from_arrays(list(arrays.values()), schema=pa.schema(fields))
         if self._opened is None:
             self._opened = self._open(table.schema, encoded.stamp, others), encoded.stamp, others
         writer, stamp, _ = self._opened
@@ -77,11 +79,12 @@ class ParquetWriter:
         return pq.ParquetWriter(
             self._file,
             schema.with_metadata({"flekta": record}),
-            # The other layers are mostly packed numbers, which compression only slows down.
-            compression=dict.fromkeys(["text", "rest", "extras.list.element"], "snappy"),
+            # Elsewhere compression would save a tenth of the space for a fifth more time.
+            compression=dict.fromkeys(["rest", "extras.list.element"], "snappy"),
             column_encoding={"start.list.element": "DELTA_BINARY_PACKED"},
             use_dictionary=[f"{name}.list.element" for name in ("labels", *LAYERS)],
             dictionary_pagesize_limit=1 << 30,
+            write_batch_size=1 << 16,
             write_statistics=False,
             write_page_checksum=True,
         )
@@ -104,7 +107,7 @@ def _layers(documents: Documents) -> dict[str, Any]:
     return {
         "form": _dictionary(arrow.from_texts(documents.forms.values), documents.forms.ids),
         **{name: _per_token(*arrow.from_objects(analyses[name]), rows) for name in FIELDS},
-        "extras": _per_token(arrow.from_strings(side_by_side(*extras)), slice(None), rows),
+        "extras": _per_token(arrow.from_joined(side_by_side(*extras)), slice(None), rows),
         "chunk": _dictionary(arrow.from_texts(names), chunk_ids),
     }
 
@@ -118,11 +121,6 @@ def _per_token(values: Any, per_row: Array | slice, rows: Array) -> Any:
 def _dictionary(values: Any, ids: Array) -> Any:
     indices = arrow.from_numbers(ids.astype(np.int32, copy=False))
     return pa.DictionaryArray.from_arrays(indices, values.cast(pa.string()), safe=False)
-
-
-def _lists(offsets: Array, items: Any) -> Any:
-    kind = pa.list_(pa.field("element", items.type, nullable=False))
-    return pa.ListArray.from_arrays(arrow.from_numbers(offsets.astype(np.int32)), items, kind)
 
 
 def _rest(documents: Documents) -> list[dict[str, Any]]:

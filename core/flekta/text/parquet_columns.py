@@ -3,11 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import date, datetime
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 
+from flekta.text import arrow
 from flekta.text.escapes import json_line
+
+# Arrow could infer types itself, but imports pandas to do so.
+_PYTHON_TYPES: dict[Any, set[type]] = {
+    pa.string(): {str},
+    pa.bool_(): {bool},
+    pa.int64(): {int},
+    pa.float64(): {int, float},
+    pa.date32(): {date},
+    pa.timestamp("us"): {datetime},
+}
 
 
 class OtherColumns:
@@ -39,29 +52,32 @@ class OtherColumns:
         }
 
 
-def _inferred(values: Sequence[Any]) -> Any:
-    try:
-        return pa.array(values)
-    except (pa.ArrowException, OverflowError, ValueError, TypeError):
-        return None
+def _type_of(values: Sequence[Any], may_nest: bool = True) -> Any:
+    """Mixed, deeply nested and unusual values are kept as text."""
+    present = [value for value in values if value is not None]
+    if may_nest and present and all(type(value) is list for value in present):
+        items = list(chain.from_iterable(present))
+        if _fit(items, kind := _type_of(items, may_nest=False)):
+            return pa.list_(pa.field("element", kind))
+    return next((kind for kind in _PYTHON_TYPES if _fit(present, kind)), pa.string())
 
 
-def _type_of(values: Sequence[Any]) -> Any:
-    """Mixed and deeply nested values are kept as text."""
-    array = _inferred(values)
-    if array is None:
-        return pa.string()
-    item = array.type.value_type if pa.types.is_list(array.type) else array.type
-    return pa.string() if pa.types.is_nested(item) or pa.types.is_null(item) else array.type
+def _fit(values: Sequence[Any], kind: Any) -> bool:
+    """Whether this type holds each value exactly."""
+    present = [value for value in values if value is not None]
+    types = set(map(type, present))
+    if pa.types.is_list(kind):
+        return types <= {list} and _fit(list(chain.from_iterable(present)), kind.value_type)
+    if not types <= _PYTHON_TYPES[kind]:
+        return False
+    if int in types:
+        limit = 1 << (63 if kind == pa.int64() else 53)
+        return all(abs(value) < limit for value in present if type(value) is int)
+    return datetime not in types or all(value.tzinfo is None for value in present)
 
 
 def _as_type(values: Sequence[Any], kind: Any) -> Any:
-    if kind is None:
-        return None
     if kind == pa.string():
         values = [json_line(v) if isinstance(v, list | dict) else v for v in values]
         values = [None if value is None else str(value) for value in values]
-    array = _inferred(values)
-    if array is not None and (array.type, kind) == (pa.int64(), pa.float64()):
-        return array.cast(kind, safe=False)
-    return array if array is not None and array.type == kind else None
+    return arrow.from_values(values, kind) if kind is not None and _fit(values, kind) else None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis
 from flekta.text.columns import Column
+from flekta.text.decoding import read_text
 from flekta.text.documents import Documents, Word
 
 WORD_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
@@ -66,13 +67,7 @@ class TreebankSentence:
 
 def read_treebank(path: Path | str) -> list[TreebankSentence]:
     """Empty nodes (`8.1`) are left out. A malformed line is an error with its file and number."""
-    data = Path(path).read_bytes()
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise FlektaError(f"{path}, line {line}: a treebank must be plain UTF-8 text.") from error
-    return list(parse_treebank(re.split("\r\n?|\n", text), str(path)))
+    return list(parse_treebank(read_text(Path(path)).split("\n"), str(path)))
 
 
 def parse_treebank(lines: Iterable[str], name: str, first: int = 1) -> Iterator[TreebankSentence]:
