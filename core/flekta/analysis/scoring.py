@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from flekta.analysis.pipeline import Analyser
 from flekta.text.documents import Depth, Documents
 from flekta.text.treebank import TreebankSentence, treebank_documents
+
+# Relations whose two ends belong in one chunk, and those that may hold a chunk together.
+_LINKS = frozenset(("case", "amod", "det", "nummod", "flat", "aux", "expl"))
+_INTERNAL = _LINKS | {"advmod", "cc", "compound", "conj", "cop", "fixed", "nmod", "xcomp"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,14 @@ class TagScores:
 class SplitScores:
     token_f1: float
     sentence_f1: float
+
+
+@dataclass(frozen=True)
+class ChunkScores:
+    """`None` where the treebank has no trees or the analyser gives no chunks."""
+
+    recall: float | None = None  # Of the links, such as adjective to noun: those inside one chunk.
+    precision: float | None = None  # Of the chunks of several tokens: those that are one subtree.
 
 
 def score_tags(
@@ -58,6 +71,35 @@ def compare_tags(
         _percent(want == have for want, have in pairs("upos")),
         _percent(want == have for want, have in cases if want),
     )
+
+
+def score_chunks(analyser: Analyser, gold: Sequence[TreebankSentence]) -> ChunkScores:
+    """Chunk the treebank's own tokens, and compare with its dependency trees."""
+    chunks = analyser.annotate(treebank_documents(gold)).chunks
+    arcs = list(_arcs(gold))
+    if chunks is None or not arcs:
+        return ChunkScores()
+    ids = chunks.ids.tolist()
+    outcomes = [(kind, ids[token], ids[token] == ids[head] >= 0) for token, head, kind in arcs]
+    sizes = Counter(chunk for chunk in ids if chunk >= 0)
+    joins = Counter(chunk for kind, chunk, inside in outcomes if inside and kind in _INTERNAL)
+    return ChunkScores(
+        _percent(inside for kind, _, inside in outcomes if kind in _LINKS),
+        _percent(joins[chunk] == size - 1 for chunk, size in sizes.items() if size > 1),
+    )
+
+
+def _arcs(gold: Sequence[TreebankSentence]) -> Iterator[tuple[int, int, str]]:
+    """A token, the other token that its first word depends on, and the relation."""
+    first = 0
+    for sentence in gold:
+        tokens = list(enumerate(sentence.tokens, first))
+        homes = {word.id: number for number, token in tokens for word in token.words}
+        for number, token in tokens:
+            word = token.words[0]
+            if (head := homes.get(word.head, number)) != number:
+                yield number, head, word.deprel.partition(":")[0]
+        first += len(tokens)
 
 
 def score_splits(analyser: Analyser, gold: Sequence[TreebankSentence]) -> SplitScores:

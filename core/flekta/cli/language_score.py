@@ -13,6 +13,11 @@ from flekta.cli.language_train import Treebanks
 from flekta.cli.options import BackendName, Dictionary, Lang
 from flekta.errors import FlektaError
 
+_HEADER = (
+    *("Treebank", "Words", "Lemma", "UPOS", "Case"),
+    *("Token F1", "Sentence F1", "Chunk recall", "Chunk precision"),
+)
+
 
 def score(
     treebanks: Treebanks,
@@ -23,7 +28,7 @@ def score(
 ) -> None:
     """Measure a back end against treebanks, in percent of the tokens that hold a letter."""
     from flekta.analysis.loading import load
-    from flekta.analysis.scoring import score_splits, score_tags
+    from flekta.analysis.scoring import score_chunks, score_splits, score_tags
     from flekta.text.treebank import read_treebank
 
     analyser = load(lang, backend, dictionary)
@@ -32,15 +37,15 @@ def score(
         if not (gold := read_treebank(path)):
             raise FlektaError(f"{path} has no sentence. Give a CoNLL-U treebank.")
         scores = asdict(score_tags(analyser, gold)) | asdict(score_splits(analyser, gold))
+        scores |= {f"chunk_{k}": v for k, v in asdict(score_chunks(analyser, gold)).items()}
         if not analyser.gives_tags:
             scores |= {"upos": None, "case": None}
         results.append({"treebank": str(path)} | {k: v and round(v, 2) for k, v in scores.items()})
     if as_json:
         print(*(json.dumps(result, ensure_ascii=False) for result in results), sep="\n")
         return
-    header = "Treebank", "Words", "Lemma", "UPOS", "Case", "Token F1", "Sentence F1"
     rows = [list(map(_cell, result.values())) for result in results]
-    console.print_table(header, rows, right=range(1, len(header)))
+    console.print_table(_HEADER, rows, right=range(1, len(_HEADER)))
 
 
 def _cell(value: object) -> object:
