@@ -10,7 +10,6 @@ import pytest
 from flekta import FlektaError
 
 
-
 def rows(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
@@ -34,7 +33,7 @@ def test_an_export_holds_everything_and_repeats_the_study(
 ):
     corpus, folder = table("c.csv", *invent(60, ("=1+1", "50%_&", "c"))), tmp_path / "out"
     run("compare", corpus, "-l", "cs", "--study", small_study, "--export", folder)
-    assert ElementTree.parse(folder / "figure-1.svg").getroot().tag.endswith("svg")
+    assert ElementTree.parse(folder / "figure-sizes.svg").getroot().tag.endswith("svg")
     assert r"50\%\_\&" in (folder / "labels.tex").read_text()
     assert "'=1+1" in [row["Label"] for row in rows(folder / "labels.csv")]
     best, predictions = rows(folder / "cells.csv")[0], rows(folder / "predictions.csv")
@@ -59,7 +58,7 @@ def test_nothing_of_the_user_is_written_over(invent, table, run, tmp_path):
 def test_the_turkish_study_gives_its_tables_in_czech_too(run, samples):
     train, test = (samples / f"cs-sample.{part}.csv" for part in ("train", "test"))
     output = run("compare", train, "-l", "cs", "--test", test, "--study", "turkish-stems")
-    for expected in ("Table 2", "25nn prefix4", "Table 3", "worst stem", "stem-wordtag", "McNemar"):
+    for expected in ("Table 2", "25nn", "Table 3", "Worst", "stem-wordtag", "McNemar"):
         assert expected in output
 
 
@@ -70,13 +69,15 @@ def test_the_czech_study_has_a_row_per_task_and_a_column_per_type(run, samples, 
     for name, label, kind in (("A", "spor", "x"), ("B", "ekonomi", "y"), ("C", "kültür", "y")):
         study += f'[[task]]\nname = "{name}"\npositive = ["{label}"]\ntype = "{kind}"\n'
     path, folder = tmp_path / "mine.toml", tmp_path / "out"
-    path.write_text(study, encoding="utf-8-sig", newline="\r\n")
+    path.write_text(study, encoding="utf-16", newline="\r\n")
     corpus = samples / "tr-sample.train.csv"
     output = run("compare", corpus, "-l", "tr", "--study", path, "--export", folder, "--json")
     assert [task["name"] for task in json.loads(output)["tasks"]] == ["A", "B", "C"]
-    assert [row["Task"] for row in rows(folder / "best-1.csv")] == ["A", "B", "C"]
-    assert all("_" in row["x"] and "_" in row["y"] for row in rows(folder / "chunks-2.csv"))
-    shares = {row["Kind"]: float(row["y"]) for row in rows(folder / "chunk-kinds-3.csv")}
+    assert [row["Task"] for row in rows(folder / "table-2.csv")] == ["A", "B", "C"]
+    assert all("_" in row["x"] and "_" in row["y"] for row in rows(folder / "table-3.csv")[:10])
+    assert r"\multicolumn{2}{c}{chunk+word}" in (folder / "table-2.tex").read_text()
+    assert (folder / "task-3-figure-1.svg").exists()
+    shares = {row["Kind"]: float(row["y"]) for row in rows(folder / "table-4.csv")}
     assert sum(v for kind, v in shares.items() if kind.endswith("groups")) == pytest.approx(100)
 
 

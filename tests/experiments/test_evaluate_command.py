@@ -64,6 +64,17 @@ def test_against_says_which_model_is_better(model, invent, table, run):
     assert same["f1_change"] == {"a": 0, "b": 0, "c": 0}
 
 
+def test_against_gives_each_model_the_columns_it_was_trained_on(invent, table, run, tmp_path):
+    texts, labels = invent(60)
+    corpus = table("c.csv", texts[::-1], labels, body=texts)
+    for column in ("text", "body"):
+        options = ("-l", "cs", "--features", "prefix5", "--text-column", column)
+        run("train", corpus, *options, "-o", tmp_path / column)
+    both = run("evaluate", tmp_path / "text", corpus, "--against", tmp_path / "body", "--json")
+    alone = run("evaluate", tmp_path / "body", corpus, "--json")
+    assert json.loads(both)["against"]["accuracy"] == json.loads(alone)["accuracy"] > 0.9
+
+
 def test_labels_that_the_model_lacks(model, invent, table, run, caplog):
     path = model()
     found = json.loads(run("evaluate", path, table("x.csv", *invent(30, "abz")), "--json"))

@@ -9,7 +9,7 @@ from flekta import FlektaError
 from flekta.categorisation.targets import Targets
 from flekta.experiments.corpus import Corpus
 from flekta.experiments.dates import time_order
-from flekta.experiments.problems import problems_of, sample_for
+from flekta.experiments.problems import problems_of
 from flekta.experiments.protocols import design
 from flekta.experiments.study import Protocol
 from flekta.experiments.study_file import load_study
@@ -109,13 +109,22 @@ def test_a_task_merges_and_balances_labels(invent):
     labels[0] = "a|b"
     task = {"name": "a", "positive": ["a"], "negative": ["b", "c"], "balance": True}
     study = load_study({"grid": [{"features": ["word"]}], "task": [task]})
-    corpus = sample_for(study, Corpus.of(batch(texts, labels)))
-    (problem,) = problems_of(study, corpus)
+    corpus, (problem,) = problems_of(study, Corpus.of(batch(texts, labels)))
     assert problem.targets.sizes.tolist() == [19, 19]
     assert {corpus.labels[row] for row in problem.rows} == {("a",), ("b",), ("c",)}
 
 
+def test_a_task_has_the_same_documents_whatever_other_tasks_there_are(invent):
+    def documents_of_first(*labels):
+        tasks = [{"name": label, "positive": [label], "balance": True} for label in labels]
+        study = load_study({"grid": [{"features": ["word"]}], "task": tasks})
+        corpus, problems = problems_of(study, Corpus.of(batch(*invent(80, "abcdefgh"))))
+        return [corpus.ids[row] for row in problems[0].rows]
+
+    assert documents_of_first("a") == documents_of_first("a", "b", "c")
+
+
 def test_a_sample_keeps_proportions_and_rare_labels(invent):
     study = load_study({"grid": [{"features": ["word"]}], "protocol": {"documents": 21}})
-    corpus = sample_for(study, Corpus.of(batch(invent(101)[0], "a" * 75 + "b" * 25 + "c")))
+    corpus, _ = problems_of(study, Corpus.of(batch(invent(101)[0], "a" * 75 + "b" * 25 + "c")))
     assert Targets.of(corpus.labels).sizes.tolist() == [15, 5, 1]

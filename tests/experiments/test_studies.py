@@ -138,16 +138,15 @@ def test_the_corpus_is_tokenised_once(invent, monkeypatch):
     assert sum(fresh) == 1
 
 
-def test_weights_and_back_ends_are_axes(invent):
-    grid = {
-        "features": ["lemma"],
-        "weights": ["counts", "tfidf"],
-        "backend": ["prefix", "simplemma"],
-    }
-    frame = compare(*invent(60), {"grid": [grid]})
+def test_weights_and_back_ends_are_axes():
+    # Only a lemmatiser knows that the forms of each label belong together.
+    forms = {"man": "člověk lidé lidí lidem lidmi", "dog": "pes psi psů psům psy"}
+    texts, labels = zip(*((f, label) for label in forms for f in forms[label].split()), strict=True)
+    axes = {"weights": ["counts", "tfidf"], "backend": ["prefix", "simplemma"]}
+    frame = compare(texts, labels, {"grid": [{"features": ["lemma"], **axes}]})
     accuracies = {(row["backend"], row["weights"]): row["accuracy"] for row in frame.to_dicts()}
     assert len(accuracies) == 4
-    assert accuracies["prefix", "tfidf"] > accuracies["simplemma", "tfidf"]
+    assert accuracies["simplemma", "tfidf"] > accuracies["prefix", "tfidf"] == 0.5
 
 
 def test_views_that_the_back_end_cannot_give_are_named_and_left_out(invent, caplog):
@@ -168,6 +167,8 @@ def test_views_that_the_back_end_cannot_give_are_named_and_left_out(invent, capl
         ({**WORDS, "protocol": {"folds": 1}}, "folds"),
         ({**WORDS, "protocol": {"group_column": "novel"}}, "no column 'novel'"),
         ({**WORDS, "questions": {"features": [["word", "stem"]]}}, "no grid has the features"),
+        ({**WORDS, "table": [{"title": "x", "kind": "gain"}]}, "goes with pairs"),
+        ({**WORDS, "table": [{"title": "Table 1. A", "kind": "best"}] * 2}, "same title or number"),
         ({**WORDS, "task": [{"name": "x", "positive": ["z"]}]}, "names 'z'"),
     ],
 )

@@ -82,8 +82,10 @@ def compare(
     """
     from flekta.analysis.loading import load
     from flekta.datasets import read
+    from flekta.experiments.outcomes import standings
     from flekta.experiments.report import export as exporting
-    from flekta.experiments.report.study import study_data, study_page
+    from flekta.experiments.report.records import study_data
+    from flekta.experiments.report.study import study_page
     from flekta.experiments.running import run_study
     from flekta.experiments.study_file import load_study, study_path
     from flekta.storage import check_output
@@ -101,16 +103,14 @@ def compare(
     results = run_study(
         plan, analyser, train, held, jobs=jobs, scheduler=scheduler, progress=console.progress
     )
-    command = ""
-    if not plan.task:  # `train` cannot merge labels into a task's two classes.
-        best = results.outcomes[0].ranked[0].setup
-        options: dict[str, object] = {
-            "--lang": lang,
-            "--backend": best.backend or backend,
-            "--dictionary": dictionary,
-            "--group-column": plan.protocol.group_column,
-        }
-        command = _train_command(corpus or [], options, best, reading)
+    best = standings(results.outcomes)[0].setup
+    options: dict[str, object] = {
+        "--lang": lang,
+        "--backend": best.backend or backend,
+        "--dictionary": dictionary,
+        "--group-column": plan.protocol.group_column,
+    }
+    command = _train_command(corpus or [], options, best, reading)
     page = study_page(results, command)
     if report:
         write_report(page, report)
@@ -118,7 +118,7 @@ def compare(
         exporting.export(results, export)
         console.say(f"Exported to {export}.")
     if as_json:
-        print_json({**study_data(results), "command": command or None})
+        print_json({**study_data(results), "command": command})
     else:
         print_page(page, skipped=("labels", "confusion", "time"))
 

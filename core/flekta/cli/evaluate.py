@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +13,11 @@ from flekta.cli.options import Jobs, ModelFile, MovedBackend
 from flekta.cli.pages import AsJson, Report, print_json, print_page, write_report
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
+from flekta.errors import FlektaError
+
+if TYPE_CHECKING:
+    from flekta.categorisation.model import Model
+    from flekta.text.batch import Batch
 
 
 @with_reading
@@ -33,7 +39,6 @@ def evaluate(
     Example: flekta evaluate news.flekta held-out.csv
     """
     from flekta.categorisation.model_file import load_model
-    from flekta.datasets import read
     from flekta.experiments import evaluation
     from flekta.experiments.report.evaluation import evaluation_data, evaluation_page
     from flekta.storage import check_output
@@ -42,10 +47,7 @@ def evaluate(
         check_output(report, [model_file, against, *(corpus or ())])
     model = load_model(model_file, backend)
     models = [model, load_model(against)] if against else [model]
-    habits = model.analyser.language.files
-    batches = read(corpus, habits, reading, labelled=True, model_columns=model.text_columns)
-    batches = console.tracked(batches, "Classifying", lambda batch: len(batch.texts))
-    new, *others = evaluation.evaluate(models, batches, jobs)
+    new, *others = evaluation.evaluate(models, _readings(models, corpus, reading), jobs)
     old = others[0] if against else None
     page = evaluation_page(new, old, f"Evaluation of {model_file.name}")
     if report:
@@ -54,3 +56,20 @@ def evaluate(
         print_json(evaluation_data(new, old))
     else:
         print_page(page)
+
+
+def _readings(
+    models: Sequence[Model], corpus: list[Path] | None, reading: ReadOptions
+) -> list[Iterable[Batch]]:
+    """One, unless the models were trained on different columns and each must get its own."""
+    from flekta.datasets import read
+
+    habits = models[0].analyser.language.files
+    wanted = list(dict.fromkeys(model.text_columns for model in models if model.text_columns))
+    wanted = [()] if reading.text_columns or not wanted else wanted
+    if wanted[1:] and not all(path.is_file() or path.is_dir() for path in corpus or ()):
+        raise FlektaError(
+            "The models read different columns, so the corpus is read twice. Give it as a file."
+        )
+    readings = (read(corpus, habits, reading, labelled=True, model_columns=own) for own in wanted)
+    return [console.tracked(own, "Classifying", lambda batch: len(batch.texts)) for own in readings]

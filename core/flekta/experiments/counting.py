@@ -32,7 +32,8 @@ class Counted:
     """What one back end made of the corpus."""
 
     counts: Mapping[str, Counts]  # By view.
-    seconds: Mapping[str | Depth, float]  # Of the processor, for each view and layer of analysis.
+    # For each view and layer of analysis. By the clock, as a back end may run in other processes.
+    seconds: Mapping[str | Depth, float]
     inventory: Inventory | None
 
     def seconds_for(self, views: Sequence[AnyView]) -> float:
@@ -84,14 +85,14 @@ def count_views(
     def work(batch: Batch) -> tuple[list[Counts], dict[str | Depth, float], list[Sightings]]:
         seconds: dict[str | Depth, float] = {}
         for depth in (depth for depth in Depth if depth <= deepest):
-            start = time.thread_time()
+            start = time.perf_counter()
             documents = analyser.process(batch, depth)
-            batch, seconds[depth] = replace(batch, stored=documents), time.thread_time() - start
+            batch, seconds[depth] = replace(batch, stored=documents), time.perf_counter() - start
         counts = []
         for view in views:
-            start = time.thread_time()
+            start = time.perf_counter()
             counts.append(count(view, Passage(documents, fold)))  # Each view pays its own way.
-            seconds[view.name] = time.thread_time() - start
+            seconds[view.name] = time.perf_counter() - start
         wanted = with_inventory and deepest is Depth.CHUNKS
         return counts, seconds, [Sightings.of(Passage(documents, fold))] if wanted else []
 

@@ -79,22 +79,33 @@ class Evaluation:
 
 
 def evaluate(
-    models: Sequence[Model], batches: Iterable[Batch], jobs: int | None = None
+    models: Sequence[Model], corpora: Sequence[Iterable[Batch]], jobs: int | None = None
 ) -> list[Evaluation]:
-    """One evaluation per model, from one reading of the corpus."""
+    """One evaluation per model, on one corpus or on each model's own reading of it."""
+    teams = [models] if len(corpora) == 1 else [[model] for model in models]
+    readings = [_label(*pair, jobs) for pair in zip(teams, corpora, strict=True)]
+    cases = readings[0][0]
+    if any([case.id for case in own] != [case.id for case in cases] for own, _ in readings):
+        raise FlektaError(
+            "The models read different columns, and some documents have text for only one of "
+            "them. Leave those out, or name the columns for both with --text-column."
+        )
+    found = {label for case in cases for label in case.labels}
+    _check_labels(found, models[0].labels)
+    labels = tuple(sorted(found.union(*(model.labels for model in models))))
+    return [Evaluation(cases, labels, said) for _, by_model in readings for said in by_model]
 
+
+def _label(
+    models: Sequence[Model], batches: Iterable[Batch], jobs: int | None
+) -> tuple[list[Case], list[Predictions]]:
     def predict(batch: Batch) -> tuple[list[Case], list[Predictions]]:
         openings = (" ".join(text[:_OPENING].split()) for text in batch.texts)
         cases = map(Case, batch.metadata.ids or (), openings, batch.metadata.labels or ())
         return list(cases), [model.predict(batch) for model in models]
 
-    case_parts, prediction_parts = zip(*ordered_map(predict, batches, jobs), strict=True)
-    cases = list(chain.from_iterable(case_parts))
-    found = {label for case in cases for label in case.labels}
-    _check_labels(found, models[0].labels)
-    labels = tuple(sorted(found.union(*(model.labels for model in models))))
-    by_model = zip(*prediction_parts, strict=True)
-    return [Evaluation(cases, labels, _joined(parts)) for parts in by_model]
+    cases, parts = zip(*ordered_map(predict, batches, jobs), strict=True)
+    return list(chain.from_iterable(cases)), list(map(_joined, zip(*parts, strict=True)))
 
 
 def _joined(parts: Sequence[Predictions]) -> Predictions:

@@ -12,7 +12,8 @@ from flekta.analysis.loading import load
 from flekta.categorisation.labelling import Labelling
 from flekta.errors import FlektaError
 from flekta.experiments.report import html
-from flekta.experiments.report.study import cell_records, study_page
+from flekta.experiments.report.records import cell_records
+from flekta.experiments.report.study import study_page
 from flekta.experiments.running import run_study
 from flekta.experiments.study_file import load_study
 from flekta.storage import atomic_output, check_output

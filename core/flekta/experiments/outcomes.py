@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from flekta.experiments.measures import MEASURES, Measures
 from flekta.experiments.problems import Problem
 from flekta.experiments.setups import Filter, Setup
 from flekta.experiments.significance import (
+    LEVEL,
     Difference,
     accuracy_interval,
     corrected_t_test,
@@ -73,12 +75,11 @@ class Outcome:
     problem: Problem
     cells: Sequence[Cell]
     measure: str
+    seed: int
 
     @cached_property
     def ranked(self) -> list[Cell]:
-        """The best first. Of equals, the earlier in the study wins."""
-        whole = (cell for cell in self.cells if cell.setup.share == 1)
-        return sorted(whole, key=lambda cell: -round(cell.mean(self.measure), 10))
+        return [standing.cells[0] for standing in standings([self])]
 
     def among(self, only: Filter) -> list[Cell]:
         return [cell for cell in self.ranked if cell.setup.passes(only)]
@@ -111,6 +112,15 @@ class Outcome:
         splits = range(len(self.problem.design.splits))
         return Run(self.problem, [self._blind_choice(split).trials[split] for split in splits])
 
+    @cached_property
+    def beats_chance(self) -> bool:
+        """Whether the blind choice does better than its own labels dealt out at random."""
+        dealt = np.random.default_rng(self.seed).permutation(self.blind.chosen)
+        ends = np.cumsum([len(split.test) for split in self.problem.design.splits])
+        trials = [Trial.of(marks, 0) for marks in np.split(dealt, ends[:-1])]
+        test = self.difference(self.blind, Run(self.problem, trials))
+        return test.value > 0 and test.p < LEVEL
+
     def _blind_choice(self, split: int) -> Cell:
         design = self.problem.design
         unseen = design.splits[split].test
@@ -129,3 +139,19 @@ class Outcome:
             return float(getattr(Measures.of(truth[usable], chosen[usable]), self.measure))
 
         return max(cells, key=score)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    setup: Setup
+    cells: Sequence[Cell]  # One for each task.
+
+    def mean(self, measure: str) -> float:
+        return fmean(cell.mean(measure) for cell in self.cells)
+
+
+def standings(outcomes: Sequence[Outcome]) -> list[Standing]:
+    """The best on average first. Of equals, the earlier in the study wins."""
+    by_setup = zip(*(outcome.cells for outcome in outcomes), strict=True)
+    whole = (Standing(cells[0].setup, cells) for cells in by_setup if cells[0].setup.share == 1)
+    return sorted(whole, key=lambda standing: -round(standing.mean(outcomes[0].measure), 10))

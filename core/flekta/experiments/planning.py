@@ -35,11 +35,11 @@ def jobs_for(
 
 
 def cells_of(
-    problem: Problem, setups: Iterable[Setup], done: Iterable[tuple[Job, Sequence[Trial]]]
+    problem: Problem, setups: Iterable[Setup], jobs: Iterable[Job], done: Mapping[Job, list[Trial]]
 ) -> list[Cell]:
     trials: dict[Setup, list[Trial]] = {setup: [] for setup in setups}
-    for job, results in done:
-        for setup, trial in zip(job.setups, results, strict=True):
+    for job in jobs:
+        for setup, trial in zip(job.setups, done[job], strict=True):
             trials[setup].append(trial)
     splits = len(problem.design.splits)
     return [Cell(problem, own[:splits], setup, own[splits:]) for setup, own in trials.items()]

@@ -18,6 +18,8 @@ from flekta.text.columns import Array, Column
 
 ALL_LABELS = "all labels"
 
+Labels = Sequence[tuple[str, ...]]  # For each document of the whole corpus.
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -28,40 +30,31 @@ class Problem:
     design: Design
 
 
-def sample_for(study: Study, corpus: Corpus) -> Corpus:
-    """The documents that the study will use, so that no other is analysed."""
-    protocol = study.protocol
-    used = np.full(len(corpus), not study.task)
-    for task in study.task:
-        used[_task_rows(task, corpus, study.seed)[0]] = True
-    strata = Column.of(labels[:1] for labels in corpus.labels).ids
-    limits = (protocol.documents, protocol.test_documents)
-    sides = (used & ~corpus.given_test, used & corpus.given_test)
+def problems_of(study: Study, whole: Corpus) -> tuple[Corpus, list[Problem]]:
+    """Also the documents that they use, so that no other is analysed. No task affects another."""
+    posed = [(task.name, task.type, *_sides(task, whole, study.seed)) for task in study.task]
+    posed = posed or [(ALL_LABELS, "", np.arange(len(whole)), whole.labels)]
+    samples = [_sample(rows, labels, whole, study) for _, _, rows, labels in posed]
+    used = np.unique(np.concatenate(samples))
+    problems = []
+    for (name, kind, _, labels), rows in zip(posed, samples, strict=True):
+        targets = Targets.of([labels[row] for row in rows])
+        plan = design(whole.take(rows), targets, study.protocol, study.seed)
+        problems.append(Problem(name, kind, used.searchsorted(rows), targets, plan))
+    return whole.take(used), problems
+
+
+def _sample(rows: Array, labels: Labels, corpus: Corpus, study: Study) -> Array:
+    strata, tested = Column.of(own[:1] for own in labels).ids, corpus.given_test[rows]
+    limits = (study.protocol.documents, study.protocol.test_documents)
     samples = [
-        stratified_sample(np.flatnonzero(side), strata, limit or len(corpus), study.seed)
-        for side, limit in zip(sides, limits, strict=True)
+        stratified_sample(side, strata, limit or len(side), study.seed)
+        for side, limit in zip((rows[~tested], rows[tested]), limits, strict=True)
     ]
-    return corpus.take(np.concatenate(samples))
+    return np.concatenate(samples)
 
 
-def problems_of(study: Study, corpus: Corpus) -> list[Problem]:
-    if not study.task:
-        return [_problem(ALL_LABELS, "", np.arange(len(corpus)), corpus.labels, corpus, study)]
-    return [
-        _problem(task.name, task.type, *_task_rows(task, corpus, study.seed), corpus, study)
-        for task in study.task
-    ]
-
-
-def _problem(
-    name: str, type: str, rows: Array, labels: Sequence[Sequence[str]], corpus: Corpus, study: Study
-) -> Problem:
-    targets = Targets.of(labels)
-    plan = design(corpus.take(rows), targets, study.protocol, study.seed)
-    return Problem(name, type, rows, targets, plan)
-
-
-def _task_rows(task: Task, corpus: Corpus, seed: int) -> tuple[Array, list[tuple[str]]]:
+def _sides(task: Task, corpus: Corpus, seed: int) -> tuple[Array, Labels]:
     """A document with labels of both sides is left out."""
     known = set().union(*corpus.labels)
     if unknown := sorted({*task.positive, *task.negative} - known):
@@ -77,9 +70,11 @@ def _task_rows(task: Task, corpus: Corpus, seed: int) -> tuple[Array, list[tuple
     kept = []
     for part in (~corpus.given_test, corpus.given_test):
         sides = [np.flatnonzero(part & usable & side) for side in (positive, ~positive)]
+        if part.any() and not all(map(len, sides)):
+            where = "test set" if kept else "corpus"
+            raise FlektaError(
+                f"One side of the task '{task.name}' has no documents in the {where}."
+            )
         size = min(map(len, sides)) if task.balance else len(corpus)
         kept += [np.random.default_rng(seed).permutation(side)[:size] for side in sides]
-    if not len(kept[0]) or not len(kept[1]):
-        raise FlektaError(f"One side of the task '{task.name}' has no documents of its own.")
-    rows = np.sort(np.concatenate(kept))
-    return rows, [("positive" if positive[row] else "negative",) for row in rows]
+    return np.sort(np.concatenate(kept)), [("positive" if own else "negative",) for own in positive]

@@ -2,69 +2,91 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
 
-import numpy as np
-
-from flekta.experiments.jobs import Trial
-from flekta.experiments.outcomes import Cell, Outcome, Run
-from flekta.experiments.setups import Axis, Setup, level_name
+from flekta.experiments.outcomes import Cell, Outcome
+from flekta.experiments.setups import Axis, Filter, Setup, level_name
 from flekta.experiments.significance import LEVEL, Difference, holm
 from flekta.experiments.study import Study
 
 _ASKED_BY_DEFAULT: tuple[Axis, ...] = ("features", "metric", "weights", "learner", "backend")
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    axis: Axis
+    levels: tuple[str, str]
+    only: Filter = field(default_factory=dict)  # The set-ups that may take part.
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    axis: Axis
+    question: Question
     first: Cell
     second: Cell
     difference: Difference
-    holm: float  # The p-value, corrected for all the questions about the problem.
+    holm: float  # The p-value, corrected for all the questions that were asked together.
     significant: bool
 
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """One question's answers, one for each task."""
+
+    question: Question
+    answers: Sequence[Answer]
+
     @property
-    def levels(self) -> tuple[str, str]:
-        return self.first.setup.level(self.axis), self.second.setup.level(self.axis)
+    def mean(self) -> float:
+        return fmean(answer.difference.value for answer in self.answers)
+
+    @property
+    def ahead(self) -> list[Answer]:
+        return [answer for answer in self.answers if answer.difference.value > _ROUNDING]
+
+    @property
+    def behind(self) -> list[Answer]:
+        return [answer for answer in self.answers if answer.difference.value < -_ROUNDING]
+
+    @property
+    def significant(self) -> int:
+        return sum(answer.significant for answer in self.answers)
 
 
-def answers(study: Study, outcome: Outcome) -> list[Answer]:
-    """Nothing is significant where nothing was learnt, though ways of guessing do differ."""
-    pairs = [
-        (axis, *cells)
-        for axis, *levels in _questions(study, outcome)
-        if (cells := _best_of_each(outcome, axis, *levels))
-    ]
-    tests = [outcome.difference(first, second) for _, first, second in pairs]
-    learnt = beats_chance(outcome, study.seed)
-    return [
-        Answer(*pair, test, p, learnt and p < LEVEL)
-        for pair, test, p in zip(pairs, tests, holm([test.p for test in tests]), strict=True)
-    ]
-
-
-def beats_chance(outcome: Outcome, seed: int) -> bool:
-    """Whether the blind choice does better than its own labels dealt out at random."""
-    dealt = np.random.default_rng(seed).permutation(outcome.blind.chosen)
-    ends = np.cumsum([len(split.test) for split in outcome.problem.design.splits])
-    trials = [Trial.of(marks, 0) for marks in np.split(dealt, ends[:-1])]
-    test = outcome.difference(outcome.blind, Run(outcome.problem, trials))
-    return test.value > 0 and test.p < LEVEL
-
-
-def _questions(study: Study, outcome: Outcome) -> Iterator[tuple[Axis, str, str]]:
+def questions_of(study: Study, setups: Sequence[Setup]) -> Iterator[Question]:
     """Where the study asks nothing about an axis, each of its levels is set against the first."""
     for axis in dict.fromkeys((*_ASKED_BY_DEFAULT, *study.questions)):
-        first, *others = dict.fromkeys(cell.setup.level(axis) for cell in outcome.cells)
+        first, *others = dict.fromkeys(setup.level(axis) for setup in setups)
         for one, other in study.questions.get(axis, [(level, first) for level in others]):
-            yield axis, level_name(one), level_name(other)
+            yield Question(axis, (level_name(one), level_name(other)))
 
 
-def _best_of_each(outcome: Outcome, axis: Axis, *levels: str) -> tuple[Cell, Cell] | None:
+def answer(questions: Iterable[Question], outcome: Outcome) -> list[Answer]:
+    """Nothing is significant where nothing was learnt, though ways of guessing do differ."""
+    asked = [(q, *cells) for q in questions if (cells := _best_of_each(q, outcome))]
+    tests = [outcome.difference(first, second) for _, first, second in asked]
+    return [
+        Answer(*contest, test, p, outcome.beats_chance and p < LEVEL)
+        for contest, test, p in zip(asked, tests, holm([test.p for test in tests]), strict=True)
+    ]
+
+
+def tally(by_task: Iterable[Sequence[Answer]]) -> list[Tally]:
+    found: dict[Question, list[Answer]] = defaultdict(list)
+    for answers in by_task:
+        for own in answers:
+            found[own.question].append(own)
+    return [Tally(*pair) for pair in found.items()]
+
+
+def _best_of_each(question: Question, outcome: Outcome) -> tuple[Cell, Cell] | None:
     """Among the set-ups that both levels were tried in, so that neither has more chances."""
-    sides = [outcome.among({axis: [level]}) for level in levels]
+    axis = question.axis
+    sides = [outcome.among({**question.only, axis: [level]}) for level in question.levels]
     if not all(sides):
         return None
     rests = [[_without(cell.setup, axis) for cell in side] for side in sides]

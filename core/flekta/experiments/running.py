@@ -8,7 +8,7 @@ import platform
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 
 from flekta.analysis.loading import load
@@ -22,7 +22,8 @@ from flekta.experiments.jobs import Job, Trial, run_job
 from flekta.experiments.journal import Journal
 from flekta.experiments.outcomes import Outcome
 from flekta.experiments.planning import cells_of, jobs_for
-from flekta.experiments.problems import problems_of, sample_for
+from flekta.experiments.problems import problems_of
+from flekta.experiments.questions import Answer, answer, questions_of
 from flekta.experiments.setups import Setup
 from flekta.experiments.study import Study
 from flekta.parallel import ordered_map
@@ -35,9 +36,15 @@ class Results:
     corpus: Corpus  # The documents that were used,
     available: int  # out of so many.
     outcomes: Sequence[Outcome]
-    preparation: Mapping[Setup, float]  # Processor seconds to analyse and count the corpus.
+    preparation: Mapping[Setup, float]  # Seconds to analyse and count the corpus.
     inventory: Inventory | None
     versions: dict[str, str]
+
+    @cached_property
+    def answers(self) -> list[list[Answer]]:
+        """To the study's questions, for each outcome."""
+        questions = list(questions_of(self.study, list(self.preparation)))
+        return [answer(questions, outcome) for outcome in self.outcomes]
 
 
 def run_study(
@@ -53,9 +60,8 @@ def run_study(
     """`analyser` serves the set-ups that name no back end. A `scheduler` runs the cells."""
     analysers = _analysers(study, analyser)
     whole = _corpus(study, train, test)
-    corpus, available = sample_for(study, whole), len(whole)
+    (corpus, problems), available = problems_of(study, whole), len(whole)
     del whole
-    problems = problems_of(study, corpus)
     views = usable_setups(study.setups(), analysers, sum(map(len, corpus.texts)))
     with_inventory = any(plan.kind.startswith("chunk") for plan in study.table)
     counted = {
@@ -70,7 +76,7 @@ def run_study(
     work = partial(ordered_map, run_job, jobs=jobs, scheduler=scheduler)
     done = _run([job for plan in plans for job in plan], work, journal, progress)
     outcomes = [
-        Outcome(problem, cells_of(problem, views, ((j, done[j]) for j in plan)), study.measure)
+        Outcome(problem, cells_of(problem, views, plan, done), study.measure, study.seed)
         for problem, plan in zip(problems, plans, strict=True)
     ]
     preparation = {setup: counted[setup.backend].seconds_for(views[setup]) for setup in views}

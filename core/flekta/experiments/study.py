@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import product
 from typing import Annotated, Literal
@@ -67,10 +68,21 @@ class Task(Section, frozen=True):
 
 class TablePlan(Section, frozen=True):
     title: str
-    kind: Literal["best", "scores", "range", "chunks", "chunk-kinds"]
+    kind: Literal["best", "scores", "range", "gain", "chunks", "chunk-kinds"]
     rows: Axis = "learner"
     columns: Annotated[tuple[Axis, ...], Meta(min_length=1)] = ("features",)
+    pairs: tuple[tuple[str, str], ...] = ()  # Of features.
     only: dict[Axis, tuple[Level, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if bool(self.pairs) != (self.kind == "gain"):
+            raise ValueError('the kind "gain" goes with pairs, as in pairs = [["lemma", "word"]]')
+        if self.pairs and "features" in (self.rows, *self.columns):
+            raise ValueError("a table of gains needs rows and columns other than features")
+
+    @property
+    def name(self) -> str:
+        return _file_name("table", self.title)
 
 
 class FigurePlan(Section, frozen=True):
@@ -79,6 +91,10 @@ class FigurePlan(Section, frozen=True):
     lines: Axis = "features"
     panels: Axis = "learner"
     only: dict[Axis, tuple[Level, ...]] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return _file_name("figure", self.title)
 
 
 class Study(Section, frozen=True):
@@ -98,6 +114,8 @@ class Study(Section, frozen=True):
             _ = setup.settings  # Checks the names of the metric, the weights and the learner.
         if len({task.name for task in self.task}) < len(self.task):
             raise ValueError("two tasks have the same name")
+        if len({plan.name for plan in self.table + self.figure}) < len(self.table + self.figure):
+            raise ValueError("two tables or two figures have the same title or number")
         if all(1 not in grid.share for grid in self.grid):
             raise ValueError("no grid has share = 1, so there is nothing to rank")
 
@@ -110,3 +128,9 @@ class Study(Section, frozen=True):
 
     def setups(self) -> list[Setup]:
         return list(dict.fromkeys(setup for grid in self.grid for setup in grid.setups()))
+
+
+def _file_name(kind: str, title: str) -> str:
+    """`table-2` for "Table 2. Results", and `figure-learning-curves` for "Learning curves"."""
+    words = re.findall(r"\w+", title.partition(". ")[0].lower().removeprefix(kind))
+    return "-".join([kind, *words])[:50]

@@ -14,6 +14,7 @@ import tomli_w
 from flekta.errors import FlektaError
 from flekta.experiments.setups import level_name
 from flekta.experiments.study import Study
+from flekta.text.decoding import read_text
 
 _SHIPPED = Path(__file__).with_name("studies")
 
@@ -30,12 +31,10 @@ def study_path(name: str | os.PathLike[str]) -> Path:
 
 def load_study(source: str | os.PathLike[str] | Mapping[str, Any]) -> Study:
     path = None if isinstance(source, Mapping) else study_path(source)
+    text = read_text(path) if path else ""
     try:
-        content = tomllib.loads(path.read_text("utf-8-sig")) if path else source
-        study = msgspec.convert(content, Study)
+        study = msgspec.convert(tomllib.loads(text) if path else source, Study)
         _check_levels(study)
-    except UnicodeDecodeError as error:
-        raise FlektaError(f"The study {path} is not in UTF-8. Save it again as UTF-8.") from error
     except (ValueError, msgspec.ValidationError) as error:
         reason = str(error).replace("`$.", "`").rstrip(".")
         raise FlektaError(
@@ -54,6 +53,7 @@ def study_text(study: Study) -> str:
 
 def _check_levels(study: Study) -> None:
     named = [(axis, pair) for axis, pairs in study.questions.items() for pair in pairs]
+    named += [("features", pair) for plan in study.table for pair in plan.pairs]
     for axis, levels in [*named, *(i for p in study.table + study.figure for i in p.only.items())]:
         tried = dict.fromkeys(setup.level(axis) for setup in study.setups())
         for level in levels:

@@ -1,98 +1,97 @@
-"""A study's findings in plain words."""
+"""A study's findings in plain sentences."""
 
 from __future__ import annotations
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 
 from flekta.experiments.measures import MEASURES
-from flekta.experiments.outcomes import Outcome
-from flekta.experiments.questions import Answer, beats_chance
-from flekta.experiments.report.parts import p_clause, percent
+from flekta.experiments.outcomes import Outcome, standings
+from flekta.experiments.questions import Answer, Question, Tally
+from flekta.experiments.report.parts import listed, p_clause, percent
 from flekta.experiments.setups import Axis
-
-_NAMES = {
-    "features": {
-        "word": "words",
-        "lemma": "lemmas",
-        "stem": "stems",
-        "chunk": "chunks",
-        "bigram": "bigrams",
-        "chars": "character n-grams",
-        "auto": "flekta's default features",
-    },
-    "learner": {
-        "svm": "the SVM",
-        "nb": "Naive Bayes",
-        "bernoulli": "Bernoulli Naive Bayes",
-        "logistic": "logistic regression",
-        "tree": "the tree",
-        "1nn": "the nearest neighbour",
-        "25nn": "25 neighbours",
-    },
-}
+from flekta.experiments.wording import (
+    addition,
+    capitalised,
+    either,
+    level_in_words,
+    setup_in_words,
+)
 
 
-def headline(outcome: Outcome, seed: int) -> list[str]:
+def task_verdict(outcome: Outcome, answers: Sequence[Answer]) -> list[str]:
     best, blind, measure = outcome.ranked[0], outcome.blind, outcome.measure
-    sentences = [
-        f"Best: {best.setup.name}, with {MEASURES[measure]} {percent(best.mean(measure))}."
-    ]
+    score = f"{MEASURES[measure]} {percent(best.mean(measure))}"
+    sentences = [f"Best: {setup_in_words(best.setup)}, with {score}."]
     if len(outcome.ranked) > 1:
         interval = " to ".join(map(percent, outcome.interval(blind)))
         about = "" if outcome.tested_measure == measure else " of its accuracy"
-        sentences.append(
-            f"The best of {len(outcome.ranked):,} is optimistic. Choosing without the test "
-            f"documents gives {percent(blind.mean(measure))} (95% interval{about} {interval})."
-        )
-    if not beats_chance(outcome, seed):
+        unseen = f"{percent(blind.mean(measure))} (95% interval{about} {interval})"
+        sentences.append(_caution(outcome, unseen))
+    if not outcome.beats_chance:
         sentences.append("That is not measurably above chance, so no difference here counts.")
-    return sentences
+    unit = "points" if outcome.tested_measure == measure else "points of accuracy"
+    victories = _victories([answer for answer in answers if answer.significant], unit)
+    return [*sentences, *victories, *_ties([a.question for a in answers if not a.significant])]
 
 
-def findings(answers: Sequence[Answer], measure: str) -> list[str]:
-    """The real differences first."""
-    sentences = [_victory(answer, measure) for answer in answers if answer.significant]
-    ties: dict[str, list[str]] = {}
-    for answer in (answer for answer in answers if not answer.significant):
-        first, second = (_name(answer.axis, level) for level in answer.levels)
-        if added := _added(answer):
-            sentences.append(f"Adding {added} to {second} brings nothing measurable.")
-        else:
-            ties.setdefault(first, []).append(second)
-    for first, (*others, last) in ties.items():
-        rivals = f"{', '.join(others)} or {last}" if others else last
-        sentences.append(f"No measurable difference between {first} and {rivals}.")
-    return [sentence[0].upper() + sentence[1:] for sentence in sentences]
+def overall_verdict(outcomes: Sequence[Outcome], tallies: Sequence[Tally]) -> list[str]:
+    """Of a study with several tasks."""
+    measure, best = outcomes[0].measure, standings(outcomes)[0]
+    score = f"{MEASURES[measure]} {percent(best.mean(measure))}"
+    sentences = [f"Best on average: {setup_in_words(best.setup)}, with {score}."]
+    if len(outcomes[0].ranked) > 1:
+        unseen = fmean(outcome.blind.mean(measure) for outcome in outcomes)
+        sentences.append(_caution(outcomes[0], f"{percent(unseen)}, for each task on its own"))
+    if hopeless := [outcome.problem.name for outcome in outcomes if not outcome.beats_chance]:
+        sentences.append(f"Not measurably above chance: {listed(hopeless)}.")
+    sentences += [_record(tally) for tally in tallies if tally.significant]
+    return [*sentences, *_ties([tally.question for tally in tallies if not tally.significant])]
 
 
-def _victory(answer: Answer, measure: str) -> str:
-    value = answer.difference.value
-    winner, loser = (
-        _name(answer.axis, level) for level in answer.levels[:: 1 if value > 0 else -1]
-    )
+def _caution(outcome: Outcome, unseen: str) -> str:
     return (
-        f"{winner} beat {loser} by {percent(abs(value))} points of {MEASURES[measure]}, "
-        f"{p_clause(answer.holm)}."
+        f"The best of {len(outcome.ranked):,} is optimistic. Choosing without the test documents "
+        f"gives {unseen}."
     )
 
 
-def _added(answer: Answer) -> str:
-    """What the first features have beyond the second, if they have all of those."""
-    first, second = (level.split("+") for level in answer.levels)
-    if answer.axis != "features" or not set(first) > set(second):
-        return ""
-    return _name("features", "+".join(view for view in first if view not in second))
+def _victories(answers: Sequence[Answer], unit: str) -> list[str]:
+    """A sentence per winner."""
+    beaten: dict[str, list[str]] = defaultdict(list)
+    for answer in answers:
+        axis, value = answer.question.axis, answer.difference.value
+        winner, loser = answer.question.levels[:: 1 if value > 0 else -1]
+        beaten[level_in_words(axis, winner)].append(
+            f"{_rival(axis, loser)} by {percent(abs(value))} {unit}, {p_clause(answer.holm)}"
+        )
+    return [f"{capitalised(winner)} beat {'; '.join(own)}." for winner, own in beaten.items()]
 
 
-def _name(axis: Axis, level: str) -> str:
-    if axis == "features" and (prefix := re.fullmatch(r"prefix(\d)", level)):
-        return f"{prefix[1]}-letter prefixes"
-    plain = {
-        "features": f"the features {level}",
-        "metric": "no selection" if level == "none" else f"selection by {level}",
-        "size": f"{level} terms",
-        "weights": f"{level} weights",
-        "backend": f"the {level} back end",
-    }
-    return _NAMES.get(axis, {}).get(level) or plain.get(axis, level)
+def _record(tally: Tally) -> str:
+    axis, step = tally.question.axis, 1 if tally.mean > 0 else -1
+    winner, loser = tally.question.levels[::step]
+    won, lost = ([a.significant for a in side] for side in (tally.ahead, tally.behind)[::step])
+    losses = f", and lost significantly in {sum(lost)}" if any(lost) else ""
+    return (
+        f"{capitalised(level_in_words(axis, winner))} beat {_rival(axis, loser)} in {len(won)} of "
+        f"{len(tally.answers)} tasks, significantly in {sum(won)}{losses}."
+    )
+
+
+def _ties(questions: Sequence[Question]) -> list[str]:
+    rivals: dict[str, list[str]] = defaultdict(list)
+    for question in questions:
+        axis, (first, second) = question.axis, question.levels
+        if axis == "features" and (added := addition(first, second)):
+            opening = f"{capitalised(added)} add nothing measurable to"
+        else:
+            opening = f"No measurable difference between {level_in_words(axis, first)} and"
+        rivals[opening].append(_rival(axis, second))
+    return [f"{opening} {either(names)}." for opening, names in rivals.items()]
+
+
+def _rival(axis: Axis, level: str) -> str:
+    """Named after another level of its axis."""
+    return level_in_words(axis, level).removeprefix("selection by ")

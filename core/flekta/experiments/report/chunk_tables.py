@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 import numpy as np
@@ -15,34 +15,38 @@ from flekta.experiments.report.parts import Table, percent
 from flekta.experiments.study import TablePlan
 from flekta.text.columns import Array
 
-_LISTED, _COUNTED = 10, 50
+_LISTED, _COUNTED = 20, 50
 _MARKS = {NAME: " (name)", EXPRESSION: " (MWE)"}
 _KINDS = {
-    "noun groups": ("kind", "NG"),
-    "noun groups that are names": ("mark", NAME),
-    "noun groups that are multi-word expressions": ("mark", EXPRESSION),
-    "verb groups": ("kind", "VG"),
-    "prepositional groups": ("kind", "PG"),
+    "Noun groups": ("kind", "NG"),
+    "… that are names": ("mark", NAME),
+    "… that are multi-word expressions": ("mark", EXPRESSION),
+    "Verb groups": ("kind", "VG"),
+    "Prepositional groups": ("kind", "PG"),
 }
 
 
-def chunk_table(
-    name: str, plan: TablePlan, inventory: Inventory, problems: Sequence[Problem]
-) -> Table:
+def chunk_table(plan: TablePlan, inventory: Inventory, problems: Sequence[Problem]) -> Table:
     best = _best_by_type(inventory, problems)
-    if plan.kind == "chunks":
-        columns = (
-            [entry.term + _MARKS.get(entry.mark, "") for entry in entries[:_LISTED]]
-            for entries in best.values()
-        )
-        note = "Groups of two words or more, by information gain. MWE: a multi-word expression."
-        return Table(name, plan.title, list(best), [*zip_longest(*columns, fillvalue="")], (), note)
-    rows = [
-        [kind, *(_share(entries, *wanted) for entries in best.values())]
-        for kind, wanted in _KINDS.items()
-    ]
-    note = f"Per cent of the {_COUNTED} most relevant chunks."
-    return Table(name, plan.title, ["Kind", *best], rows, range(1, len(best) + 1), note)
+    return _list(plan, best) if plan.kind == "chunks" else _kinds(plan, best, inventory)
+
+
+def _list(plan: TablePlan, best: Mapping[str, Sequence[Entry]]) -> Table:
+    columns = (
+        [entry.term + _MARKS.get(entry.mark, "") for entry in entries[:_LISTED]]
+        for entries in best.values()
+    )
+    rows = [[str(n), *row] for n, row in enumerate(zip_longest(*columns, fillvalue=""), 1)]
+    note = "Groups of two words or more, by information gain. MWE: a multi-word expression."
+    return Table(plan.name, plan.title, ["Rank", *best], rows, [0], note)
+
+
+def _kinds(plan: TablePlan, best: Mapping[str, Sequence[Entry]], inventory: Inventory) -> Table:
+    columns = [*best.values(), inventory.best(inventory.occurrences)]
+    rows = [[kind, *(_share(own, *wanted) for own in columns)] for kind, wanted in _KINDS.items()]
+    note = f"Per cent of the {_COUNTED} most relevant chunks, and of all the distinct ones."
+    header = ["Kind", *best, "All chunks"]
+    return Table(plan.name, plan.title, header, rows, range(1, len(header)), note)
 
 
 def _best_by_type(inventory: Inventory, problems: Sequence[Problem]) -> dict[str, list[Entry]]:

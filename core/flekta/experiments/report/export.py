@@ -16,7 +16,8 @@ from flekta.errors import FlektaError
 from flekta.experiments.outcomes import Outcome
 from flekta.experiments.report import latex
 from flekta.experiments.report.parts import Table
-from flekta.experiments.report.study import cell_records, study_data, study_page
+from flekta.experiments.report.records import cell_records, study_data
+from flekta.experiments.report.study import study_page
 from flekta.experiments.report.svg import draw
 from flekta.experiments.running import Results
 from flekta.experiments.study_file import study_text
@@ -52,9 +53,10 @@ def _files(results: Results) -> Iterator[tuple[str, bytes]]:
     versions = {**results.versions, "corpus": results.corpus.checksum}
     yield "study.toml", study_text(replace(results.study, versions=versions)).encode()
     yield "predictions.csv", _csv(_predictions(results))
-    for part in study_page(results).parts:
+    page = study_page(results)
+    for part in (part for own in (page, *page.chapters) for part in own.parts):
         if isinstance(part, Table):
-            yield f"{part.name}.csv", _csv([part.header, *part.rows])
+            yield f"{part.name}.csv", _csv([part.headings(": "), *part.rows])
             yield f"{part.name}.tex", latex.render(part)
         else:
             yield f"{part.name}.svg", draw(part, list(part.panels))

@@ -18,7 +18,7 @@ def render(page: Page) -> bytes:
         lstrip_blocks=True,
     )
     html = environment.get_template("page.html").render(
-        page=page, picture=_picture, version=version("flekta")
+        page=page, picture=_picture, versions=page.versions or [f"flekta {version('flekta')}"]
     )
     return html.encode(errors="xmlcharrefreplace")
 

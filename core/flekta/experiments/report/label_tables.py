@@ -47,7 +47,7 @@ def _matrix(labels: Sequence[str], matrix: Array) -> Table:
         rows,
         numbers,
         "A column holds the documents that were given the label with its number.",
-        matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1),
+        shades=matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1),
     )
 
 

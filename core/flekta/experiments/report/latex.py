@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from flekta.experiments.report.parts import Table
 
@@ -24,17 +26,19 @@ _ESCAPES = str.maketrans(
 
 def render(table: Table) -> bytes:
     columns = "".join("r" if n in table.figures else "l" for n in range(len(table.header)))
-    caption = f"{table.title}. {table.note}".strip().translate(_ESCAPES)
+    title = re.sub(r"^Table \w+\. ", "", table.title)  # LaTeX numbers the tables itself.
+    caption = f"{title}{'' if title.endswith('?') else '.'} {table.note}".strip()
     lines = [
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{caption}}}",
+        rf"\caption{{{caption.translate(_ESCAPES)}}}",
         rf"\label{{tab:{table.name}}}",
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
-        _row(table.header),
+        *_upper_headings(table.spans),
+        _row(name.translate(_ESCAPES) for name in table.header),
         r"\midrule",
-        *map(_row, table.rows),
+        *(_row(_cells(table, row)) for row in range(len(table.rows))),
         r"\bottomrule",
         r"\end{tabular}",
         r"\end{table}",
@@ -42,5 +46,23 @@ def render(table: Table) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 
-def _row(cells: Sequence[str]) -> str:
-    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+def _upper_headings(spans: Sequence[tuple[str, int]]) -> list[str]:
+    cells = [rf"\multicolumn{{{size}}}{{c}}{{{name.translate(_ESCAPES)}}}" for name, size in spans]
+    ends = accumulate(size for _, size in spans)
+    rules = (
+        rf"\cmidrule(lr){{{end - size + 1}-{end}}}"
+        for (name, size), end in zip(spans, ends, strict=True)
+        if name
+    )
+    return [_row(cells), " ".join(rules)] if spans else []
+
+
+def _cells(table: Table, row: int) -> Iterator[str]:
+    for column, cell in enumerate(table.rows[row]):
+        text = cell.translate(_ESCAPES)
+        text = text.replace("-", "$-$") if column in table.figures else text
+        yield rf"\textbf{{{text}}}" if (row, column) in table.bold else text
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"

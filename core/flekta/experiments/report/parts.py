@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from flekta.text.columns import Array
 
 Line = Sequence[tuple[float, float]]
+
+STAR = "A star: significant."
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +21,20 @@ class Table:
     rows: Sequence[Sequence[str]]
     figures: Collection[int] = ()  # The columns that hold numbers.
     note: str = ""
+    groups: Sequence[str] = ()  # Per column, a heading above its own.
+    bold: Collection[tuple[int, int]] = ()  # Rows and columns.
     shades: Array | None = None  # From 0 to 1, for each cell to the right of the first column.
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """The upper headings, each with its number of columns."""
+        spans = [(group, len(list(run))) for group, run in groupby(self.groups)]
+        return spans if any(self.groups) else []
+
+    def headings(self, joint: str) -> list[str]:
+        """For a format that has one row of them."""
+        pairs = zip(self.groups or [""] * len(self.header), self.header, strict=True)
+        return [joint.join(filter(None, pair)) for pair in pairs]
 
 
 @dataclass(frozen=True)
@@ -40,6 +56,8 @@ class Page:
     verdict: Sequence[str]
     parts: Sequence[Table | Chart]
     command: str = ""
+    chapters: Sequence[Page] = ()  # Details that the terminal leaves out.
+    versions: Sequence[str] = ()
 
 
 def percent(share: float) -> str:

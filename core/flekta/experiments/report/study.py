@@ -1,135 +1,84 @@
-"""A study's results as a page and as JSON."""
+"""A study's results as a page. With several tasks it sums them up, and each has a chapter."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import asdict, replace
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from flekta.experiments.measures import MEASURES
 from flekta.experiments.outcomes import Outcome
-from flekta.experiments.questions import answers, beats_chance
-from flekta.experiments.report import planned
+from flekta.experiments.questions import Answer, tally
+from flekta.experiments.report import grids, study_tables
 from flekta.experiments.report.chunk_tables import chunk_table
+from flekta.experiments.report.curves import chart
 from flekta.experiments.report.label_tables import label_tables
 from flekta.experiments.report.parts import Chart, Page, Table
-from flekta.experiments.report.study_tables import answer_table, ranking_table, time_table
 from flekta.experiments.running import Results
-from flekta.experiments.verdict import findings, headline
+from flekta.experiments.study import Study
+from flekta.experiments.verdict import overall_verdict, task_verdict
+
+Part = Table | Chart
 
 
 def study_page(results: Results, command: str = "") -> Page:
-    verdict = [
-        f"{outcome.problem.name}: {' '.join(_verdict(results, outcome))}"
-        for outcome in results.outcomes
-        if results.study.task
-    ] or _verdict(results, results.outcomes[0])
-    parts = [p for p in _parts(results) if (p.rows if isinstance(p, Table) else p.panels)]
-    return Page(results.study.title, _facts(results), verdict, parts, command)
-
-
-def study_data(results: Results) -> dict[str, Any]:
-    return {
-        "title": results.study.title,
-        "measure": results.study.measure,
-        "seed": results.study.seed,
-        "versions": results.versions,
-        "tasks": [_task_data(results, outcome) for outcome in results.outcomes],
-        "cells": cell_records(results),
-    }
-
-
-def cell_records(results: Results) -> list[dict[str, Any]]:
-    """A record per task and set-up, each task's best first and its learning curves last."""
-    return [
-        {
-            "task": outcome.problem.name,
-            **asdict(cell.setup),
-            "select": cell.setup.select,
-            "training_documents": cell.training_documents,
-            **{measure: cell.mean(measure) for measure in MEASURES},
-            **dict(zip(("low", "high"), outcome.interval(cell), strict=True)),
-            "seconds": cell.seconds,
-            "analysis_seconds": results.preparation[cell.setup],
-            "folds": cell.scores[outcome.measure].tolist(),
-        }
-        for outcome in results.outcomes
-        for cell in (*outcome.ranked, *(cell for cell in outcome.cells if cell.setup.share < 1))
-    ]
-
-
-def _task_data(results: Results, outcome: Outcome) -> dict[str, Any]:
-    problem = outcome.problem
-    return {
-        "name": problem.name,
-        "type": problem.type,
-        "documents": len(problem.rows),
-        "labels": problem.targets.labels,
-        "protocol": problem.design.description,
-        "best": asdict(outcome.ranked[0].setup),
-        "unseen": {measure: outcome.blind.mean(measure) for measure in MEASURES},
-        "beats_chance": beats_chance(outcome, results.study.seed),
-        "tested_measure": outcome.tested_measure,
-        "comparisons": [
-            {
-                "axis": answer.axis,
-                "levels": answer.levels,
-                "first": asdict(answer.first.setup),
-                "second": asdict(answer.second.setup),
-                **asdict(answer.difference),
-                "holm": answer.holm,
-                "significant": answer.significant,
-            }
-            for answer in answers(results.study, outcome)
-        ],
-        "verdict": _verdict(results, outcome),
-    }
-
-
-def _verdict(results: Results, outcome: Outcome) -> list[str]:
-    """Among many tasks, only the real differences get a sentence."""
-    study = results.study
-    told = [answer for answer in answers(study, outcome) if answer.significant or not study.task]
-    return [*headline(outcome, study.seed), *findings(told, outcome.tested_measure)]
-
-
-def _facts(results: Results) -> list[str]:
-    facts = []
+    study, outcomes = results.study, results.outcomes
+    chapters = [_chapter(study, *pair) for pair in zip(outcomes, results.answers, strict=True)]
+    page = chapters[0] if len(chapters) == 1 else _summary(results, chapters)
+    cost = study_tables.time_table(outcomes, results.preparation)
+    planned = [plan.name for plan in study.table]
+    tables = [*_tables_across_tasks(results), *(p for p in page.parts if p.name in planned)]
+    tables.sort(key=lambda table: planned.index(table.name))
+    ranking, tests, *rest = (part for part in page.parts if part.name not in planned)
+    parts = [ranking, tests, *tables, *rest, cost]
+    facts = [*page.facts, f"Seed {study.seed}."]
     if len(results.corpus) < results.available:
-        facts.append(f"The study uses {len(results.corpus):,} of {results.available:,} documents.")
-    for problem in (outcome.problem for outcome in results.outcomes):
-        name = f"{problem.name}: " if results.study.task else ""
-        sizes = f"{len(problem.rows):,} documents, {len(problem.targets.labels):,} labels"
-        facts.append(f"{name}{sizes}; {problem.design.description}.")
-    return [*facts, f"Seed {results.study.seed}."]
+        facts.insert(0, f"A sample of the {results.available:,} documents.")
+    versions = [f"{name} {version}" for name, version in results.versions.items()]
+    return Page(study.title, facts, page.verdict, _filled(parts), command, page.chapters, versions)
 
 
-def _parts(results: Results) -> Iterator[Table | Chart]:
-    problems = [outcome.problem for outcome in results.outcomes]
-    across = []
-    for number, plan in enumerate(results.study.table, 1):
-        name = f"{plan.kind}-{number}"
-        if plan.kind == "best":
-            yield planned.best_table(name, plan, results.outcomes)
+def _chapter(study: Study, outcome: Outcome, answers: Sequence[Answer]) -> Page:
+    problem = outcome.problem
+    targets, tested = problem.targets, problem.design.tested
+    by_label = label_tables(targets.labels, targets.marks[tested], outcome.ranked[0].chosen)
+    parts = [
+        study_tables.ranking_table([outcome]),
+        study_tables.answer_table(outcome, answers),
+        *(grids.score_table(p, outcome) for p in study.table if p.kind in ("scores", "range")),
+        *(chart(plan, outcome) for plan in study.figure),
+        *(replace(table, title=f"{table.title}, for the best set-up") for table in by_label),
+    ]
+    sizes = f"{len(problem.rows):,} documents, {len(targets.labels):,} labels"
+    facts = [f"{sizes}; {problem.design.description}."]
+    return Page(problem.name, facts, task_verdict(outcome, answers), parts)
+
+
+def _summary(results: Results, chapters: Sequence[Page]) -> Page:
+    outcomes, tallies = results.outcomes, tally(results.answers)
+    parts = [
+        study_tables.ranking_table(outcomes),
+        study_tables.tally_table(outcomes[0], tallies),
+        study_tables.task_table(outcomes),
+    ]
+    numbered = [
+        replace(page, parts=[replace(p, name=f"task-{n}-{p.name}") for p in _filled(page.parts)])
+        for n, page in enumerate(chapters, 1)
+    ]
+    facts = [f"{len(outcomes)} tasks of two classes, on {len(results.corpus):,} documents."]
+    return Page("", facts, overall_verdict(outcomes, tallies), parts, chapters=numbered)
+
+
+def _tables_across_tasks(results: Results) -> Iterator[Table]:
+    outcomes = results.outcomes
+    for plan in results.study.table:
+        if plan.kind == "best" and results.study.task:
+            yield grids.best_table_by_task(plan, outcomes)
+        elif plan.kind == "best":
+            yield grids.best_table(plan, outcomes[0])
+        elif plan.kind == "gain":
+            yield grids.gain_table(plan, outcomes)
         elif plan.kind.startswith("chunk") and results.inventory:
-            across.append(chunk_table(name, plan, results.inventory, problems))
-    for number, outcome in enumerate(results.outcomes, 1):
-        for part in _task_parts(results, outcome):
-            title = f"{part.title} ({outcome.problem.name})"
-            named = replace(part, name=f"task-{number}-{part.name}", title=title)
-            yield named if results.study.task else part
-    yield from across
-    yield time_table(results.outcomes[0], results.preparation)
+            yield chunk_table(plan, results.inventory, [outcome.problem for outcome in outcomes])
 
 
-def _task_parts(results: Results, outcome: Outcome) -> Iterator[Table | Chart]:
-    yield ranking_table(outcome)
-    for number, figure in enumerate(results.study.figure, 1):
-        yield planned.chart(f"figure-{number}", figure, outcome)
-    for number, plan in enumerate(results.study.table, 1):
-        if plan.kind in ("scores", "range"):
-            yield planned.score_table(f"{plan.kind}-{number}", plan, outcome)
-    yield answer_table(outcome, answers(results.study, outcome))
-    targets, tested = outcome.problem.targets, outcome.problem.design.tested
-    for table in label_tables(targets.labels, targets.marks[tested], outcome.ranked[0].chosen):
-        yield replace(table, title=f"{table.title}, for the best set-up")
+def _filled(parts: Iterable[Part]) -> list[Part]:
+    return [part for part in parts if (part.rows if isinstance(part, Table) else part.panels)]

@@ -6,74 +6,115 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from flekta.experiments.measures import MEASURES
-from flekta.experiments.outcomes import Outcome
-from flekta.experiments.questions import Answer
-from flekta.experiments.report.parts import Table, p_value, percent, points, span
-from flekta.experiments.setups import Axis, Setup
+from flekta.experiments.outcomes import Outcome, standings
+from flekta.experiments.questions import Answer, Tally
+from flekta.experiments.report.parts import STAR, Table, p_value, percent, points, span
+from flekta.experiments.setups import Setup
+from flekta.experiments.wording import capitalised
 
-_RANKED = 15
-_SHOWN: tuple[Axis, ...] = ("features", "metric", "size", "weights", "learner", "backend")
+_RANKED = 12
+_SHOWN = {
+    "features": "Features",
+    "select": "Selection",
+    "weights": "Weights",
+    "learner": "Learner",
+    "backend": "Back end",
+}
+_QUESTIONS = "Are the differences real?"
 
 
-def ranking_table(outcome: Outcome) -> Table:
-    ranked = outcome.ranked
-    varied = [axis for axis in _SHOWN if len({cell.setup.level(axis) for cell in ranked}) > 1]
-    axes = varied or _SHOWN[:1]
-    other = "macro_f1" if outcome.measure == "accuracy" else "accuracy"
+def ranking_table(outcomes: Sequence[Outcome]) -> Table:
+    ranked, first = standings(outcomes), outcomes[0]
+    varied = [name for name in _SHOWN if len({getattr(own.setup, name) for own in ranked}) > 1]
+    shown = varied or ["features"]
+    measures = (first.measure, "macro_f1" if first.measure == "accuracy" else "accuracy")
+    header = [*(_SHOWN[name] for name in shown), *(capitalised(MEASURES[m]) for m in measures)]
+    rows = [
+        [*(getattr(own.setup, n) or "" for n in shown), *(percent(own.mean(m)) for m in measures)]
+        for own in ranked[:_RANKED]
+    ]
+    note = f"The mean over {len(outcomes)} tasks."
+    if len(outcomes) == 1:
+        column, note = len(shown) + 1 + measures.index(first.tested_measure), ""
+        header.insert(column, "95% interval")
+        for row, cell in zip(rows, first.ranked, strict=False):
+            row.insert(column, span(*first.interval(cell)))
+    title = f"The best {_RANKED} of {len(ranked):,} set-ups" if ranked[_RANKED:] else "Ranking"
+    return Table("ranking", title, header, rows, range(len(shown), len(header)), note)
+
+
+def task_table(outcomes: Sequence[Outcome]) -> Table:
     rows = [
         [
-            *map(cell.setup.level, axes),
-            percent(cell.mean(outcome.measure)),
-            percent(cell.mean(other)),
-            span(*outcome.interval(cell)),
+            outcome.problem.name,
+            f"{len(outcome.problem.rows):,}",
+            *(percent(run.mean(outcome.measure)) for run in (outcome.ranked[0], outcome.blind)),
+            outcome.ranked[0].setup.name,
         ]
-        for cell in ranked[:_RANKED]
+        for outcome in outcomes
     ]
-    header = [*axes, MEASURES[outcome.measure], MEASURES[other], "95% interval"]
-    title = (
-        "Ranking" if len(ranked) <= _RANKED else f"The best {_RANKED} of {len(ranked):,} set-ups"
+    header = ["Task", "Documents", "Best", "Unseen", "Best set-up"]
+    note = (
+        f"{capitalised(MEASURES[outcomes[0].measure])}. Unseen: of a set-up that was chosen "
+        "without the test documents."
     )
-    note = f"The interval is that of {MEASURES[outcome.tested_measure]}."
-    return Table("ranking", title, header, rows, range(len(axes), len(header)), note)
+    return Table("tasks", "Each task", header, rows, range(1, 4), note)
 
 
 def answer_table(outcome: Outcome, answers: Sequence[Answer]) -> Table:
     rows = [
         [
-            *answer.levels,
-            points(answer.difference.value),
+            *answer.question.levels,
+            points(answer.difference.value) + "*" * answer.significant,
             f"[{points(answer.difference.low)}, {points(answer.difference.high)}]",
             p_value(answer.difference.p),
             p_value(answer.holm),
-            "yes" if answer.significant else "no",
         ]
         for answer in answers
     ]
-    header = ["This", "against", "Points", "95% interval", "p", "Holm's p", "Significant"]
-    test = (
-        "Paired t-test, corrected for overlapping folds" if outcome.has_folds else "McNemar's test"
-    )
-    note = (
-        f"{test}, on {MEASURES[outcome.tested_measure]}. Each side is at its best among the "
-        "set-ups that both were tried in."
-    )
-    return Table("questions", "Are the differences real?", header, rows, range(2, 6), note)
+    header = ["This", "Against", "Points", "95% interval", "p", "Holm's p"]
+    bold = [(row, 2) for row, answer in enumerate(answers) if answer.significant]
+    note = f"{_method(outcome)} {STAR}"
+    return Table("questions", _QUESTIONS, header, rows, range(2, 6), note, bold=bold)
 
 
-def time_table(outcome: Outcome, preparation: Mapping[Setup, float]) -> Table:
-    learners = list(dict.fromkeys(cell.setup.learner for cell in outcome.cells))
-    methods = {(cell.setup.features, cell.setup.backend): cell.setup for cell in outcome.cells}
+def tally_table(outcome: Outcome, tallies: Sequence[Tally]) -> Table:
+    rows = [
+        [
+            *own.question.levels,
+            points(own.mean),
+            *(f"{len(s)} ({sum(a.significant for a in s)})" for s in (own.ahead, own.behind)),
+        ]
+        for own in tallies
+    ]
+    header = ["This", "Against", "Mean points", "Tasks ahead", "Tasks behind"]
+    note = f"{_method(outcome)} In brackets: the tasks in which the difference is significant."
+    return Table("questions", _QUESTIONS, header, rows, range(2, 5), note)
+
+
+def time_table(outcomes: Sequence[Outcome], preparation: Mapping[Setup, float]) -> Table:
+    cells = [cell for outcome in outcomes for cell in outcome.cells if cell.setup.share == 1]
+    learners = list(dict.fromkeys(cell.setup.learner for cell in cells))
+    methods = {(cell.setup.features, cell.setup.backend): cell.setup for cell in cells}
     rows = []
-    for (features, backend), setup in methods.items():
-        own = outcome.among({"features": [features], "backend": [setup.level("backend")]})
+    for method, setup in methods.items():
+        own = [cell for cell in cells if (cell.setup.features, cell.setup.backend) == method]
         times = ([c.seconds for c in own if c.setup.learner == learner] for learner in learners)
-        name = f"{features} ({backend})" if backend else features
-        rows.append(
-            [name, f"{preparation[setup]:.2f}", *(f"{median(t):.3f}" if t else "" for t in times)]
-        )
+        medians = (f"{median(seconds):.3f}" if seconds else "" for seconds in times)
+        rows.append([", ".join(filter(None, method)), f"{preparation[setup]:.2f}", *medians])
     note = (
-        "Processor seconds to analyse and count the corpus, and then the median for each learner "
-        "to select terms, learn and label one split."
+        "Seconds on one core. Analysis is of the whole corpus, loading included. A learner's time "
+        "is the median to select terms, learn and label one split."
     )
     header = ["Features", "Analysis", *learners]
     return Table("time", "What each method costs", header, rows, range(1, len(header)), note)
+
+
+def _method(outcome: Outcome) -> str:
+    test = (
+        "Paired t-test, corrected for overlapping folds," if outcome.has_folds else "McNemar's test"
+    )
+    return (
+        f"{test} on {MEASURES[outcome.tested_measure]}. Each side is at its best among the "
+        "set-ups that both were tried in."
+    )

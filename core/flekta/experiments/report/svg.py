@@ -10,52 +10,67 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from flekta.experiments.report.parts import Chart
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers serve in print.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS = "os^Dv<>P"
-_PANEL_INCHES = (3.5, 3.1)
+_PANEL_INCHES = (3.5, 2.8)
+_LEGEND_COLUMNS, _LEGEND_ROW_INCHES = 2, 0.2  # The columns are for each panel in a row.
 _PANELS_IN_A_ROW = 3
 _STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
+    "axes.titlesize": 10,
     "font.size": 9,
+    "legend.fontsize": 8.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 3.5,
     "svg.hashsalt": "flekta",
     "text.parse_math": False,
 }
 
 
 def draw(chart: Chart, panels: Sequence[str]) -> bytes:
-    """One picture with the named panels side by side."""
+    """One picture with the named panels side by side, and the legend below them."""
+    names = list(dict.fromkeys(name for lines in chart.panels.values() for name in lines))
     columns = min(len(panels), _PANELS_IN_A_ROW)
-    rows = -(-len(panels) // columns)
-    size = (_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows)
+    rows, legend_columns = -(-len(panels) // columns), _LEGEND_COLUMNS * columns
+    legend_inches = _LEGEND_ROW_INCHES * -(-len(names) // legend_columns)
+    size = (_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows + legend_inches)
     picture = io.BytesIO()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure(size, layout="constrained")
         for number, panel in enumerate(panels, 1):
-            _plot(figure.add_subplot(rows, columns, number), chart, panel)
+            _plot(figure.add_subplot(rows, columns, number), chart, panel, names)
+        keys = [Line2D([], [], **_look(number)) for number in range(len(names))]
+        figure.legend(keys, names, loc="outside lower center", ncols=legend_columns)
         figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
     return picture.getvalue()
 
 
-def _plot(axes: Axes, chart: Chart, panel: str) -> None:
-    names = list(dict.fromkeys(name for lines in chart.panels.values() for name in lines))
+def _plot(axes: Axes, chart: Chart, panel: str, names: Sequence[str]) -> None:
     for name, line in chart.panels[panel].items():
-        number = names.index(name)
-        colour, marker = _COLOURS[number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)]
-        axes.plot(*zip(*line, strict=True), color=colour, marker=marker, ms=3.5, lw=1.3, label=name)
+        axes.plot(*zip(*line, strict=True), **_look(names.index(name)))
     everywhere = [p for lines in chart.panels.values() for line in lines.values() for p in line]
     axes.update_datalim(everywhere)
-    xs = [x for x, _ in everywhere]
-    if max(xs) >= 50 * min(xs):
+    xs = sorted({x for x, _ in everywhere})
+    if xs[-1] >= 50 * xs[0]:
         axes.set_xscale("log")
-        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if xs[-1] < 1000 else (1,)))
+        axes.minorticks_off()
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.autoscale_view()
     axes.set(title=panel, xlabel=chart.x_label, ylabel=chart.y_label)
     axes.grid(color="#e6e6e6")
-    if any(names):
-        axes.legend(frameon=False, fontsize=8)
+
+
+def _look(number: int) -> dict[str, Any]:
+    return {"color": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)]}
