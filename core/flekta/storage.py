@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import gzip
 import hashlib
 import io
 import json
@@ -15,7 +17,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 
@@ -59,11 +61,15 @@ def _is_open_as(descriptor: int, path: Path) -> bool:
 def open_output(
     path: Path | None, inputs: Iterable[Path | None] | None = None
 ) -> Iterator[BinaryIO]:
-    """Standard output for `None` or `-`; otherwise a checked `atomic_output`."""
+    """Standard output for `None` or `-`; otherwise a checked `atomic_output`, gzipped if `.gz`."""
     if path is not None and str(path) != "-" and not _is_open_as(1, path):
         check_output(path, inputs)
         with atomic_output(path) as file:
-            yield file
+            if path.suffix.lower() != ".gz":
+                yield file
+                return
+            with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
+                yield cast(BinaryIO, packed)
         return
     for source in inputs or ():
         if source and source.is_file() and _is_open_as(1, source):
@@ -92,8 +98,13 @@ def atomic_output(path: Path) -> Iterator[BinaryIO]:
                 shutil.copymode(target, temporary)
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            if target.exists():  # Or a power cut might leave neither the old file nor the new.
+                os.fsync(file.fileno())
         temporary.replace(target)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            error.filename = str(path)
+        raise
     finally:
         temporary.unlink(missing_ok=True)
 

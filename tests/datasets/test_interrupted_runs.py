@@ -52,7 +52,7 @@ def test_a_full_disk_leaves_the_old_output(tmp_path, samples, model, name, monke
     fill = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # noqa: E731
     with start(*command, samples / "cs-sample.train.csv", "-o", output, preexec_fn=fill) as process:
         assert process.communicate(timeout=60)[1].decode().splitlines() == [
-            "Error: File too large."
+            f"Error: {output}: File too large."
         ]
     assert process.returncode == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

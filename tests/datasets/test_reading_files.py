@@ -79,6 +79,7 @@ TEXT_FILES = {
     "array.json": json.dumps(RECORDS, ensure_ascii=False, indent=1),
     "wrapped.json": json.dumps({"version": 2, "data": RECORDS}),
     "pandas.json": pd.DataFrame(RECORDS).to_json(),
+    "split.json": pd.DataFrame(RECORDS).to_json(orient="split"),
     "columns.json": json.dumps(pd.DataFrame(RECORDS).to_dict("list")),
 }
 BINARY_FILES = {
@@ -165,8 +166,9 @@ def test_tsv_without_quoting(saved):
     assert [text for _, _, text in documents(path)] == texts
 
 
-def test_one_column_with_bare_commas(saved):
-    path = saved("a.csv", "text\nAno, jistě.\nNe.\n")
+@pytest.mark.parametrize("name", ["a.csv", "no extension"])
+def test_one_column_with_bare_commas(saved, name):
+    path = saved(name, "text\nAno, jistě.\nNe.\n")
     assert [text for _, _, text in documents(path)] == ["Ano, jistě.", "Ne."]
 
 
@@ -254,6 +256,12 @@ def test_labels_joined_by_commas(saved):
         documents(path, labelled=True)
     assert documents(path, labelled=True, label_separator=",")[2][1] == ("sport", "ekonomika")
     assert documents(path, labelled=True, label_separator="none")[2][1] == ("sport,ekonomika",)
+
+
+def test_labels_that_look_alike_are_named(saved, caplog):
+    path = saved("a.csv", "text,label\nA,sport\nB,Sport.\nC,kultura\n")
+    assert len({labels for _, labels, _ in documents(path, labelled=True)}) == 3
+    assert "kept apart: 'Sport.', 'sport'. If" in caplog.text
 
 
 def test_unusable_rows_are_counted(saved, caplog):

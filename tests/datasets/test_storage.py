@@ -1,3 +1,4 @@
+import gzip
 import os
 import stat
 import zipfile
@@ -6,7 +7,14 @@ import numpy as np
 import pytest
 
 from flekta import FlektaError
-from flekta.storage import Archive, atomic_output, check_output, read_archive, write_archive
+from flekta.storage import (
+    Archive,
+    atomic_output,
+    check_output,
+    open_output,
+    read_archive,
+    write_archive,
+)
 from flekta.text import limits
 
 ARCHIVE = Archive({"labels": ["kůň"]}, {"weights": np.arange(6.0).reshape(2, 3)})
@@ -55,6 +63,12 @@ def test_a_named_pipe_is_written_to_not_replaced(tmp_path):
         write(pipe, b"new")
         assert reader.read() == b"new"
     assert pipe.is_fifo()
+
+
+def test_a_name_in_gz_is_gzipped(tmp_path):
+    with open_output(tmp_path / "out.conllu.gz") as file:
+        file.write(b"new")
+    assert gzip.decompress((tmp_path / "out.conllu.gz").read_bytes()) == b"new"
 
 
 def test_an_input_is_never_an_output(tmp_path):

@@ -210,7 +210,7 @@ def test_two_analysers_in_one_file_count_as_none(reread):
 
 @pytest.mark.parametrize("by_way_of", [ConlluWriter, ParquetWriter])
 def test_a_foreign_file_keeps_its_comments_and_trees(reread, by_way_of, tmp_path):
-    (batch,) = reread(FOREIGN.replace("\n", "\r\n").encode("utf-16"))
+    (batch,) = reread(FOREIGN.replace("\n", " \r\n").encode("utf-16"))
     assert batch.texts == ["Evdeki kedi uyudu. ", "10 000 "]
     assert (batch.metadata.ids, batch.metadata.labels) == (["masal", "2"], [(), ("spor",)])
     (batch,) = reread(written(by_way_of, TURKISH.complete(batch)))
@@ -250,7 +250,7 @@ def test_both_readers_name_a_malformed_line(tmp_path, old, new, cause):
 
 
 def test_a_treebank_as_plain_words(tmp_path):
-    (path := tmp_path / "a.conllu").write_text(FOREIGN, "utf-8-sig")
+    (path := tmp_path / "a.conllu").write_text(FOREIGN.replace("\n", " \n"), "utf-16")
     sentences = read_treebank(path)
     assert sentences[0].text == "Evdeki kedi uyudu."
     assert [word.head for word in sentences[0].words] == ["3", "1", "4", "0", "4"]
@@ -289,6 +289,11 @@ def test_parquet_that_was_altered_is_refused(reread):
     for altered in (edited.getvalue(), content.replace(b"lexicon", b"lexicoN")):
         with pytest.raises(FlektaError, match="damaged"):
             reread(altered)
+
+
+def test_a_missing_number_is_null_in_json():
+    documents = TURKISH.process(Batch(["NaN"], Metadata(columns={"x": [float("nan")]})))
+    assert json.loads(written(JsonLinesWriter, documents))["columns"] == {"x": None}
 
 
 @given(st.lists(any_text, max_size=4), st.booleans())

@@ -105,7 +105,7 @@ def _is_table(source: Source) -> bool:
     if layout is None or "\n" not in source.opening.strip():
         return False
     names_text, others, several, even = layout.merit
-    if source.options.text_columns or (names_text and others):
+    if source.options.text_columns or (names_text and others) or layout.header == ["text"]:
         return True
     # With only one known name, prose can pass for a header: `Text, který jste poslal`.
     return names_text and several and even == 1 and not layout.padded

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable
 
+from flekta.datasets.roles import key_of, listing
 from flekta.errors import FlektaError
 from flekta.text.spelling import INVISIBLE
 
@@ -41,7 +43,7 @@ class LabelCleaner:
         """`sport,ekonomika` among rows with each alone is two; `Baar, Jindřich Šimon` is one."""
         if self._separator:
             return
-        labels = {label for row in self._cleaned.values() for label in row}
+        labels = self._labels()
         for joiner in _JOINERS:
             parts = {x: set(map(_clean, x.split(joiner))) for x in sorted(labels) if joiner in x}
             partly = [label for label in parts if parts[label] & labels]
@@ -51,6 +53,20 @@ class LabelCleaner:
                     f"Pass --label-separator '{joiner}' to split such labels, "
                     "or --label-separator none to keep them whole."
                 )
+
+    def report_look_alikes(self) -> None:
+        """`Sport` and `sport.` are likely slips for `sport`, but only their owner knows."""
+        groups: dict[str, list[str]] = {}
+        for label in sorted(self._labels()):
+            groups.setdefault(key_of(label).rstrip(".") or label, []).append(label)
+        if alike := [listing(group) for group in groups.values() if len(group) > 1]:
+            logging.getLogger("flekta").warning(
+                "These labels look alike, and are kept apart: %s. If they are one, spell them so.",
+                "; ".join(alike[:5]),
+            )
+
+    def _labels(self) -> set[str]:
+        return {label for row in self._cleaned.values() for label in row}
 
 
 def _clean(label: str) -> str:

@@ -83,6 +83,8 @@ def _unwrapped(record: dict[str, Any], names: ColumnNames) -> Iterable[dict[str,
     nested = [value for value in record.values() if isinstance(value, list | dict)]
     if not nested:
         return [record]
+    if _is_split(record):
+        return [dict(zip(map(str, record["columns"]), row, strict=False)) for row in record["data"]]
     if len(nested) == len(record) and (rows := _transposed(record, names)):
         return rows
     lists = [v for v in nested if v and type(v) is list and all(type(x) is dict for x in v)]
@@ -91,6 +93,13 @@ def _unwrapped(record: dict[str, Any], names: ColumnNames) -> Iterable[dict[str,
         if not names.recognised(plain)[0]:
             return lists[0]
     return [record]
+
+
+def _is_split(record: dict[str, Any]) -> bool:
+    """pandas can write `{"columns": ["id", "text"], "data": [[1, "..."]]}`."""
+    rows = record.get("data")
+    has_rows = isinstance(rows, list) and all(isinstance(row, list) for row in rows)
+    return has_rows and isinstance(record.get("columns"), list)
 
 
 def _transposed(record: dict[str, Any], names: ColumnNames) -> list[dict[str, Any]]:

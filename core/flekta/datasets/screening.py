@@ -59,6 +59,7 @@ def screened(
         if not kept:
             raise FlektaError(_why_unusable(name, no_label.count > 0, list(columns)))
         clean.check_not_joined()
+        clean.report_look_alikes()
     elif not kept:
         logging.getLogger("flekta").warning("There are no documents in %s.", name)
     no_text.report("without text, left out" if labelled else "without text")
@@ -81,5 +82,6 @@ def _why_unusable(name: str, has_text: bool, columns: Sequence[str]) -> str:
         )
     return (
         f"There are no labels in {name}. Give a table with a column of labels, "
-        "a folder with a subfolder per label, or fastText's __label__ lines."
+        "a folder with a subfolder per label, or fastText's __label__ lines. "
+        "In a table without a header, give the numbers: --label-column 1 --text-column 2."
     )

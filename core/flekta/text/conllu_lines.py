@@ -20,10 +20,9 @@ class Lines:
 
     def __init__(self, data: bytes, name: str, first_line: int) -> None:
         self._name, self._first_line = name, first_line
-        self.data, self._bytes = data, np.frombuffer(data, np.uint8)
-        marks = np.flatnonzero(self._bytes <= ord("\n"))
-        found = self._bytes[marks]
-        self._ends, self._tabs = marks[found == ord("\n")], marks[found == ord("\t")]
+        self._mark(data)
+        if (self._bytes[self._ends - 1] == ord(" ")).any():  # Editors leave `SpaceAfter=No `.
+            self._mark(b"\n".join([line.rstrip(b" ") for line in data.split(b"\n")]))
         self.starts = np.append(0, self._ends[:-1] + 1)
         initials = self._bytes[self.starts]
         is_blank = initials == ord("\n")
@@ -35,6 +34,12 @@ class Lines:
         if (np.searchsorted(self._tabs, self._ends[self.rows]) - self._first_tabs != 9).any():
             self._refuse()
         self._read_ids(is_blank.cumsum())
+
+    def _mark(self, data: bytes) -> None:
+        self.data, self._bytes = data, np.frombuffer(data, np.uint8)
+        marks = np.flatnonzero(self._bytes <= ord("\n"))
+        found = self._bytes[marks]
+        self._ends, self._tabs = marks[found == ord("\n")], marks[found == ord("\t")]
 
     def __len__(self) -> int:
         return len(self._ends)

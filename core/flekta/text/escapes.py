@@ -19,6 +19,7 @@ _NOT_ASCII = re.compile(r"[^!-~]|[|\\]")
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U000[0-9A-F]{5}|U0010[0-9A-F]{4}|[strnp\\])")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\ufffd]")  # The UD validator takes U+FFFD for damage.
 _UNFIT_FOR_JSON = re.compile("[\x85\u2028\u2029\ufffd]")
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
 
 
 def escape(value: str) -> str:
@@ -44,7 +45,10 @@ def presentable(value: str) -> str:
 
 def json_line(value: Any) -> str:
     """JSON that stays one line for any reader, and that Unicode normalisation leaves alone."""
-    line = json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        line = _encode(value)
+    except ValueError:  # JSON has no NaN.
+        return json_line(json.loads(json.dumps(value, default=str), parse_constant=lambda _: None))
     if _UNFIT_FOR_JSON.search(line) or not unicodedata.is_normalized("NFC", line):
         return json.dumps(value, default=str)
     return line

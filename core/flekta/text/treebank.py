@@ -77,7 +77,7 @@ def parse_treebank(lines: Iterable[str], name: str, first: int = 1) -> Iterator[
         if line.startswith("#"):
             comments.append(line)
         elif line.strip():
-            rows.append((number, _word(line, f"{name}, line {number}")))
+            rows.append((number, _word(line.rstrip(" "), f"{name}, line {number}")))
         elif rows:
             yield TreebankSentence(tuple(_tokens(rows, name)), tuple(comments), rows[0][0])
             comments, rows = [], []
