@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import pluggy
@@ -21,6 +23,7 @@ T = TypeVar("T")
 
 _log = logging.getLogger("flekta")
 _CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]{2,8})*")
+_API = re.compile(rb"^FLEKTA_API *= *(\d+)", re.MULTILINE)
 
 
 def checked_manager(plugins: Iterable[object]) -> pluggy.PluginManager:
@@ -135,14 +138,24 @@ def registry() -> Registry:
 
 
 def _load(point: EntryPoint) -> pluggy.PluginManager:
-    plugin = point.load()
-    version = getattr(plugin, "FLEKTA_API", API_VERSION)
+    try:
+        plugin = point.load()
+    except Exception:
+        # A plugin of another version may well fail before it gets to say so.
+        spec = find_spec(point.module)
+        if spec and spec.origin and (stated := _API.search(Path(spec.origin).read_bytes())):
+            _check_version(int(stated[1]))
+        raise
+    _check_version(getattr(plugin, "FLEKTA_API", API_VERSION))
+    return checked_manager([plugin])
+
+
+def _check_version(version: object) -> None:
     if version != API_VERSION:
         raise FlektaError(
             f"It is written for version {version} of the plugin API, and this flekta has version "
             f"{API_VERSION}. Upgrade the older of the two."
         )
-    return checked_manager([plugin])
 
 
 def _distribution(point: EntryPoint) -> str:

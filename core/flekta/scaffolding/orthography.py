@@ -16,7 +16,8 @@ _ABBREVIABLE = regex.compile(
 )  # Only the last stop of `s.r.o.` counts.
 _HYPHENATED = regex.compile(r"[\p{L}\p{M}]-\p{L}")
 _ORDINAL = regex.compile(r"\d{1,3}\.?")
-_LONGEST_TITLE = 4
+_KNOWN = regex.compile(r"\p{Lu}|[IVX]+")  # The tokeniser knows initials and Roman numerals.
+_SHORT = 4
 _LEAST_CASES = 3
 
 # What may come after a word: no stop, or a stop and then one of the other three.
@@ -41,12 +42,13 @@ def learn_abbreviations(sentences: Sequence[TreebankSentence]) -> list[str]:
 
 
 def _is_abbreviation(word: str, seen: Counter[int], marked: bool) -> bool:
-    if len(word) == 1 and word.isupper():  # The tokeniser knows initials.
+    stops = seen.total() - seen[_BARE]
+    if _KNOWN.fullmatch(word) or (stops < 2 and len(word) > _SHORT):
         return False
-    if seen[_SMALL] or (marked and seen.total() > 2 * seen[_BARE] and not word[1:].isupper()):
+    if seen[_SMALL] or (marked and stops > seen[_BARE] and not word[1:].isupper()):
         return True
     # A quotation of several sentences also has stops before capitals, after any word.
-    return len(word) <= _LONGEST_TITLE and seen[_CAPITAL] > max(1, seen[_BARE] + seen[_END])
+    return len(word) <= _SHORT and seen[_CAPITAL] > max(1, seen[_BARE] + seen[_END])
 
 
 def _may_end_a_sentence(seen: Counter[int]) -> bool:

@@ -19,6 +19,8 @@ _DEPENDENTS = {
     "ADP": ("case", (*_NOUNS, "PRON")),
     "AUX": ("aux", ("VERB",)),
     "PRON": ("expl", ("VERB",)),
+    "VERB": ("amod", _NOUNS),
+    "NOUN": ("nmod", _NOUNS),
 }
 _AGREEING = ("Case", "Number", "Gender", "NounClass")
 _LEAST_SHARE = 0.15
@@ -42,6 +44,8 @@ class WordOrder:
     agreement: Sequence[str] = ()  # The features that adjectives share with their nouns.
     gaps: bool = False  # Whether other words come between an auxiliary and its verb.
     reflexives: bool = False  # Whether a reflexive pronoun can be part of a verb.
+    participles: bool = False  # Whether some adjectives are tagged as verbs.
+    genitives_first: bool = False  # Whether a genitive comes between a noun and its adjectives.
 
 
 def learn_word_order(sentences: Sequence[TreebankSentence]) -> WordOrder:
@@ -51,11 +55,15 @@ def learn_word_order(sentences: Sequence[TreebankSentence]) -> WordOrder:
             links[word.upos].append((word, head))
     reflexives = [link for link in links["PRON"] if "Reflex=Yes" in link[0].feats]
     helpers = links["AUX"] = links["AUX"] + reflexives
+    participles = [word for word, _ in links["VERB"] if word.head and "VerbForm=Part" in word.feats]
+    genitives = [link for link in links["NOUN"] if "Case=Gen" in link[0].feats]
     return WordOrder(
-        {upos: _sides(links[upos]) or usual for upos, usual in WordOrder().sides.items()},
-        [feature for feature in _AGREEING if _agree(links["ADJ"], feature)],
-        sum(abs(_distance(link)) > 1 for link in helpers) > _LEAST_SHARE * len(helpers),
-        len(reflexives) >= _LEAST_LINKS,
+        sides={upos: _sides(links[upos]) or usual for upos, usual in WordOrder().sides.items()},
+        agreement=[feature for feature in _AGREEING if _agree(links["ADJ"], feature)],
+        gaps=sum(abs(_distance(link)) > 1 for link in helpers) > _LEAST_SHARE * len(helpers),
+        reflexives=len(reflexives) >= _LEAST_LINKS,
+        participles=len(participles) >= _LEAST_LINKS,
+        genitives_first=_sides(genitives) == [BEFORE],
     )
 
 

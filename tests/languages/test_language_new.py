@@ -1,0 +1,205 @@
+import re
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import flekta
+from flekta import FlektaError
+from flekta.cli.language_new import new
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("flekta.adapters.published.user_cache_path", lambda name: tmp_path / name)
+    return tmp_path / "plugins" / "new"
+
+
+def lemmas(lang, text):
+    return [token.lemma for token in flekta.load(lang).analyze([text])[0]]
+
+
+def project(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+def test_a_treebank_teaches_lemmas_sentences_and_word_order(basque, folder, install, cli):
+    halves = basque.read_text("utf-8").split("\n\n", 1)
+    for name, half in zip("ab", halves, strict=True):
+        (folder.parents[1] / name).write_text(half, "utf-8")
+    said = cli("language", "new", "eu", "--treebank", "a", "b", "-o", "plugins/new").stderr
+    assert "96 sentences" in said and "pip install ./plugins/new" in said
+    readme = (folder / "README.md").read_text("utf-8")
+    assert float(re.search(r"A held-out tenth \| 60 \| (\S+)", readme)[1]) > 90
+    assert "under what licence" in readme
+    assert not list(folder.rglob("__pycache__"))
+
+    install(folder)
+    text = "Hartza adib. Zelaitik kanpo bizi da. Astoak katu zuria ikusi du basoan."
+    first, second = flekta.load("eu").analyze([text])[0].sentences
+    assert " ".join(token.lemma for token in second) == "asto katu zuri ikusi edun baso ."
+    chunks = [(c.kind, " ".join(t.form for t in c.tokens)) for c in (*first.chunks, *second.chunks)]
+    assert {("PG", "Zelaitik kanpo"), ("NG", "katu zuria"), ("VG", "ikusi du")} <= set(chunks)
+
+
+def test_simplemma_is_evidence_unless_refused(basque, folder, install):
+    new("gd", folder, treebank=[basque], credit=["Made up, CC0"])
+    new("gd", folder.with_name("bare"), treebank=[basque], simplemma=False)
+    readme = (folder / "README.md").read_text("utf-8")
+    assert "- Made up, CC0\n- A dictionary of simplemma" in readme
+    assert "simplemma" not in (folder.with_name("bare") / "README.md").read_text("utf-8")
+    install(folder)
+    token = flekta.load("gd").analyze(["leabhraichean"], candidates=True)[0][0]
+    assert "leabhar" in [candidate.lemma for candidate in token.candidates]
+
+
+def test_scores_on_a_test_file(basque, folder, tmp_path):
+    test = tmp_path / "test.conllu"
+    rows = ["1\tKatuak\tkatu\tNOUN", "2\tdu\tanother\tAUX"]
+    test.write_text("".join(row + "\t_" * 6 + "\n" for row in rows))
+    new("eu", folder, treebank=[basque], test=test)
+    assert "| test.conllu | 2 | 50.0 |" in (folder / "README.md").read_text("utf-8")
+    with pytest.raises(FlektaError, match="training file too"):
+        new("eu", tmp_path / "other", treebank=[basque], test=basque)
+
+
+def without_lemmas(lines):
+    rows = (line.split("\t") for line in lines)
+    return ["\t".join([*row[:2], "_", *row[3:]]) if row[0] else "" for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (without_lemmas, "line 1: .*LEMMA"),
+        (lambda lines: [*lines[:40], lines[40].replace("\t", " "), *lines[41:]], "line 41: "),
+        (lambda lines: lines[:17], "line 16: .*2 sentences"),
+        (lambda lines: [], "line 1: "),
+    ],
+)
+def test_a_bad_treebank_leaves_nothing(basque, folder, tmp_path, damage, message):
+    bad = tmp_path / "bad.conllu"
+    bad.write_text("\n".join(damage(basque.read_text("utf-8").split("\n"))), "utf-8")
+    with pytest.raises(FlektaError, match=f"bad.conllu, {message}"):
+        new("eu", folder, treebank=[bad])
+    assert list(tmp_path.iterdir()) == [bad]
+
+
+def test_an_interrupt_leaves_an_empty_folder_empty(basque, tmp_path, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("flekta.scaffolding.training.train_pack", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        new("eu", tmp_path, treebank=[basque])
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_that_is_not_empty_is_refused(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(FlektaError, match="not empty"):
+        new("eu", tmp_path)
+    with pytest.raises(FlektaError, match="is a file"):
+        new("eu", tmp_path / "README.md")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "lemma", "libraries"),
+    [
+        ("gd", "taighean", "taigh", []),
+        ("eu", "mendiak", "mendi", ["nltk", "PyStemmer>=3.1"]),
+        ("qaa", "Abcdefgh", "abcde", []),
+    ],
+)
+def test_without_a_treebank_the_best_back_end_serves(folder, install, code, word, lemma, libraries):
+    new(code, folder)
+    install(folder)
+    assert lemmas(code, word) == [lemma]
+    assert project(folder)["dependencies"] == libraries
+
+
+def test_a_plugin_without_tags_does_without_their_views(folder, install, samples, cli):
+    new("qaa", folder, name="Test tongue")
+    install(folder)
+    corpus = samples / "tr-sample.train.csv"
+    Path("study.toml").write_text('[[grid]]\nfeatures = ["auto", "tags", "chunk+lemma"]')
+    done = cli("compare", corpus, "--lang", "qaa", "--study", "study.toml")
+    assert "auto" in done.stdout and "chunk+lemma" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "package"),
+    [
+        ("nb", None, "flekta-norwegian-bokmal"),
+        ("pt-BR", None, "flekta-portuguese-br"),
+        ("qaa", "Русиньскый", "flekta-qaa"),
+        ("cs", None, "flekta-cs"),  # pip would write `flekta_czech` over flekta's own.
+    ],
+)
+def test_names(folder, tmp_path, code, name, package):
+    (tmp_path / "own.py").write_text("lemma = str.lower")
+    new(code, folder, name=name, lemmatiser="own:lemma")
+    assert project(folder)["name"] == package
+
+
+@pytest.mark.parametrize(("code", "name"), [("Basque", None), ("../eu", None), ("eu", 'a"b')])
+def test_bad_names(folder, code, name):
+    with pytest.raises(FlektaError, match="such as"):
+        new(code, folder, name=name)
+
+
+class TestOwnLemmatiser:
+    def test_a_package_comes_along_with_its_data(self, folder, tmp_path, install):
+        own = tmp_path / "my_stemmer"
+        own.mkdir()
+        (own / "endings.txt").write_text("etan")
+        (own / "__init__.py").write_text("")
+        (own / "rules.py").write_text(
+            "import pathlib, regex, my_stemmer\n"
+            "ENDING = pathlib.Path(my_stemmer.__file__).with_name('endings.txt').read_text()\n"
+            "def stem(word): return word[:-4] if word.endswith(ENDING) else None\n"
+        )
+        new("eu", folder, lemmatiser="my_stemmer.rules:stem")
+        assert "my_stemmer" not in sys.modules
+        assert project(folder)["dependencies"] == ["regex"]
+        own.rename("gone")
+        install(folder)
+        assert lemmas("eu", "MENDIETAN 12 ezezaguna") == ["mendi", "12", "ezeza"]
+
+    def test_an_installed_module_is_a_dependency(self, folder, install):
+        new("eu", folder, lemmatiser="regex:escape")
+        assert project(folder)["dependencies"] == ["regex"]
+        install(folder)
+        assert lemmas("eu", "Mendietan") == ["Mendietan"]
+
+    @pytest.mark.parametrize(
+        ("spec", "source", "message"),
+        [
+            ("own", "", "MODULE:FUNCTION"),
+            ("absent:stem", "", "no module 'absent'"),
+            ("own:stem", "def stem(", "own.py, line 1"),
+            ("own:stem", "", "no attribute 'stem'"),
+            ("own.py:stem", "stem = len", "give a string"),
+            ("own:stem", "from beside import stem", "other files of yours"),
+            ("own:stem", "open('beside.py')", "other files of yours"),
+        ],
+    )
+    def test_what_would_not_work_once_installed(self, folder, tmp_path, spec, source, message):
+        (tmp_path / "own.py").write_text(source)
+        (tmp_path / "beside.py").write_text("stem = str")
+        with pytest.raises(FlektaError, match=message):
+            new("eu", folder, lemmatiser=spec)
+        assert not folder.parent.exists()
+
+
+@pytest.mark.outside
+def test_vectors_bring_related_words_together(folder, install, samples, cli):
+    cli("analyze", samples / "tr-sample.train.csv", "--lang", "tr", "-o", "sample.conllu")
+    new("qaa", folder, treebank=[Path("sample.conllu")], vectors=True)
+    assert "MiniLM" in (folder / "README.md").read_text("utf-8")
+    install(folder)
+    match, team, bank = flekta.Vectoriser("qaa", "meaning").fit_transform(["maç", "takım", "banka"])
+    assert (match @ team.T).sum() > (match @ bank.T).sum()
