@@ -77,7 +77,7 @@ def _compile(function: Callable[P, R]) -> Callable[P, R]:
 
     # Kernels allocate nothing, so they can do without reference counts, which slow every call.
     while _unregistered:
-        register_jitable(_nrt=False)(_unregistered.pop())
+        register_jitable(_nrt=False, forceinline=True)(_unregistered.pop())
     try:
         compiled = njit(function, nogil=True, cache=True, _nrt=False)
     except RuntimeError:  # Neither the package's folder nor the home folder is writable.

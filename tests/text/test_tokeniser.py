@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flekta
+from flekta.text.conventions import Orthography
 from flekta.text.shapes import Shape, shape_of
+from flekta.text.tokeniser import Tokeniser
 
 AWKWARD = st.text("aŽİı1.,:/@#'’\"-!( \n\r\t\0\u00a0\u00ad\u0301\u200b\u200d\u2028😀") | st.text()
 
@@ -116,3 +118,15 @@ def test_a_full_cache_is_emptied_without_harm(monkeypatch):
 )
 def test_shapes(spelling, shape):
     assert shape_of(spelling) is shape
+
+
+@pytest.mark.parametrize(
+    ("orthography", "marked"),
+    [
+        (Orthography(elisions=("l", "qu")), "L’|homme qu'|il voit aujourd'hui|."),
+        (Orthography(endings_after_colon=True), "EU:n osa|:|Yksi 2:ssa 18:45|."),
+    ],
+)
+def test_other_languages_habits(orthography, marked):
+    documents = Tokeniser(orthography).tokenise([marked.replace("|", "")])
+    assert list(documents.forms) == marked.replace("|", " ").split()

@@ -18,6 +18,7 @@ from flekta.text.analyses import Analyses
 from flekta.text.batch import Batch, checked_texts
 from flekta.text.documents import Depth, Documents
 from flekta.text.identity import Identity
+from flekta.text.limits import check_tokens
 from flekta.text.tokeniser import Tokeniser
 
 
@@ -95,6 +96,7 @@ class Analyser:
         return self._deepen(bare, depth, candidates)
 
     def _deepen(self, documents: Documents, depth: Depth, keep_candidates: bool) -> Documents:
+        check_tokens(documents)
         # A back end that tags while it tokenises has still left the lemmas to be settled.
         settled = documents.analyses is not None and documents.identity is not None
         if not settled and (depth >= Depth.ANALYSES or documents.analyses is not None):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from flekta.errors import FlektaError
+from flekta.text.limits import check_document
 
 if TYPE_CHECKING:
     from flekta.text.documents import Documents
@@ -61,7 +62,9 @@ def checked_texts(texts: Iterable[object]) -> list[str]:
         raise FlektaError("Expected several texts and got one. Put it in a list: [text].")
     if len(getattr(texts, "shape", (0,))) != 1:
         raise FlektaError("Expected one column of texts and got a table. Pass the text column.")
-    return [str(text) if isinstance(text, str) else _missing(text) for text in texts]
+    checked = [str(text) if isinstance(text, str) else _missing(text) for text in texts]
+    check_document("A text", max(map(len, checked), default=0))
+    return checked
 
 
 def _missing(value: object) -> str:

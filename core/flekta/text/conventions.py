@@ -20,6 +20,8 @@ class Orthography:
     ordinals_before_capitals: bool = False  # Whether `2. Dünya Savaşı` is one sentence.
     domains: tuple[str, ...] = ()  # Country domains that make `idnes.cz` an address.
     hyphens_join: bool = False  # Whether `e-posta` is one token or three.
+    elisions: tuple[str, ...] = ()  # With `l`, French `l'homme` is `l'` and `homme`.
+    endings_after_colon: bool = False  # Finnish `EU:n` is one token.
 
     def without_ending(self, spelling: str) -> str:
         """`Bursa` for `Bursa'da`, in a language that writes endings so."""

@@ -5,6 +5,7 @@ Every look ahead is bounded or runs over what the token then takes, so time stay
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from flekta.text.conventions import Orthography
@@ -39,6 +40,8 @@ def url_pattern(domains: Iterable[str]) -> str:
 def token_pattern(orthography: Orthography) -> str:
     """Matches each token, in pieces that are each followed by a space."""
     joiner = f"[{APOSTROPHES}‐‑-]" if orthography.hyphens_join else _APOSTROPHE
+    if orthography.endings_after_colon:
+        joiner = rf"(?:{joiner}|:(?=\p{{Ll}}))"
     word = rf"{_LETTER_OR_DIGIT}++(?:{joiner}{_LETTER}{_LETTER_OR_DIGIT}*+)*+"
     whole = "|".join((EMAIL, url_pattern(orthography.domains), HASHTAG, MENTION, NUMBER))
     whole = f"(?:{whole})"
@@ -54,5 +57,7 @@ def token_pattern(orthography: Orthography) -> str:
         "[^ ]",
     )
     token = rf"[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
-    # Most tokens stop at the first two choices, before the costly looks ahead.
-    return rf"\p{{L}}++(?:{_APOSTROPHE}\p{{L}}++)?+(?=[,.]? )|[,.](?= )|(?! )(?:{token})"
+    elided = (rf"(?i:{re.escape(e)}){_APOSTROPHE}(?=\p{{L}})" for e in orthography.elisions)
+    # Most tokens are of this kind, and so stop before the costly looks ahead.
+    plain = rf"\p{{L}}++(?:{_APOSTROPHE}\p{{L}}++)?+(?=[,.]? )|[,.](?= )"
+    return "|".join((*elided, plain, f"(?! )(?:{token})"))

@@ -10,6 +10,7 @@ import numpy as np
 from flekta.kernels import kernel, subroutine
 from flekta.text.columns import Array, Flags, Ints
 from flekta.text.conventions import Orthography
+from flekta.text.decoding import read_text
 from flekta.text.pieces import LINE, NOTHING, PARAGRAPH
 from flekta.text.shapes import Shape, shape_of
 
@@ -76,7 +77,7 @@ def _read_abbreviations(orthography: Orthography) -> dict[str, int]:
     if orthography.abbreviations is None:
         return {}
     flags = {}
-    for line in orthography.abbreviations.read_text(encoding="utf-8").splitlines():
+    for line in read_text(orthography.abbreviations, encoding="utf-8").splitlines():
         if line.strip() and not line.startswith("#"):
             form, *marks = line.split()
             form = form.removesuffix(".")

@@ -27,6 +27,7 @@ class GrammarFile:
     def _chunker(self) -> Chunker:
         from flekta.analysis.chunking.chunker import Chunker
         from flekta.analysis.chunking.grammar import parse_grammar
+        from flekta.text.decoding import read_text
 
-        text = self._path.read_text(encoding="utf-8-sig", errors="replace")
+        text = read_text(self._path, encoding="utf-8")
         return Chunker(parse_grammar(text, str(self._path)))
