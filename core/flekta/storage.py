@@ -181,11 +181,18 @@ def _unpacked(bundle: zipfile.ZipFile, path: Path, kind: str, version: int) -> A
     if _CHECKSUM in names and _member(bundle, _CHECKSUM) != _checksum(bundle):
         raise FlektaError(f"{path} is damaged: it was altered after flekta wrote it.")
     arrays = {
-        name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(_member(bundle, name)))
+        name.removesuffix(".npy"): _array(_member(bundle, name))
         for name in names
         if name.endswith(".npy")
     }
     return Archive(manifest, arrays)
+
+
+def _array(content: bytes) -> np.ndarray:
+    array: np.ndarray = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"an array holds {array.dtype}, not plain numbers")
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
 def _member(bundle: zipfile.ZipFile, name: str) -> bytes:

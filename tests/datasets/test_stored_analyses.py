@@ -5,6 +5,7 @@ import json
 import unicodedata
 from dataclasses import replace
 from datetime import date, datetime
+from pathlib import Path
 
 import conllu
 import polars as pl
@@ -34,25 +35,7 @@ from flekta.text.parquet import ParquetWriter
 TURKISH = flekta.load("tr")
 VALIDATOR = Validator(lang="ud", level=1)
 TEXTS = ["", " Dün İznik’te\u00a0kaldık.\u2028Büyük ev | güzel.\n", "\t", "Go\u0308rdüm_ \\n", ""]
-FOREIGN = """\
-# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC
-# newdoc id = masal
-# sent_id = m1
-# text = Evdeki kedi uyudu.
-# checked by nobody
-1-2	Evdeki	_	_	_	_	_	_	_	_
-1	Evde	_	_	N	_	3	nmod	_	_
-2	ki	ki	PART	P	_	1	dep	_	_
-3	kedi	_	_	N	_	4	nsubj	4:nsubj	Gloss=cat
-3.1	o	o	PRON	_	_	_	_	4:obj	_
-4	uyudu	_	_	V	_	0	root	0:root	SpaceAfter=No
-5	.	_	_	Z	_	4	punct	_	_
-
-# newdoc
-# label = spor
-1	10 000	_	_	_	_	0	root	_	_
-
-"""
+FOREIGN = Path(__file__).with_name("foreign.conllu").read_text("utf-8")
 both_formats = pytest.mark.parametrize("kind", [ConlluWriter, ParquetWriter])
 pieces = ["ev", "Kitabı", "geldi.", " ", "\n", "\r", "_", "|", "\\s", "#", "=", "\u0301", "\u0338"]
 any_text = st.lists(st.sampled_from(pieces) | st.text(max_size=3), max_size=8).map("".join)
