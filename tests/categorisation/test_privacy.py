@@ -10,7 +10,7 @@ from flekta.categorisation.keys import keys_of
 from flekta.categorisation.privacy import EMAIL, PUNCTUATION, URL, WORD, kinds_of
 from flekta.text.documents import Documents
 
-VIEWS = "word+lemma+stem+prefix7+stem-wordtag+bigram+lemma-bigram+chars+style+marks+chunk"
+VIEWS = "word+lemma+stem+prefix7+stem-wordtag+bigram+lemma-bigram+chars+lead+style+chunk"
 # Each pair differs only in what must stay secret.
 SECRETS = [
     ("jana.novakova@firma.cz", "petr.dvorak@posta.org"),

@@ -18,7 +18,7 @@ from flekta.text.columns import code_points
 
 EVERY_VIEW = (
     "word+lemma+stem+prefix4+prefix7:bare+stem-stemtag+prefix5-wordtag+bigram+lemma-bigram+chars"
-    "+tags+style+marks+chunk+chunk:NG"
+    "+tags+lead+style+chunk+chunk:NG"
 )
 TABLE_1 = "Česká republika byla zastoupena ministrem Stanislavem Grossem"
 

@@ -1,16 +1,34 @@
-"""`--features auto`: which views it draws on."""
+"""`--features auto`: the views that it draws on, and the learners that vote on each."""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from flekta.analysis.pipeline import Analyser
-from flekta.categorisation.blending import fit
+from flekta.categorisation import voters
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views import AnyView, TermView, names_in, parse_views
 from flekta.errors import FlektaError
 from flekta.text.documents import Depth
 
-__all__ = ["fit", "views_of"]
 
+class Voter(NamedTuple):
+    method: voters.Method
+    say: float  # Its weight in the blend, until held-out documents show better.
+
+
+# Where every voter is right on the training documents, the first guess stands. So it favours
+# lemmas, which still serve for an author's next novel, over the punctuation of one edition.
+_VOTERS = {
+    "lemma:bare": (Voter(voters.bayes, 1.0), Voter(voters.bayes_svm, 1.2)),
+    "word:bare": (Voter(voters.flat_svm, 0.35),),
+    "lead:bare": (Voter(voters.svm, 0.15),),
+    "chars:bare": (Voter(voters.svm, 0.35), Voter(voters.bayes, 0.35)),
+    "bigram:bare": (Voter(voters.bayes, 0.15),),
+    "style": (Voter(voters.svm, 0.05), Voter(voters.bayes, 0.05)),
+}
+# These have thousands of terms in an article. In a larger corpus they would fill the memory.
+_BULKY, _MOST_CHARACTERS = ("chars:bare", "bigram:bare", "style"), 120_000_000
 _UNBLENDED = ("lemma", "prefix5")
 
 
@@ -25,8 +43,15 @@ def views_of(settings: Settings, analyser: Analyser, characters: int = 0) -> tup
     return views
 
 
+def voters_on(view: str, dense: bool) -> tuple[Voter, ...]:
+    return _VOTERS.get(view, (Voter(voters.discriminant if dense else voters.svm, 0.4),))
+
+
 def _candidates(analyser: Analyser, characters: int) -> tuple[str, ...]:
-    return ("lemma:bare", "prefix5:bare", "bigram:bare", "chars:bare", "style")
+    names = list(_VOTERS)
+    if characters > _MOST_CHARACTERS:
+        names = [name for name in names if name not in _BULKY] + ["prefix5:bare"]
+    return (*names, "meaning") if analyser.language.vectors else tuple(names)
 
 
 def _check(view: AnyView, analyser: Analyser) -> None:

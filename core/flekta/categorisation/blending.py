@@ -1,29 +1,107 @@
-"""Blending."""
+"""Many linear voters, weighed by how they do on held-out documents and added up into one."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from flekta.categorisation.auto import Voter, voters_on
 from flekta.categorisation.classifier import Classifier, held_out, judged
 from flekta.categorisation.counts import Counts
 from flekta.categorisation.folds import Fold
 from flekta.categorisation.linear import Linear
-from flekta.categorisation.space import fit_space
-from flekta.categorisation.svm import fit_svm
+from flekta.categorisation.rows import Rows
+from flekta.categorisation.space import Vocabulary, commonest_vocabulary, space_of
+from flekta.categorisation.stacking import Stack, stack
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.voters import Lesson
+from flekta.parallel import ordered_map
+from flekta.text.columns import Array
+
+# Of one view. They bound the size of the model file, and the time that it takes to load.
+_MOST_TERMS, _MOST_WEIGHTS = 150_000, 16_000_000
 
 
-def fit(
+@dataclass(frozen=True, eq=False)
+class _Block:
+    """One view of the training documents."""
+
+    counts: Counts
+    vocabulary: Vocabulary
+    rows: Rows
+
+
+@dataclass(frozen=True, eq=False)
+class _Member:
+    block: _Block
+    voter: Voter
+    targets: Targets
+
+    def learn(self, documents: Array) -> tuple[Array, Array]:
+        lesson = Lesson(self.block.rows, self.block.vocabulary.factors, self.targets, documents)
+        return self.voter.method(lesson)
+
+    def scores(self, fold: Fold) -> Array:
+        predictor = Linear.of(*self.learn(fold.trained))
+        return predictor.scores(self.block.rows.take(fold.held)).astype(np.float32)
+
+
+def blend(
     counts: Sequence[Counts], targets: Targets, folds: Sequence[Fold], jobs: int | None
 ) -> Classifier:
-    space = fit_space(counts, "tfidf")
-    rows = space.weigh(counts)
-    scores = [
-        Linear.of(*fit_svm(rows, targets, f.trained)).scores(rows.take(f.held)) for f in folds
+    """The classifier has only the views that earned a say."""
+    members = _members(counts, targets, jobs)
+    held = held_out(folds)
+    scores = _held_out_scores(members, folds, jobs)
+    result = stack(scores, targets.take(held), np.array([member.voter.say for member in members]))
+    blocks, predictor = _added_up(members, result, jobs)
+    space = space_of([block.vocabulary for block in blocks])
+    informed = space.informed([b.counts for b in blocks], [b.rows for b in blocks])[held]
+    classifier = judged(space, predictor, targets.take(held), result.of(scores), informed)
+    shares = {
+        block.counts.view: sum(result.shares[[member.block is block for member in members]])
+        for block in blocks
+    }
+    return replace(classifier, blend={view: round(float(s), 3) for view, s in shares.items()})
+
+
+def _members(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> list[_Member]:
+    most = min(_MOST_TERMS, _MOST_WEIGHTS // len(targets.labels))
+
+    def block_of(counted: Counts) -> _Block:
+        vocabulary = commonest_vocabulary(counted, most)
+        return _Block(counted, vocabulary, vocabulary.weigh(counted))
+
+    filled = [counted for counted in counts if len(counted.rows.data)]
+    return [
+        _Member(block, voter, targets)
+        for block in ordered_map(block_of, filled, jobs)
+        for voter in voters_on(block.counts.view, block.counts.dense)
     ]
-    held = targets.take(held_out(folds))
-    predictor = Linear.of(*fit_svm(rows, targets, np.arange(len(rows))))
-    joined = np.concatenate([np.zeros((0, len(targets.labels))), *scores])
-    return judged(space, predictor, held, joined, np.ones(len(held), np.bool_))
+
+
+def _held_out_scores(members: Sequence[_Member], folds: Sequence[Fold], jobs: int | None) -> Array:
+    """Member × held-out document × label."""
+    labels = len(members[0].targets.labels)
+    tasks = [(member, fold) for member in members for fold in folds]
+    parts = ordered_map(lambda task: task[0].scores(task[1]), tasks, jobs)
+    joined = np.concatenate([np.zeros((0, labels), np.float32), *parts])
+    return joined.reshape(len(members), -1, labels)
+
+
+def _added_up(
+    members: Sequence[_Member], result: Stack, jobs: int | None
+) -> tuple[list[_Block], Linear]:
+    """The first view stays even without a say: it tells a text of known words from noise."""
+    everything = np.arange(len(members[0].targets))
+    chosen = np.flatnonzero(result.weights).tolist()
+    learnt = ordered_map(lambda place: members[place].learn(everything), chosen, jobs)
+    first, biases = members[0].block, result.biases.copy()
+    sums = {first: np.zeros((first.rows.width, len(biases)), np.float32)}
+    for place, (weights, own_biases) in zip(chosen, learnt, strict=True):
+        block, factor = members[place].block, float(result.weights[place])
+        sums[block] = sums.get(block, 0) + factor * weights
+        biases += factor * own_biases
+    return list(sums), Linear.of(np.concatenate(list(sums.values())), biases)

@@ -139,13 +139,31 @@ def fit_vocabulary(
     columns = frequencies.nonzero()[0] if columns is None else columns
     factors = np.ones(len(columns))
     if weights == "tfidf":
-        factors += np.log((1 + len(counts.rows)) / (1 + frequencies[columns]))
+        factors = _idf(len(counts.rows), frequencies[columns])
     elif weights == "tfidf-raw":
         factors = len(counts.rows) / frequencies[columns]
     elif weights == "metric" and scores is not None:
         factors = scores
     index, length = Index(counts.keys[columns]), length * (weights == "tfidf")
     return Vocabulary(counts.view, weights, index, factors.astype(np.float32), length=length)
+
+
+def commonest_vocabulary(counts: Counts, most: int) -> Vocabulary:
+    """TF-IDF over at most so many terms. The others still add to the length of a row."""
+    if counts.dense:
+        return fit_vocabulary(counts, "tfidf", 1.0)
+    frequencies = counts.rows.frequencies()
+    ranked = (-frequencies).argsort(kind="stable")[: np.count_nonzero(frequencies)]
+    kept, dropped = np.sort(ranked[:most]), frequencies[ranked[most:]]
+    rare = dropped @ dropped / dropped.sum() if len(dropped) else 1.0
+    factors = _idf(len(counts.rows), frequencies[kept]).astype(np.float32)
+    unknown = round(float(_idf(len(counts.rows), rare)), 3)
+    index = Index(counts.keys[kept])
+    return Vocabulary(counts.view, "tfidf", index, factors, length=1.0, unknown=unknown)
+
+
+def _idf(documents: int, frequencies: Array | float) -> Array:
+    return np.asarray(1 + np.log((1 + documents) / (1 + frequencies)))
 
 
 @kernel

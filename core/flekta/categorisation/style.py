@@ -1,4 +1,4 @@
-"""The view `style`: how a text is written, with what it is about taken out."""
+"""The view `style`: how a text is punctuated, with its words taken out."""
 
 from __future__ import annotations
 
@@ -10,19 +10,18 @@ from flekta.categorisation.words import Passage
 from flekta.text.columns import Column
 
 
-def _outline(spelling: str) -> str:
-    if len(spelling) <= 3:
-        return spelling
-    return ("X" if spelling[0].isupper() else "x") + spelling[-2:].lower()
-
-
 def style_terms(passage: Passage) -> Terms:
-    """Runs of up to two tokens. Marks and short words stay; others keep a capital and an ending."""
+    """Runs of up to four tokens. `Prší, mrzne` is `a ~, a`: a tilde stands where no space does.
+
+    Capitals are left out, or a text typed in them would look like no author's.
+    """
     documents = passage.documents
-    outlines = list(map(_outline, documents.spellings))
-    attached = glued_to_previous(documents)
-    ids = documents.forms.ids + attached * np.int32(len(outlines))
-    words = passage.words(
-        Column(outlines + ["~" + o for o in outlines], ids), bare=True, fold=False
-    )
-    return token_ngrams(words, passage.offsets, (1, 2))
+    outlines = Column.of(map(_outline, documents.spellings))
+    glued = glued_to_previous(documents) * np.int32(len(outlines.values))
+    marked = [*outlines.values, *(f"~{outline}" for outline in outlines.values)]
+    words = passage.words(Column(marked, outlines.ids[documents.forms.ids] + glued))
+    return token_ngrams(words, passage.offsets, (1, 2, 3, 4))
+
+
+def _outline(spelling: str) -> str:
+    return "a" if spelling[:1].isalpha() else "0" if spelling[:1].isdigit() else spelling

@@ -17,16 +17,16 @@ _LABELS_AT_ONCE = 32
 _LANES = 4  # Of a vector instruction.
 _CACHE_LINE = 64
 _MOST_SWEEPS = 200
-TOLERANCE = 0.03  # On the root mean square of the gradients that are not zero.
+_TOLERANCE = 0.03  # On the root mean square of the gradients that are not zero.
 
 
 def fit_svm(
-    rows: Rows, targets: Targets, documents: Array, cost: float = 1.0, tolerance: float = TOLERANCE
+    rows: Rows, targets: Targets, documents: Array, tolerance: float = _TOLERANCE
 ) -> tuple[Array, Array]:
     """Weights (term × label) and biases, learnt from some of the rows.
 
-    Rare labels count for more. `cost` is relative to the rows' mean squared length, so the unit
-    in which terms are weighted does not matter.
+    Rare labels count for more. The cost is 1 for rows of mean squared length, so the unit in
+    which terms are weighted does not matter.
     """
     squares = rows.squares()
     unit = float(squares[documents].mean()) or 1.0
@@ -38,7 +38,7 @@ def fit_svm(
     for labels in np.array_split(np.arange(len(sizes)), -(-len(sizes) // _LABELS_AT_ONCE)):
         block = slice(labels[0], labels[-1] + 1)
         # Half the inverse of each cost, signed by the side that the document belongs on.
-        slacks = np.where(marks[:, block], 1 / boosts[block], -1) * (unit / (2 * cost))
+        slacks = np.where(marks[:, block], 1 / boosts[block], -1) * (unit / 2)
         weights[:, block], biases[block] = _solve(rows, documents, squares, slacks, unit, tolerance)
     return weights, biases
 

@@ -13,7 +13,7 @@ from flekta.errors import FlektaError
 from flekta.text.columns import Array
 
 DEFAULT_TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-INSTALL = "pip install 'flekta[embedding]'"
+INSTALL = 'pip install "sentence-transformers>=6" "wordfreq>=3.1"'
 
 _WEIGHTS_SAMPLED = 4096  # Per tensor. Any training changes them, and all would take a second.
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from flekta.analysis.pipeline import Analyser
 from flekta.categorisation import auto
+from flekta.categorisation.blending import blend
 from flekta.categorisation.calibration import Calibration
 from flekta.categorisation.classifier import Classifier, held_out, judged, score
 from flekta.categorisation.counts import Counts
@@ -72,7 +73,7 @@ def fit(
         return Classifier(targets.labels, space, predictor, Calibration(targets.several))
     folds = make_folds(targets, twins(counts) if groups is None else groups)
     if settings.blends:
-        return auto.fit(counts, targets, folds, jobs)
+        return blend(counts, targets, folds, jobs)
 
     def learn_without(fold: Fold | None) -> tuple[Space, Predictor]:
         if fold is None:

@@ -31,9 +31,19 @@ class TermView:
 
 AnyView: TypeAlias = TermView | DenseView
 
+_LEAD_WORDS = 30
+
 
 def _single(layer: str, letters: int | None, bare: bool, passage: Passage) -> Terms:
     return terms.singles(passage.layer(layer, bare), passage.content, letters)
+
+
+def _lead(bare: bool, passage: Passage) -> Terms:
+    """A news article names its subject in the headline and the first sentence."""
+    content = passage.content
+    firsts = content.searchsorted(passage.offsets)
+    places = np.arange(len(content)) - firsts[:-1].repeat(firsts[1:] - firsts[:-1])
+    return terms.singles(passage.layer("lemma", bare), content[places < _LEAD_WORDS])
 
 
 def _tagged(layer: str, letters: int | None, tag: str, bare: bool, passage: Passage) -> Terms:
@@ -67,6 +77,7 @@ _SPELT: dict[str, tuple[Depth, Callable[[bool, Passage], Terms], bool]] = {
         for name, layer, letters in (("stem", "stem", None), ("prefix5", "form", 5))
         for tag in ("StemTag", "WordTag")
     },
+    "lead": (Depth.ANALYSES, _lead, False),
     "bigram": (Depth.TOKENS, partial(_bigrams, "form"), False),
     "lemma-bigram": (Depth.ANALYSES, partial(_bigrams, "lemma"), False),
     "chars": (Depth.TOKENS, _characters, False),
