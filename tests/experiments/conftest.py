@@ -60,6 +60,8 @@ def small_study(tmp_path):
     path = tmp_path / "small.toml"
     path.write_text(
         """
+        protocol = { folds = 5 }
+
         [[grid]]
         features = ["word", "prefix5"]
         metric = ["chi"]

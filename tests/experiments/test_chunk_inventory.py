@@ -2,7 +2,7 @@ import flekta
 from flekta.text import batch
 
 TEXTS = [
-    "Václav Klaus přijel do Brna.",
+    "Václav Klaus přijel do Brna. Zaplatil 50 Kč.",
     "Peníze dá daňový poplatník. Zaplatí to daňový poplatník. Daňový poplatník bude platit.",
     "Vidím nový dům. Máme nový dům. Stojí tam nový dům.",
     "Auto je nové. Dům stojí. " * 60,
@@ -14,6 +14,7 @@ def test_noun_groups_are_names_expressions_or_plain():
     assert found["václav_klaus"] == ("NG", "name")
     assert found["daňový_poplatník"] == ("NG", "multi-word expression")
     assert found["nový_dům"] == ("NG", "plain")  # As common, but its words mostly stand apart.
+    assert found["50_kč"] == ("NG", "plain")
     assert found["do_brno"] == ("PG", "")
     assert found["být_platit"] == ("VG", "")
 

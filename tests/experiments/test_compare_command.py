@@ -32,7 +32,9 @@ def test_an_export_holds_everything_and_repeats_the_study(
     invent, table, run, small_study, tmp_path
 ):
     corpus, folder = table("c.csv", *invent(60, ("=1+1", "50%_&", "c"))), tmp_path / "out"
-    run("compare", corpus, "-l", "cs", "--study", small_study, "--export", folder)
+    outputs = ("--export", folder, "--report", folder / "page.html")
+    run("compare", corpus, "-l", "cs", "--study", small_study, *outputs)
+    assert "50%_&amp;" in (folder / "page.html").read_text()
     assert ElementTree.parse(folder / "figure-sizes.svg").getroot().tag.endswith("svg")
     assert r"50\%\_\&" in (folder / "labels.tex").read_text()
     assert "'=1+1" in [row["Label"] for row in rows(folder / "labels.csv")]

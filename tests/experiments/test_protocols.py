@@ -55,6 +55,11 @@ def test_a_given_test_set_stays_whole_and_its_copies_leave_training(invent, capl
     assert "copies of test documents: 4" in caplog.text
 
 
+def test_a_test_set_with_other_labels_is_refused(invent):
+    with pytest.raises(FlektaError, match="They have: 'x', 'y'"):
+        planned(batch(*invent(20)), batch(*invent(10, "xy", seed=1)))
+
+
 def test_groups_stay_together(invent):
     texts, labels = invent(60)
     groups = np.arange(60) % 12
@@ -97,7 +102,11 @@ def test_dates_are_read_as_people_write_them(dates):
 
 @pytest.mark.parametrize(
     ("dates", "message"),
-    [(["1/2/2024", "2/1/2024"], "day may come first"), (["2024-01-01", None], "document b")],
+    [
+        (["1/2/2024", "2/1/2024"], "day may come first"),
+        (["2024-01-01", None], "no date: 'b'"),
+        (["2024-01-01", "soon"], "document b"),
+    ],
 )
 def test_unclear_dates_are_refused(dates, message):
     with pytest.raises(FlektaError, match=message):

@@ -16,11 +16,14 @@ def browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
-@pytest.fixture(params=["compare", "evaluate"])
+@pytest.fixture(params=["compare", "tasks", "evaluate"])
 def report(request, invent, table, run, small_study, tmp_path):
     texts, labels = invent(60, LABELS)
     corpus, path = table("<i>.csv", texts, labels), tmp_path / "report.html"
-    if request.param == "compare":
+    if request.param == "tasks":
+        tasks = (f"\n[[task]]\nname = '{label}'\npositive = ['{label}']" for label in LABELS)
+        small_study.write_text(small_study.read_text() + "".join(tasks), encoding="utf-8")
+    if request.param != "evaluate":
         run("compare", corpus, "-l", "cs", "--study", small_study, "--report", path)
     else:
         flekta.Categoriser("cs", "prefix5").fit(texts, labels).save(tmp_path / "<i>")
@@ -38,5 +41,5 @@ def test_the_page_is_self_contained_fits_a_phone_and_shows_labels_as_text(browse
     assert not complaints
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.evaluate("[...document.images].every(i => i.naturalWidth && i.width > 300)")
-    assert set(page.locator("#labels td:first-child").all_inner_texts()) == set(LABELS)
+    assert set(page.locator(":is(#labels, #tasks) td:first-child").all_inner_texts()) == set(LABELS)
     assert page.locator("b, i, td img, script").count() == 0

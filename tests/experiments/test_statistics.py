@@ -65,6 +65,12 @@ def test_the_t_test_allows_for_overlapping_folds():
     assert corrected.p == pytest.approx(2 * stats.t.sf(plain.statistic / 1.5, 4))
 
 
+def test_chance_is_what_the_same_answers_would_score_at_random():
+    truth = np.eye(2, dtype=bool)[[0] * 9 + [1]]
+    assert significance.chance_test(truth, truth) == pytest.approx((0.9**2 + 0.1**2) ** 10)
+    assert significance.chance_test(truth, truth[[0] * 10]) > 0.5  # Right nine times in ten.
+
+
 def test_equal_differences_are_not_certainty():
     scores = np.array([0.5, 0.6, 0.7])
     assert significance.corrected_t_test(scores, scores, 0.5).p == 1

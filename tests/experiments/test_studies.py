@@ -12,7 +12,7 @@ from flekta.experiments.running import run_study
 from flekta.experiments.study_file import load_study
 from flekta.text.batch import Batch, Metadata
 
-WORDS = {"grid": [{"features": ["word", "prefix5"]}]}
+WORDS = {"grid": [{"features": ["word", "prefix5"]}], "protocol": {"folds": 5}}
 
 
 def compare(texts, labels, study=WORDS, **options):

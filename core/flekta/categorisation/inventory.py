@@ -54,12 +54,14 @@ class Sightings:
         offsets, members, _ = chunk_words(documents)
         words = passage.layer("lemma")
         lemmas, lexical = words.keys[words.ids], _tagged(documents, "NOUN", "PROPN", "ADJ")
+        # A unit or a month has a capital too: `5 Kč`, `7 Haziran`.
+        counted = np.logical_or.reduceat(_tagged(documents, "NUM")[members], offsets[:-1])
         return Sightings(
             count_terms("chunk", terms, passage.offsets),
             terms.keys[: len(offsets) - 1],
             documents.chunks.kinds,
             np.diff(offsets),
-            _named(documents, members[offsets[:-1]], members[offsets[1:] - 1]),
+            _named(documents, members[offsets[:-1]], members[offsets[1:] - 1]) & ~counted,
             np.logical_and.reduceat(lexical[members], offsets[:-1]),
             lemmas[members],
             lemmas,

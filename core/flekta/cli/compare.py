@@ -92,10 +92,10 @@ def compare(
 
     plan = load_study(study).split_by(group_column, date_column)
     inputs = [*(corpus or ()), test, dictionary, study_path(study)]
-    if report:
-        check_output(report, inputs)
     if export:
         exporting.check_folder(export, inputs)
+    if report and (report.parent != export or report.parent.exists()):
+        check_output(report, inputs)
     analyser = load(lang, backend, dictionary)
     habits = analyser.language.files
     train = read(corpus, habits, reading, labelled=True)
@@ -112,11 +112,11 @@ def compare(
     }
     command = _train_command(corpus or [], options, best, reading)
     page = study_page(results, command)
+    if export:
+        exporting.export(results, page, export)
+        console.say(f"Exported to {export}.")
     if report:
         write_report(page, report)
-    if export:
-        exporting.export(results, export)
-        console.say(f"Exported to {export}.")
     if as_json:
         print_json({**study_data(results), "command": command})
     else:

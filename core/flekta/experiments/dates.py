@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from flekta.errors import FlektaError
+from flekta.experiments.report.parts import listed
 from flekta.text.columns import Array
 
 _DAYS = (
@@ -28,6 +29,8 @@ _TIMES = ("", " %H:%M", " %H:%M:%S")
 def time_order(values: Sequence[object], ids: Sequence[str]) -> Array:
     """A number per document that grows with time. Plain numbers, such as years, serve too."""
     written = [re.sub(r"(?<=\d\.) +(?=\d)", "", str(value).strip()) for value in values]
+    if undated := [name for name, own in zip(ids, written, strict=True) if own in ("", "None")]:
+        raise FlektaError(f"These documents have no date: {listed(undated)}. Give each one.")
     distinct = list(dict.fromkeys(written))
     readings = [_read_all(distinct, form) for form in ("number", "iso", *_DAYS)]
     whole = [reading for reading in readings if len(reading) == len(distinct)]

@@ -23,7 +23,7 @@ from flekta.text.columns import Array, Flags
 if TYPE_CHECKING:
     from flekta.categorisation.model import Model
 
-_OPENING = 100  # Characters of each text, by which a reader will know it.
+_OPENING = 60  # Characters of each text, by which a reader will know it.
 
 
 @dataclass(frozen=True)
@@ -100,12 +100,16 @@ def _label(
     models: Sequence[Model], batches: Iterable[Batch], jobs: int | None
 ) -> tuple[list[Case], list[Predictions]]:
     def predict(batch: Batch) -> tuple[list[Case], list[Predictions]]:
-        openings = (" ".join(text[:_OPENING].split()) for text in batch.texts)
+        openings = map(_opening, batch.texts)
         cases = map(Case, batch.metadata.ids or (), openings, batch.metadata.labels or ())
         return list(cases), [model.predict(batch) for model in models]
 
     cases, parts = zip(*ordered_map(predict, batches, jobs), strict=True)
     return list(chain.from_iterable(cases)), list(map(_joined, zip(*parts, strict=True)))
+
+
+def _opening(text: str) -> str:
+    return " ".join(text[:_OPENING].split()) + "…" * (len(text) > _OPENING)
 
 
 def _joined(parts: Sequence[Predictions]) -> Predictions:

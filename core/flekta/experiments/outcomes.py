@@ -14,14 +14,17 @@ from flekta.experiments.measures import MEASURES, Measures
 from flekta.experiments.problems import Problem
 from flekta.experiments.setups import Filter, Setup
 from flekta.experiments.significance import (
-    LEVEL,
     Difference,
     accuracy_interval,
+    chance_test,
     corrected_t_test,
     fold_interval,
     mcnemar_test,
 )
 from flekta.text.columns import Flags
+
+# Strict, since without it differences between mere ways of guessing would be findings.
+_CHANCE_LEVEL = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +64,8 @@ class Cell(Run):
 
     @property
     def seconds(self) -> float:
-        """Processor time for one split."""
-        return float(np.mean([trial.seconds for trial in self.trials]))
+        """Processor time for one split. The median leaves out the loading of compiled loops."""
+        return float(np.median([trial.seconds for trial in self.trials]))
 
     @property
     def training_documents(self) -> int:
@@ -75,7 +78,6 @@ class Outcome:
     problem: Problem
     cells: Sequence[Cell]
     measure: str
-    seed: int
 
     @cached_property
     def ranked(self) -> list[Cell]:
@@ -114,12 +116,8 @@ class Outcome:
 
     @cached_property
     def beats_chance(self) -> bool:
-        """Whether the blind choice does better than its own labels dealt out at random."""
-        dealt = np.random.default_rng(self.seed).permutation(self.blind.chosen)
-        ends = np.cumsum([len(split.test) for split in self.problem.design.splits])
-        trials = [Trial.of(marks, 0) for marks in np.split(dealt, ends[:-1])]
-        test = self.difference(self.blind, Run(self.problem, trials))
-        return test.value > 0 and test.p < LEVEL
+        truth = self.problem.targets.marks[self.problem.design.tested]
+        return chance_test(truth, self.blind.chosen) < _CHANCE_LEVEL
 
     def _blind_choice(self, split: int) -> Cell:
         design = self.problem.design

@@ -67,7 +67,7 @@ def _sides(task: Task, corpus: Corpus, seed: int) -> tuple[Array, Labels]:
         for side in (set(task.positive), set(task.negative))
     )
     usable = positive != negative if task.negative else np.ones_like(positive)
-    kept = []
+    kept: list[Array] = []
     for part in (~corpus.given_test, corpus.given_test):
         sides = [np.flatnonzero(part & usable & side) for side in (positive, ~positive)]
         if part.any() and not all(map(len, sides)):

@@ -123,7 +123,12 @@ def _single(corpus: Corpus, targets: Targets, test: Flags, held: Flags, which: s
     split = _split(corpus, ~test, test)
     if copies := len(corpus) - len(split.train) - len(split.test):
         _log.warning("Left out of training, as copies of test documents: %d.", copies)
-    if absent := _untrained([split], targets):
+    absent = _untrained([split], targets)
+    if not (targets.marks[split.train].any(axis=0) & targets.marks[split.test].any(axis=0)).any():
+        raise FlektaError(
+            f"No test document has a label that is trained on. They have: {listed(absent)}."
+        )
+    if absent:
         _log.warning("These labels have no training documents: %s.", listed(absent))
     usable = np.isin(np.arange(len(corpus)), split.train)
     rehearsal = _split(corpus, usable & ~held, usable & held)

@@ -76,7 +76,7 @@ def run_study(
     work = partial(ordered_map, run_job, jobs=jobs, scheduler=scheduler)
     done = _run([job for plan in plans for job in plan], work, journal, progress)
     outcomes = [
-        Outcome(problem, cells_of(problem, views, plan, done), study.measure, study.seed)
+        Outcome(problem, cells_of(problem, views, plan, done), study.measure)
         for problem, plan in zip(problems, plans, strict=True)
     ]
     preparation = {setup: counted[setup.backend].seconds_for(views[setup]) for setup in views}

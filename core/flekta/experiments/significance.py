@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from flekta.text.columns import Array, Flags
+from flekta.text.columns import Array, Column, Flags
 
 LEVEL = 0.05
 
@@ -44,6 +44,16 @@ def mcnemar_test(first: Flags, second: Flags) -> Difference:
     error = np.sqrt(wins + losses + 1 - (wins - losses) ** 2 / size) / size
     low, high = np.clip(stats.norm.interval(1 - LEVEL, (wins - losses) / size, error), -1, 1)
     return Difference((wins - losses) / len(first), float(low), float(high), float(p))
+
+
+def chance_test(truth: Flags, chosen: Flags) -> float:
+    """One-sided: how likely so many right answers are, if the same ones are dealt out at random."""
+    answers = Column.of(map(bytes, np.concatenate([truth, chosen])))
+    true, given = answers.ids.reshape(2, -1)
+    true_share, given_share = (
+        np.bincount(ids, minlength=len(answers.values)) / len(ids) for ids in (true, given)
+    )
+    return float(stats.binom.sf((true == given).sum() - 1, len(true), true_share @ given_share))
 
 
 def fold_interval(scores: Array, test_to_train: float) -> tuple[float, float]:

@@ -48,7 +48,7 @@ class Grid(Section, frozen=True):
 
 
 class Protocol(Section, frozen=True):
-    folds: Annotated[int, Meta(ge=2)] = 5
+    folds: Annotated[int, Meta(ge=2)] = 10
     group_column: str | None = None
     date_column: str | None = None
     newest: Annotated[float, Meta(gt=0, lt=1)] = 0.2  # The share that `date_column` tests on.

@@ -11,6 +11,7 @@ from flekta.experiments.outcomes import Outcome, standings
 from flekta.experiments.questions import Answer, Question, Tally
 from flekta.experiments.report.parts import listed, p_clause, percent
 from flekta.experiments.setups import Axis
+from flekta.experiments.significance import LEVEL
 from flekta.experiments.wording import (
     addition,
     capitalised,
@@ -33,7 +34,10 @@ def task_verdict(outcome: Outcome, answers: Sequence[Answer]) -> list[str]:
         sentences.append("That is not measurably above chance, so no difference here counts.")
     unit = "points" if outcome.tested_measure == measure else "points of accuracy"
     victories = _victories([answer for answer in answers if answer.significant], unit)
-    return [*sentences, *victories, *_ties([a.question for a in answers if not a.significant])]
+    rest = [answer for answer in answers if not answer.significant]
+    close = [answer for answer in rest if answer.difference.p < LEVEL and outcome.beats_chance]
+    ties = _ties([answer.question for answer in rest if answer not in close])
+    return [*sentences, *victories, *(_suspicion(answer, unit) for answer in close), *ties]
 
 
 def overall_verdict(outcomes: Sequence[Outcome], tallies: Sequence[Tally]) -> list[str]:
@@ -52,8 +56,8 @@ def overall_verdict(outcomes: Sequence[Outcome], tallies: Sequence[Tally]) -> li
 
 def _caution(outcome: Outcome, unseen: str) -> str:
     return (
-        f"The best of {len(outcome.ranked):,} is optimistic. Choosing without the test documents "
-        f"gives {unseen}."
+        f"The best of {len(outcome.ranked):,} may be optimistic. Choosing without the test "
+        f"documents gives {unseen}."
     )
 
 
@@ -61,23 +65,35 @@ def _victories(answers: Sequence[Answer], unit: str) -> list[str]:
     """A sentence per winner."""
     beaten: dict[str, list[str]] = defaultdict(list)
     for answer in answers:
-        axis, value = answer.question.axis, answer.difference.value
-        winner, loser = answer.question.levels[:: 1 if value > 0 else -1]
-        beaten[level_in_words(axis, winner)].append(
-            f"{_rival(axis, loser)} by {percent(abs(value))} {unit}, {p_clause(answer.holm)}"
-        )
-    return [f"{capitalised(winner)} beat {'; '.join(own)}." for winner, own in beaten.items()]
+        winner, loser = _sides(answer.question, answer.difference.value)
+        beaten[winner].append(f"{loser} {_margin(answer, unit)}, {p_clause(answer.holm)}")
+    return [f"{winner} beat {'; '.join(own)}." for winner, own in beaten.items()]
+
+
+def _suspicion(answer: Answer, unit: str) -> str:
+    """Of a lead that would be significant, were it the only question."""
+    winner, loser = _sides(answer.question, answer.difference.value)
+    margin = _margin(answer, unit)
+    return f"{winner} led {loser} {margin}, which may be luck ({p_clause(answer.holm)})."
+
+
+def _margin(answer: Answer, unit: str) -> str:
+    return f"by {percent(abs(answer.difference.value))} {unit}"
+
+
+def _sides(question: Question, lead: float) -> tuple[str, str]:
+    """The winner, to open a sentence, and the loser."""
+    winner, loser = question.levels if lead > 0 else question.levels[::-1]
+    return capitalised(level_in_words(question.axis, winner)), _rival(question.axis, loser)
 
 
 def _record(tally: Tally) -> str:
-    axis, step = tally.question.axis, 1 if tally.mean > 0 else -1
-    winner, loser = tally.question.levels[::step]
-    won, lost = ([a.significant for a in side] for side in (tally.ahead, tally.behind)[::step])
+    winner, loser = _sides(tally.question, tally.mean)
+    sides = (tally.ahead, tally.behind) if tally.mean > 0 else (tally.behind, tally.ahead)
+    won, lost = ([answer.significant for answer in side] for side in sides)
     losses = f", and lost significantly in {sum(lost)}" if any(lost) else ""
-    return (
-        f"{capitalised(level_in_words(axis, winner))} beat {_rival(axis, loser)} in {len(won)} of "
-        f"{len(tally.answers)} tasks, significantly in {sum(won)}{losses}."
-    )
+    tasks = f"{len(won)} of {len(tally.answers)} tasks"
+    return f"{winner} beat {loser} in {tasks}, significantly in {sum(won)}{losses}."
 
 
 def _ties(questions: Sequence[Question]) -> list[str]:

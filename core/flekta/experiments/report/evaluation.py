@@ -14,7 +14,7 @@ from flekta.experiments.report.label_tables import label_tables
 from flekta.experiments.report.parts import Page, Table, p_clause, percent, points
 from flekta.experiments.significance import LEVEL, accuracy_interval, mcnemar_test
 
-_MISTAKES = 20
+_MISTAKES, _SHOWN = 100, 12
 
 
 def evaluation_page(new: Evaluation, old: Evaluation | None, title: str) -> Page:
@@ -82,12 +82,15 @@ def _mistake_records(evaluation: Evaluation) -> list[dict[str, Any]]:
 
 
 def _mistakes(evaluation: Evaluation) -> Table:
+    mistakes = _mistake_records(evaluation)
     rows = [
         [m["id"], " | ".join(m["labels"]), m["predicted"], f"{m['confidence']:.2f}", m["opening"]]
-        for m in _mistake_records(evaluation)
+        for m in mistakes[:_SHOWN]
     ]
     header = ["Id", "Labelled", "Given", "Confidence", "Text begins"]
-    note = "The label in the corpus may be the mistake."
+    note = "The label in the corpus may be the mistake." + " --json lists more." * (
+        len(mistakes) > _SHOWN
+    )
     return Table("mistakes", "Confident mistakes", header, rows, [3], note)
 
 

@@ -15,9 +15,8 @@ from flekta.datasets.results import csv_writer
 from flekta.errors import FlektaError
 from flekta.experiments.outcomes import Outcome
 from flekta.experiments.report import latex
-from flekta.experiments.report.parts import Table
+from flekta.experiments.report.parts import Page, Table
 from flekta.experiments.report.records import cell_records, study_data
-from flekta.experiments.report.study import study_page
 from flekta.experiments.report.svg import draw
 from flekta.experiments.running import Results
 from flekta.experiments.study_file import study_text
@@ -39,21 +38,20 @@ def check_folder(folder: Path, inputs: Sequence[Path | None]) -> None:
     check_output(folder / _RESULTS if folder.exists() else folder, inputs)
 
 
-def export(results: Results, folder: Path) -> None:
+def export(results: Results, page: Page, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
-    for name, content in _files(results):
+    for name, content in _files(results, page):
         with atomic_output(folder / name) as file:
             file.write(content)
 
 
-def _files(results: Results) -> Iterator[tuple[str, bytes]]:
+def _files(results: Results, page: Page) -> Iterator[tuple[str, bytes]]:
     yield _RESULTS, json.dumps(study_data(results), indent=1).encode()
     cells = cell_records(results)
     yield "cells.csv", _csv([list(cells[0]), *(list(cell.values()) for cell in cells)])
     versions = {**results.versions, "corpus": results.corpus.checksum}
     yield "study.toml", study_text(replace(results.study, versions=versions)).encode()
     yield "predictions.csv", _csv(_predictions(results))
-    page = study_page(results)
     for part in (part for own in (page, *page.chapters) for part in own.parts):
         if isinstance(part, Table):
             yield f"{part.name}.csv", _csv([part.headings(": "), *part.rows])

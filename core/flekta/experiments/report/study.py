@@ -40,7 +40,7 @@ def _chapter(study: Study, outcome: Outcome, answers: Sequence[Answer]) -> Page:
     problem = outcome.problem
     targets, tested = problem.targets, problem.design.tested
     by_label = label_tables(targets.labels, targets.marks[tested], outcome.ranked[0].chosen)
-    parts = [
+    parts: list[Part] = [
         study_tables.ranking_table([outcome]),
         study_tables.answer_table(outcome, answers),
         *(grids.score_table(p, outcome) for p in study.table if p.kind in ("scores", "range")),

@@ -12,7 +12,7 @@ from flekta.experiments.report.parts import STAR, Table, p_value, percent, point
 from flekta.experiments.setups import Setup
 from flekta.experiments.wording import capitalised
 
-_RANKED = 12
+_RANKED = 15
 _SHOWN = {
     "features": "Features",
     "select": "Selection",

@@ -19,7 +19,8 @@ from flekta.experiments.report.parts import Chart
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS = "os^Dv<>P"
 _PANEL_INCHES = (3.5, 2.8)
-_LEGEND_COLUMNS, _LEGEND_ROW_INCHES = 2, 0.2  # The columns are for each panel in a row.
+_LEGEND_ROW_INCHES = 0.2
+_LEGEND_LETTERS, _KEY_LETTERS = 46, 8  # The width of a panel, and of a line's sample.
 _PANELS_IN_A_ROW = 3
 _STYLE: Any = {
     "axes.spines.right": False,
@@ -39,7 +40,8 @@ def draw(chart: Chart, panels: Sequence[str]) -> bytes:
     """One picture with the named panels side by side, and the legend below them."""
     names = list(dict.fromkeys(name for lines in chart.panels.values() for name in lines))
     columns = min(len(panels), _PANELS_IN_A_ROW)
-    rows, legend_columns = -(-len(panels) // columns), _LEGEND_COLUMNS * columns
+    rows = -(-len(panels) // columns)
+    legend_columns = max(_LEGEND_LETTERS * columns // (max(map(len, names)) + _KEY_LETTERS), 1)
     legend_inches = _LEGEND_ROW_INCHES * -(-len(names) // legend_columns)
     size = (_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows + legend_inches)
     picture = io.BytesIO()
@@ -65,7 +67,7 @@ def _plot(axes: Axes, chart: Chart, panel: str, names: Sequence[str]) -> None:
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if xs[-1] < 1000 else (1,)))
         axes.minorticks_off()
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.autoscale_view()
     axes.set(title=panel, xlabel=chart.x_label, ylabel=chart.y_label)
