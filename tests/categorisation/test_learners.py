@@ -60,7 +60,15 @@ def test_probabilities_are_those_of_scikit_learn(learner, theirs, matrix):
 @pytest.mark.parametrize(("learner", "voters"), [("1nn", 1), ("25nn", 25)])
 def test_votes_are_those_of_scikit_learn(learner, voters):
     theirs = KNeighborsClassifier(voters, weights="distance").fit(UNIT[TRAIN], IDS[TRAIN])
-    assert np.allclose(scores_of(learner, UNIT), theirs.predict_proba(UNIT[TEST]), atol=1e-4)
+    of_any_length = UNIT * np.arange(1, len(UNIT) + 1)[:, None]
+    expected = theirs.predict_proba(UNIT[TEST])
+    assert np.allclose(scores_of(learner, of_any_length), expected, atol=1e-4)
+
+
+def test_a_document_without_terms_is_near_only_to_its_like():
+    matrix, targets = np.array([[1, 0, 0], [0, 0, 0], [0, 1, 0]]), Targets.of(["a", "b", "c"])
+    asked = Rows.of(np.array([[1, 0, 9], [0, 0, 0]]))
+    assert learn("1nn", Rows.of(matrix), targets).scores(asked).argmax(axis=1).tolist() == [0, 1]
 
 
 def test_the_tree_is_walked_as_scikit_learn_walks_it():

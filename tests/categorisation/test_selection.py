@@ -76,6 +76,11 @@ def test_each_of_three_labels_gets_its_term(metric):
     assert weighed(select=f"{metric}:3").keys() == {"gól", "daň", "film"}
 
 
+def test_a_spelling_that_two_views_share_takes_one_place():
+    vectoriser = flekta.Vectoriser("cs", "word+prefix5", "chi:3").fit(TEXTS, LABELS)
+    assert set(vectoriser.get_feature_names_out()) == {"word:gól", "word:daň", "word:film"}
+
+
 def test_tf_ranks_by_occurrences():
     assert weighed(select="tf:3").keys() == {"den", "gól", "daň"}
 

@@ -82,19 +82,23 @@ def rank(counts: Sequence[Counts], targets: Targets, metric: str) -> Ranking:
     """A term scores its best value over the labels, each set against the rest.
 
     `tf` ranks by the number of occurrences. Of equal terms the commoner comes first. Dense views
-    have no terms to rank.
+    have no terms to rank. A spelling that several views have, such as `rok` in `chunk+lemma`,
+    takes one place, as in the Czech paper's concatenated files.
     """
-    parts = [np.zeros((4, 0))]
+    parts, keys = [np.zeros((4, 0))], []
     for view, counted in enumerate(counts):
         if not counted.dense:
             frequencies = counted.rows.frequencies()
             columns = frequencies.nonzero()[0]
             scores = _scores(counted, columns, frequencies[columns], targets, metric)
+            keys.append(counted.keys[columns])
             parts.append(
                 np.array([np.full(len(scores), view), columns, frequencies[columns], scores])
             )
     views, columns, frequencies, scores = np.concatenate(parts, axis=1)
     order = np.lexsort((-frequencies, -scores))
+    if len(keys) > 1:
+        order = order[np.sort(np.unique(np.concatenate(keys)[order], return_index=True)[1])]
     return Ranking(views[order].astype(int), columns[order].astype(int), scores[order])
 
 
