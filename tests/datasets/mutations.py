@@ -1,4 +1,4 @@
-"""Ways of spoiling a file: by byte, by line, by word, and inside an archive with a true checksum."""
+"""Ways of spoiling a file: by byte, line or word, and inside an archive with a true checksum."""
 
 import json
 import re
