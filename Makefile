@@ -19,6 +19,8 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -m "not outside" $(PARALLEL)
+	$(BIN)/pip install --quiet --upgrade --no-build-isolation --target .venv/slovak ./plugins/slovak
+	PYTHONPATH=.venv/slovak $(BIN)/pytest plugins/slovak/tests
 
 # These also need the programs that .ci/run installs.
 test-outside: .venv/installed-outside

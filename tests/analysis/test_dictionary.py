@@ -48,9 +48,8 @@ def test_it_wins_over_the_back_end_and_minds_capitals():
 
 
 def test_a_turkish_name_matches_with_its_ending():
-    token = flekta.load("tr", "prefix", [("Irgatlı", "Irgatlı", "PROPN")]).analyze(["IRGATLI’DA"])[
-        0
-    ][0]
+    analyser = flekta.load("tr", "prefix", [("Irgatlı", "Irgatlı", "PROPN")])
+    token = analyser.analyze(["IRGATLI’DA"])[0][0]
     assert (token.lemma, token.upos) == ("Irgatlı", "PROPN")
 
 
@@ -59,3 +58,16 @@ def test_it_travels_in_a_recipe():
     restored = restore(json.loads(json.dumps(recipe_of(analyser))))
     assert restored.identity == analyser.identity != flekta.load("cs", "prefix").identity
     assert restored.analyze(["ajťáci"])[0][0].lemma == "ajťák"
+
+
+def test_a_recipe_cannot_name_a_file_to_read(tmp_path):
+    (tmp_path / "own.csv").write_text("private,words,here")
+    recipe = recipe_of(flekta.load("cs", "prefix")) | {"dictionary": str(tmp_path / "own.csv")}
+    with pytest.raises(flekta.FlektaError, match="Dictionary row 1"):
+        restore(recipe)
+
+
+def test_a_header_without_forms_is_refused(tmp_path):
+    (tmp_path / "own.csv").write_text("lemma,upos\nspát,VERB\n", encoding="utf-8")
+    with pytest.raises(flekta.FlektaError, match="no column of forms"):
+        flekta.load("cs", "prefix", tmp_path / "own.csv")

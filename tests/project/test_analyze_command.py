@@ -1,8 +1,11 @@
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+import flekta_czech
 
 
 def test_the_table_stars_the_chosen_candidate(cli):
@@ -49,3 +52,9 @@ def test_a_small_job_imports_nothing_heavy(arguments, unwanted):
     command = [sys.executable, "-X", "importtime", "-m", "flekta", *arguments]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     assert unwanted.isdisjoint(line.split("|")[-1].strip() for line in lines)
+
+
+def test_the_output_never_replaces_the_back_ends_model(cli, tmp_path):
+    pack = shutil.copy(flekta_czech.PACK, tmp_path)
+    arguments = ["--text", "a", "--lang", "cs", "--to", "conllu", "--backend", f"trained:{pack}"]
+    assert "one of the inputs" in cli("analyze", *arguments, "-o", pack, status=2).stderr

@@ -50,6 +50,8 @@ def _below_header(rows: _Rows) -> _Rows:
         names = [cell.strip().lower().replace("i\u0307", "i") for cell in row]
         is_header = "lemma" in names and not any(name.upper() in UPOS_TAGS for name in names)
         others = [n for n, name in enumerate(names) if name not in ("", "lemma", *_TAG_COLUMNS)]
+        if is_header and not others and set(names) & set(_TAG_COLUMNS):
+            raise FlektaError(f"The dictionary's header, {', '.join(row)}, has no column of forms.")
         # `lemmatu, lemma` is an entry, not a header.
         if is_header and others and not names[others[0]].startswith("lemm"):
             tags = [n for n, name in enumerate(names) if name in _TAG_COLUMNS] or others[1:]

@@ -36,8 +36,9 @@ def restore(recipe: Mapping[str, Any], backend: str | None = None) -> Analyser:
     trained = f"This model was trained for '{wanted.language}' with --backend {recipe['backend']}"
     if absent := sorted(set(recipe["distributions"]) - registry().distributions):
         raise FlektaError(f"{trained}. It needs a plugin: install the package {', '.join(absent)}.")
+    entries = list(recipe["dictionary"] or ())  # Never a string, which would name a file to read.
     try:
-        analyser = load(wanted.language, backend or recipe["backend"], recipe["dictionary"])
+        analyser = load(wanted.language, backend or recipe["backend"], entries)
     except FlektaError as error:
         moved = " If its file has moved, name it with --backend." if wanted.model else ""
         raise FlektaError(f"{trained}. {error}{moved}") from error

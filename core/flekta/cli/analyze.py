@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Output, Scheduler, output_format
+from flekta.cli.options import (
+    BackendName,
+    Dictionary,
+    Jobs,
+    Lang,
+    Output,
+    Scheduler,
+    analyser_files,
+    output_format,
+)
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
@@ -69,7 +78,9 @@ def analyze(
         raise FlektaError(f"--candidates has no place in {form}. Use --to table or --to jsonl.")
     analyser = load(lang, backend, dictionary)
     batches = read(inputs, analyser.language.files, reading)
-    with open_output(output, inputs=[*(inputs or ()), *filter(None, [dictionary])]) as file:
+    with open_output(
+        output, inputs=[*(inputs or ()), *analyser_files(backend, dictionary)]
+    ) as file:
         if form is Format.PARQUET and file.isatty():
             raise FlektaError("Parquet is not for a terminal. Name a file with -o.")
         writer = resolve_name(_WRITERS[form])(file)

@@ -60,11 +60,17 @@ Output = Annotated[
 ]
 
 
+def analyser_files(backend: str | None, dictionary: Path | None = None) -> list[Path]:
+    """What `--backend` and `--dictionary` may name, which no output may replace."""
+    model = (backend or "").partition(":")[2]
+    return [Path(name) for name in (model, dictionary) if name]
+
+
 def output_format(asked: F | None, output: Path | None, default: F) -> F:
     """What `--to` says, or else the extension of `-o`."""
     if asked is not None:
         return asked
-    extension = output.suffix.lower().removeprefix(".") if output else ""
+    extension = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
     formats = type(default)
     if extension in ("", "txt"):
         return default

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -140,7 +141,8 @@ def _add_rule(grammar: Grammar, line: str) -> None:
 def _word_test(text: str) -> WordTest:
     tag, *conditions = text.lstrip("~-").split(";")
     try:
-        pattern = re.compile(tag or ".*")
+        with warnings.catch_warnings(action="ignore"):  # Such as that `[[` may change its meaning.
+            pattern = re.compile(tag or ".*")
     except (re.error, RecursionError) as error:
         raise FlektaError(f"<{text}> is not a regular expression: {error}") from error
     return WordTest(pattern, tuple(map(_condition, conditions)), text[0] == "~", text[0] == "-")
