@@ -2,6 +2,7 @@
 
 python -m benchmarks.udpipe_peer train MODEL TREEBANK...
 python -m benchmarks.udpipe_peer train-briefly MODEL TREEBANK...
+python -m benchmarks.udpipe_peer train-tokeniser EPOCHS TREEBANK...
 python -m benchmarks.udpipe_peer time MODEL CORPUS DOCUMENTS
 """
 
@@ -14,7 +15,9 @@ from ufal import udpipe
 from benchmarks.peers import read
 
 
-def train(treebanks: list[str], tagger: str = udpipe.Trainer.DEFAULT) -> bytes:
+def train(
+    treebanks: list[str], tagger: str = udpipe.Trainer.DEFAULT, tokeniser: str = udpipe.Trainer.NONE
+) -> bytes:
     sentences, error = udpipe.Sentences(), udpipe.ProcessingError()
     reader = udpipe.InputFormat.newConlluInputFormat()
     for treebank in treebanks:
@@ -22,7 +25,7 @@ def train(treebanks: list[str], tagger: str = udpipe.Trainer.DEFAULT) -> bytes:
         while reader.nextSentence(sentence := udpipe.Sentence(), error):
             sentences.push_back(sentence)
     # Without a trained tokeniser it uses its quick generic one, so only the tagger counts.
-    options = (udpipe.Trainer.NONE, tagger, udpipe.Trainer.NONE)
+    options = (tokeniser, tagger, udpipe.Trainer.NONE)
     model = udpipe.Trainer.train(
         "morphodita_parsito", sentences, udpipe.Sentences(), *options, error
     )
@@ -49,6 +52,8 @@ if __name__ == "__main__":
             Path(model).write_bytes(train(treebanks))
         case ["train-briefly", model, *treebanks]:  # For a model that is only timed.
             Path(model).write_bytes(train(treebanks, "iterations=3"))
+        case ["train-tokeniser", epochs, *treebanks]:  # Only to be timed.
+            train(treebanks, udpipe.Trainer.NONE, f"epochs={epochs}")
         case ["time", model, corpus, count]:
             print(seconds_to_tag(model, read(corpus)[0], int(count)))
         case _:

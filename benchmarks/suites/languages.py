@@ -1,0 +1,83 @@
+"""Plugins straight from `flekta language new`, beside simplemma, UDPipe and the peer recipes."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+from benchmarks.harness import ROOT, Bench
+from benchmarks.peers import RECIPES
+from benchmarks.tables import Table
+
+LANGUAGES = {"sk": "Slovak", "lt": "Lithuanian"}
+_EPOCHS, _TIMED_EPOCHS = 100, 2  # Of UDPipe's tokeniser. Each takes as long as the last.
+
+
+def run(bench: Bench) -> Iterator[Table]:
+    lemmas, times, categories = [], [], []
+    for code, name in LANGUAGES.items():
+        (train,), (test,) = (_treebanks(bench, code, part) for part in ("train", "test"))
+        folder, udpipe = bench.scratch / code, bench.kept / f"{code}.udpipe"
+        arguments = "--treebank", train, "--test", test, "-o", folder
+        ours = bench.flekta("language", "new", code, *arguments).cpu_seconds
+        tagger, both = _udpipe_seconds(bench, train, udpipe)
+        times.append([name, ours, tagger, f"{tagger / ours:.0f}×", both, f"{both / ours:.0f}×"])
+        with _installed(bench, folder):
+            backends = "builtin", "simplemma", f"udpipe:{udpipe}"
+            lemmas.append([name, *(_lemmas(bench, code, backend, test) for backend in backends)])
+            categories.append([f"{name}, as written", *_categories(bench, code)])
+    with _installed(bench, ROOT / "plugins" / "slovak"):
+        categories.append(["`plugins/slovak`, with word vectors", *_categories(bench, "sk")])
+
+    yield Table("new-languages", ["Lemmas", "flekta", "simplemma", "UDPipe"], lemmas)
+    header = ["Seconds", "flekta", "UDPipe's tagger", "Ratio", "With its tokeniser", "Ratio"]
+    yield Table("new-languages-training", header, times)
+    header = ["Plugin", "Corpus", "flekta", "Best peer", "Its recipe"]
+    yield Table("new-languages-categories", header, categories)
+
+
+def _treebanks(bench: Bench, code: str, part: str) -> Iterator[Path]:
+    return (bench.data / "treebanks" / code / part).glob("*.conllu")
+
+
+@contextmanager
+def _installed(bench: Bench, plugin: Path) -> Iterator[None]:
+    site = bench.scratch / f"site-{plugin.name}"
+    bench.python("-m", "pip", "install", "--no-build-isolation", "--target", site, plugin)
+    with patch.dict(os.environ, PYTHONPATH=str(site)):
+        yield
+
+
+def _udpipe_seconds(bench: Bench, treebank: Path, model: Path) -> list[float]:
+    """Trains the tagger. Its processor time is kept with it, alone and with the tokeniser's."""
+
+    def train() -> list[float]:
+        tagger, tokeniser = (
+            bench.python("-m", "benchmarks.udpipe_peer", *arguments, treebank).cpu_seconds
+            for arguments in (("train", model), ("train-tokeniser", _TIMED_EPOCHS))
+        )
+        return [tagger, tagger + tokeniser * _EPOCHS / _TIMED_EPOCHS]
+
+    return bench.remembered(model.name, train)
+
+
+def _lemmas(bench: Bench, code: str, backend: str, test: Path) -> float:
+    # Not `language score`, which would also ask UDPipe for the tokeniser that it lacks.
+    script = (
+        "import sys, flekta, flekta.plugin, flekta.analysis.scoring as scoring\n"
+        "gold = flekta.plugin.read_treebank(sys.argv[3])\n"
+        "print(scoring.score_tags(flekta.load(*sys.argv[1:3]), gold).lemma)"
+    )
+    return float(bench.python("-c", script, code, backend, test).output)
+
+
+def _categories(bench: Bench, code: str) -> list[object]:
+    corpus, model = f"{code}-sib200", bench.scratch / "model.flekta"
+    bench.flekta("train", bench.corpus(corpus, "train"), "--lang", code, "-o", model)
+    scores = json.loads(
+        bench.flekta("evaluate", model, bench.corpus(corpus, "test"), "--json").output
+    )
+    best, recipe = max((bench.peer_score(recipe, corpus), recipe) for recipe in RECIPES)
+    return [corpus, 100 * scores["macro_f1"], best, f"`{recipe}`"]

@@ -1,0 +1,36 @@
+"""Slovak for flekta."""
+
+from pathlib import Path
+
+from flekta.plugin import Backend, FileHabits, Language, Orthography, hookimpl, pack_backend
+
+FLEKTA_API = 1
+DATA = Path(__file__).parent / "data"
+
+LANGUAGE = Language(
+    code="sk",
+    name="Slovak",
+    default_backend="builtin",
+    orthography=Orthography(abbreviations=DATA / "abbreviations.txt", domains=("sk", "cz")),
+    files=FileHabits(
+        encodings=("cp1250", "iso8859-2"),
+        text_columns=("obsah", "správa", "článok", "dokument", "veta", "komentár", "recenzia"),
+        label_columns=("kategória", "štítok", "štítky", "trieda", "téma", "rubrika", "označenie"),
+        id_columns=("číslo", "identifikátor", "poradie"),
+    ),
+    grammar=DATA / "chunks.txt",
+    vectors=DATA / "meaning.vectors",
+    mistaken_codes=("slk", "slo", "svk", "sk-sk", "sk_sk", "slovenčina"),
+)
+# Change the version whenever the pack changes, so that stored analyses are made again.
+BUILTIN = pack_backend(DATA / "slovak.pack", version="1")
+
+
+@hookimpl
+def languages() -> list[Language]:
+    return [LANGUAGE]
+
+
+@hookimpl
+def backends(language: Language) -> list[Backend]:
+    return [BUILTIN] if language.code == LANGUAGE.code else []
