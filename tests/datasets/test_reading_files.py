@@ -204,6 +204,13 @@ def test_plain_text_is_one_document_or_one_a_line(saved):
     ).splitlines()
 
 
+@pytest.mark.parametrize(
+    "text", ["Článek | Rubrika | Číslo\nPrší.\nSněží.", "Prší.\nSněží.\nViz: text, článek, téma"]
+)
+def test_prose_that_names_columns_is_no_table(saved, text):
+    assert [row[2] for row in documents(saved("a.txt", text))] == [text]
+
+
 def test_fasttext_lines(saved):
     path = saved("a.txt", "__label__a __label__b Padl gól.\n\nPrší. __label__c\n")
     assert documents(path) == [("1", ("a", "b"), "Padl gól."), ("2", ("c",), "Prší.")]

@@ -105,7 +105,9 @@ def _is_table(source: Source) -> bool:
     if layout is None or "\n" not in source.opening.strip():
         return False
     names_text, others, several, even = layout.merit
-    if source.options.text_columns or (names_text and others) or layout.header == ["text"]:
+    if source.options.text_columns or layout.header == ["text"]:
         return True
-    # With only one known name, prose can pass for a header: `Text, který jste poslal`.
-    return names_text and several and even == 1 and not layout.padded
+    if layout.padded:  # Likely prose: `Text, který jste poslal`, `Haber | Kategori | Yorum`.
+        is_first_line = source.opening.lstrip().startswith(layout.header[0])
+        return names_text and others > 0 and even == 1 and is_first_line
+    return names_text and (others > 0 or (several and even == 1))
