@@ -49,10 +49,11 @@ def vectoriser(recipe: str, lang: str) -> Any:
 class FastText:
     """Debian's `fasttext` program, without pretrained vectors."""
 
+    def __init__(self, folder: str | Path) -> None:
+        self.stem = f"{folder}/fasttext"
+
     def fit(self, texts: list[str], labels: list[str]) -> "FastText":
         self.labels = sorted(set(labels))
-        self.folder = tempfile.TemporaryDirectory()
-        self.stem = f"{self.folder.name}/model"
         marks = (f"__label__{self.labels.index(label)} " for label in labels)
         Path(self.stem).write_text("".join(map(str.__add__, marks, map(self._line, texts))))
         epochs = 50 if len(texts) > 5000 else 200
@@ -71,9 +72,9 @@ class FastText:
         return " ".join(re.findall(r"\w+", text.lower())) + "\n"
 
 
-def trained(recipe: str, lang: str, corpus: str | Path) -> Any:
+def trained(recipe: str, lang: str, corpus: str, folder: str | Path) -> Any:
     if recipe == "fasttext":
-        return FastText().fit(*read(corpus))
+        return FastText(folder).fit(*read(corpus))
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import LinearSVC
 
@@ -88,16 +89,15 @@ def main() -> None:
 
             print(sum(len(text_lemmatizer(text, lang)) for text in read(corpus)[0]))
         case ["train", recipe, lang, corpus, path]:
-            model = trained(recipe, lang, corpus)
-            if recipe != "fasttext":  # That one has written its own file.
-                Path(path).write_bytes(pickle.dumps(model))
+            Path(path).write_bytes(pickle.dumps(trained(recipe, lang, corpus, Path(path).parent)))
         case ["classify", path, corpus]:
             print(*pickle.loads(Path(path).read_bytes()).predict(read(corpus)[0]), sep="\n")
         case ["score", recipe, lang, train, test]:
             from sklearn.metrics import f1_score
 
             texts, labels = read(test)
-            predicted = trained(recipe, lang, train).predict(texts)
+            with tempfile.TemporaryDirectory() as folder:
+                predicted = trained(recipe, lang, train, folder).predict(texts)
             print(100 * f1_score(labels, predicted, average="macro"))
         case _:
             sys.exit(__doc__)
