@@ -14,14 +14,14 @@ _NEVER = -1e9  # The log prior of a label without documents.
 
 
 def multinomial(rows: Rows, targets: Targets) -> Linear:
-    """Smoothed by the median value of a term. For counts that is Laplace's 1."""
+    """The median value of a term counts as one occurrence, and smooths as Laplace's 1 does."""
     _check(rows)
     positive = rows.data[rows.data > 0]
     smoothing = float(np.median(positive)) if len(positive) else 1.0
 
     def fit(marks: Array) -> tuple[Array, Array]:
         sums = rows.column_sums(marks) + smoothing
-        return np.log(sums / sums.sum(axis=0)), _log_priors(marks)
+        return np.log(sums / sums.sum(axis=0)) / smoothing, _log_priors(marks)
 
     weights, biases = fit(targets.marks)
     rival_weights, rival_biases = fit(~targets.marks) if targets.several else (None, 0.0)
