@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Scheduler
+from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Scheduler, analyser_files
 from flekta.cli.pages import AsJson, Report, print_json, print_page, write_report
 from flekta.cli.reading import Inputs, as_arguments, with_reading
 from flekta.datasets import ReadOptions
@@ -91,7 +91,7 @@ def compare(
     from flekta.storage import check_output
 
     plan = load_study(study).split_by(group_column, date_column)
-    inputs = [*(corpus or ()), test, dictionary, study_path(study)]
+    inputs = [*(corpus or ()), test, study_path(study), *analyser_files(backend, dictionary)]
     if export:
         exporting.check_folder(export, inputs)
     if report and (report.parent != export or report.parent.exists()):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import Jobs, ModelFile, MovedBackend
+from flekta.cli.options import Jobs, ModelFile, MovedBackend, analyser_files
 from flekta.cli.pages import AsJson, Report, print_json, print_page, write_report
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
@@ -44,7 +44,7 @@ def evaluate(
     from flekta.storage import check_output
 
     if report:
-        check_output(report, [model_file, against, *(corpus or ())])
+        check_output(report, [model_file, against, *(corpus or ()), *analyser_files(backend, None)])
     model = load_model(model_file, backend)
     models = [model, load_model(against)] if against else [model]
     new, *others = evaluation.evaluate(models, _readings(models, corpus, reading), jobs)

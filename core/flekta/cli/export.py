@@ -9,7 +9,15 @@ from typing import Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Output, output_format
+from flekta.cli.options import (
+    BackendName,
+    Dictionary,
+    Jobs,
+    Lang,
+    Output,
+    analyser_files,
+    output_format,
+)
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
@@ -58,7 +66,7 @@ def export(
     form = output_format(to, output, Format.ARFF)
     if bool(test) != bool(test_output) or (output and test_output and _same(output, test_output)):
         raise FlektaError("--test needs a file of its own to be written to: --test-output FILE.")
-    inputs = [*(corpus or ()), test, dictionary]
+    inputs = [*(corpus or ()), test, *analyser_files(backend, dictionary)]
     for named in filter(None, (output, test_output)):
         check_output(named, inputs)
     settings, analyser = Settings(features, select, weights), load(lang, backend, dictionary)
