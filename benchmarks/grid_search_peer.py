@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 import flekta
 from flekta.experiments.study_file import load_study
 
-SAMPLED_CELLS = 4
+SAMPLED_CELLS = 13  # Each on one fold.
 
 
 def seconds_per_cell(lang: str, name: str, corpus: str) -> float:
@@ -25,16 +25,17 @@ def seconds_per_cell(lang: str, name: str, corpus: str) -> float:
     setups = [setup for setup in study.setups() if setup.share == 1]
     sample = [asdict(setup.settings) for setup in random.Random(0).sample(setups, SAMPLED_CELLS)]
     flekta.Categoriser(lang, **sample[0], jobs=1).fit(texts, labels)  # Loading is not counted.
+    folds = StratifiedKFold(study.protocol.folds, shuffle=True, random_state=study.seed)
     search = GridSearchCV(
         flekta.Categoriser(lang, jobs=1),
         [{key: [value] for key, value in settings.items()} for settings in sample],
-        cv=StratifiedKFold(study.protocol.folds, shuffle=True, random_state=study.seed),
+        cv=[next(folds.split(texts, labels))],
         refit=False,
         error_score="raise",
     )
     start = time.process_time()
     search.fit(texts, labels)
-    return (time.process_time() - start) / SAMPLED_CELLS
+    return (time.process_time() - start) / SAMPLED_CELLS * study.protocol.folds
 
 
 if __name__ == "__main__":
