@@ -55,6 +55,15 @@ def test_simplemma_is_evidence_unless_refused(basque, folder, install):
     assert "leabhar" in [candidate.lemma for candidate in token.candidates]
 
 
+def test_what_is_learnt_of_spelling_reaches_the_tokeniser(folder, install):
+    rows = ["1\tL'\tle\tDET", "2\tışık-ı\tışık\tNOUN"]
+    sentence = "".join(row + "\t_" * 5 + "\tSpaceAfter=No\n" for row in rows)
+    Path("odd.conllu").write_text(f"{sentence}\n" * 20, "utf-8")
+    new("qaa", folder, treebank=[Path("odd.conllu")])
+    install(folder)
+    assert lemmas("qaa", "l'IŞIK-I") == ["le", "ışık"]
+
+
 def test_scores_on_a_test_file(basque, folder, tmp_path):
     test = tmp_path / "test.conllu"
     rows = ["1\tKatuak\tkatu\tNOUN", "2\tdu\tanother\tAUX"]

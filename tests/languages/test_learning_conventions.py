@@ -1,6 +1,11 @@
 import pytest
 
-from flekta.scaffolding.orthography import has_dotless_i, learn_abbreviations, learn_settings
+from flekta.scaffolding.orthography import (
+    has_dotless_i,
+    learn_abbreviations,
+    learn_elisions,
+    learn_settings,
+)
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.treebank import parse_treebank
 
@@ -38,6 +43,7 @@ def test_abbreviations(sentences, wanted):
     ("sentence", "wanted"),
     [
         ("Lue e-kirja ~.", ["hyphens_join"]),
+        ("Se on EU:n asia ~.", ["endings_after_colon"]),
         ("Čítaj e ~- ~knihu ~.", []),
         ("Er kam am 2. Mai ~.", ["ordinals_before_capitals"]),
         ("Mal ich 2 ~.", []),
@@ -48,6 +54,11 @@ def test_abbreviations(sentences, wanted):
 def test_settings(sentence, wanted):
     assert learn_settings(treebank(*[sentence] * 3)) == wanted
     assert learn_settings(treebank(sentence)) == []
+
+
+def test_elisions():
+    french = "L’ ~homme qu' ~il voit aujourd'hui", "l' ~eau qu' ~on boit aujourd'hui"
+    assert learn_elisions(treebank(*french)) == ["l", "qu"]
 
 
 def test_dotless_i():

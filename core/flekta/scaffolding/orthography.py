@@ -15,6 +15,8 @@ _ABBREVIABLE = regex.compile(
     rf"(?:{_WORD}\.)*({_WORD})\.?"
 )  # Only the last stop of `s.r.o.` counts.
 _HYPHENATED = regex.compile(r"[\p{L}\p{M}]-\p{L}")
+_COLON_ENDING = regex.compile(r"\w:\p{Ll}")
+_ELIDED = regex.compile(rf"({_WORD})'")
 _ORDINAL = regex.compile(r"\d{1,3}\.?")
 _KNOWN = regex.compile(r"\p{Lu}|[IVX]+")  # The tokeniser knows initials and Roman numerals.
 _SHORT = 4
@@ -58,17 +60,34 @@ def _may_end_a_sentence(seen: Counter[int]) -> bool:
 def learn_settings(sentences: Sequence[TreebankSentence]) -> list[str]:
     """The switches of `Orthography` that the treebank has on."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
-    whole = sum(len(_HYPHENATED.findall(token.form)) for token in tokens)
-    written = sum(len(_HYPHENATED.findall(sentence.text)) for sentence in sentences)
     ordinals = Counter(s for at, t, s in _sequels(sentences) if at and _ORDINAL.fullmatch(t.form))
     halves = [(normalise(t.form).rpartition("'"), t.words[0].lemma) for t in tokens]
     endings = [lower(base) == lower(lemma) for (base, _, end), lemma in halves if base and end]
     votes = {
         "endings_after_apostrophe": (sum(endings), 2 * endings.count(False)),
-        "hyphens_join": (whole, written - whole),
+        "endings_after_colon": _kept_and_cut(_COLON_ENDING, sentences),
+        "hyphens_join": _kept_and_cut(_HYPHENATED, sentences),
         "ordinals_before_capitals": (ordinals[_CAPITAL], ordinals[_END]),
     }
     return [name for name, (yes, no) in votes.items() if yes >= _LEAST_CASES and yes > no]
+
+
+def _kept_and_cut(
+    pattern: regex.Pattern[str], sentences: Sequence[TreebankSentence]
+) -> tuple[int, int]:
+    """How often a match lies within a token, and how often across two."""
+    kept = len(pattern.findall(" ".join(token.form for s in sentences for token in s.tokens)))
+    return kept, len(pattern.findall(" ".join(s.text for s in sentences))) - kept
+
+
+def learn_elisions(sentences: Sequence[TreebankSentence]) -> list[str]:
+    """The `l` of French `l'homme`: an apostrophe ends the word, and the next follows at once."""
+    joined = (t.form for s in sentences for t in s.tokens if not t.space_after)
+    # Some treebanks make the two words one multi-word token.
+    firsts = (t.words[0].form for s in sentences for t in s.tokens if len(t.words) > 1)
+    matches = (_ELIDED.fullmatch(normalise(form)) for form in (*joined, *firsts))
+    counts = Counter(lower(match[1]) for match in matches if match)
+    return sorted(word for word, count in counts.items() if count > 1)
 
 
 def has_dotless_i(sentences: Sequence[TreebankSentence]) -> bool:

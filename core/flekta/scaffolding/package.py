@@ -16,10 +16,10 @@ from flekta.analysis.loading import find_backend, steps_of
 from flekta.analysis.pipeline import Analyser
 from flekta.analysis.trainable.treebanks import read_treebanks
 from flekta.errors import FlektaError
+from flekta.scaffolding import orthography
 from flekta.scaffolding.examples import choose_examples
 from flekta.scaffolding.lemmatiser import adopt_lemmatiser
 from flekta.scaffolding.naming import Names
-from flekta.scaffolding.orthography import has_dotless_i, learn_abbreviations, learn_settings
 from flekta.scaffolding.request import Request
 from flekta.scaffolding.staging import imported, staged
 from flekta.scaffolding.training import Scores, Trainer
@@ -80,13 +80,16 @@ class Draft:
 
     def declare(self) -> None:
         sentences, data = self.sentences, self._package / "data"
-        self._write(data / "abbreviations.txt", abbreviations=learn_abbreviations(sentences))
+        self._write(
+            data / "abbreviations.txt", abbreviations=orthography.learn_abbreviations(sentences)
+        )
         self._write(data / "chunks.txt", order=learn_word_order(sentences))
         self._write(
             self._package / "__init__.py",
             api=API_VERSION,
-            settings=learn_settings(sentences),
-            dotless_i=has_dotless_i(sentences),
+            settings=orthography.learn_settings(sentences),
+            elisions=orthography.learn_elisions(sentences),
+            dotless_i=orthography.has_dotless_i(sentences),
             version=checksum_of(*self.request.treebanks)[:8],
         )
 
