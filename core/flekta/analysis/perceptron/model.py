@@ -104,10 +104,11 @@ class Perceptron:
         updates behind the best is dropped, and so is a candidate that is `reach` behind before
         any context is read. Lowering these trades accuracy for speed.
         `priors` that were kept from an earlier batch save working them out from `head_starts`.
+        With them, the candidates need only their first `features.context_width` columns.
         """
         if priors is None:
             priors = self.priors(lattice.offsets, lattice.forms, lattice.candidates, head_starts)
-        scorer = _scorer(self.features, lattice, self.weights, priors)
+        scorer = _scorer(self.features, lattice, self.weights, priors, self.features.context_width)
         space = _search(lattice, beam, width * _SCALE, reach * _SCALE)
         decode = search.decode.sized(_steps(self.features, lattice))
         decode(lattice, self.features.program, scorer, space)
@@ -122,14 +123,13 @@ def _per_candidate(candidates: Ints, scores: Ints | None) -> Ints:
     return np.full(len(candidates), 0 if scores is None else scores, np.int32)
 
 
-def _scorer(features: Features, lattice: Lattice, weights: Array, priors: Ints) -> Scorer:
-    rows = int(lattice.offsets[-1])
-    shapes = lattice.forms.shape, lattice.candidates.shape, priors.shape
-    wanted = (
-        (len(lattice.offsets) - 1, len(features.form_columns)),
-        (rows, len(features.candidate_columns)),
-        (rows,),
-    )
+def _scorer(
+    features: Features, lattice: Lattice, weights: Array, priors: Ints, columns: int | None = None
+) -> Scorer:
+    """Kernels check no bounds. Only so many candidate `columns` are needed; by default all."""
+    rows, columns = int(lattice.offsets[-1]), columns or len(features.candidate_columns)
+    shapes = lattice.forms.shape, lattice.candidates[:, :columns].shape, priors.shape
+    wanted = (len(lattice.offsets) - 1, len(features.form_columns)), (rows, columns), (rows,)
     if shapes != wanted:
         raise FlektaError(f"The lattice and its priors have the shapes {shapes}, not {wanted}.")
     values, contexts = np.zeros((2, 1 + MOST_SLOTS * len(features.templates)), np.int64)

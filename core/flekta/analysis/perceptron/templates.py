@@ -52,6 +52,13 @@ class Features:
             seed += len(members)
         return Program(*phases)
 
+    @cached_property
+    def context_width(self) -> int:
+        """How many of the first candidate columns hold all that is read besides the priors."""
+        _, around, history = self.program
+        read = around.templates[:, 0], history.templates[:, 0], history.choice_slots[:, 0]
+        return 1 + int(np.concatenate(read).max(initial=0))
+
     def _parse(self, template: str) -> tuple[int, list[_Slot]]:
         own, *context = template.split() or [""]
         if own not in self.candidate_columns or len(context) > MOST_SLOTS:

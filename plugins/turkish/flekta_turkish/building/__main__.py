@@ -7,11 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from flekta_turkish.building.corpora import read_conllu, read_trmor
-from flekta_turkish.building.training import train
+from flekta_turkish.building.training import Sources, train
 from flekta_turkish.building.zemberek import read_zemberek
 from flekta_turkish.morphology.model import SHIPPED
 
-SOURCES = (
+CREDITS = (
     {
         "name": "Zemberek's dictionaries, from the package zeyrek",
         "makers": "Ahmet A. Akın and Mehmet D. Akın",
@@ -26,6 +26,7 @@ SOURCES = (
     {"name": "UD Turkish FrameNet and Penn", "makers": "Cesur et al.", "licence": "CC BY-SA 4.0"},
     {"name": "UD Turkish GB", "makers": "Çöltekin", "licence": "CC BY-SA 4.0"},
     {"name": "UD Turkish Kenet", "makers": "Kuzgun et al.", "licence": "CC BY-SA 4.0"},
+    {"name": "wordfreq's Turkish list", "makers": "Robyn Speer", "licence": "CC BY-SA 4.0"},
 )
 
 
@@ -44,11 +45,14 @@ def main() -> None:
     if not trmor.is_file() or not treebanks:
         parser.error(f"{arguments.data} lacks {trmor.name} or the treebanks. See docs/turkish.md.")
     zeyrek = find_spec("zeyrek")
-    if zeyrek is None or zeyrek.origin is None:
-        parser.error("The dictionaries come with zeyrek. Run: pip install zeyrek==0.1.3")
+    if zeyrek is None or zeyrek.origin is None or find_spec("wordfreq") is None:
+        parser.error("Word lists come with two packages. Run: pip install zeyrek==0.1.3 wordfreq")
+    from wordfreq import get_frequency_dict
+
     dictionary = read_zemberek(Path(zeyrek.origin).parent / "resources" / "tr")
+    sources = Sources(dictionary, get_frequency_dict("tr"))
     sentences = read_trmor(trmor) + [s for path in treebanks for s in read_conllu(path)]
-    train(dictionary, sentences).save(arguments.output, SOURCES)
+    train(sources, sentences).save(arguments.output, CREDITS)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,12 @@ import numpy as np
 from flekta.plugin import Ints, hashed, lengths, objects, offsets_of
 from flekta_turkish.building.endings import Endings, Node, Point
 from flekta_turkish.building.guesser import add_guesser
-from flekta_turkish.building.phonology import ANY_SOUND
-from flekta_turkish.building.stems import Root
+from flekta_turkish.building.stems import Root, syllables
 from flekta_turkish.morphology.alphabet import ALPHABET, plain
 from flekta_turkish.morphology.automaton import (
     ABBREVIATION,
+    CLITICS,
+    END,
     GUESSER,
     LEXICON,
     NAME,
@@ -22,7 +23,15 @@ from flekta_turkish.morphology.automaton import (
     Automaton,
 )
 from flekta_turkish.morphology.heads import HEAD_STATES
-from flekta_turkish.morphology.lexicon import FIRST_LISTED, GUESSED_STATES, Lexicon
+from flekta_turkish.morphology.lexicon import (
+    BARREN,
+    FIRST_LISTED,
+    FRONTED,
+    GUESSED_STATES,
+    REGULAR,
+    Lexicon,
+)
+from flekta_turkish.morphology.phonology import ANY_SOUND, clitics
 
 
 def compile_lexicon(roots: Sequence[Root], endings: Endings) -> Lexicon:
@@ -41,16 +50,25 @@ def compile_lexicon(roots: Sequence[Root], endings: Endings) -> Lexicon:
     nodes = list(endings.nodes)
     head_nodes = np.arange(len(starts), dtype=np.int32) + len(nodes)
     nodes += [Node({}, [(number, start, 0)]) for number, start in enumerate(starts)]
-    _add_trie(nodes, stems)
+    _add_trie(nodes, LEXICON, stems)
+    _add_trie(nodes, CLITICS, [(clitic[::-1], (0, END, 0)) for clitic in clitics()])
 
     unlisted = [Root("", f"{state}?", sources={state}) for state in (*HEAD_STATES, *GUESSED_STATES)]
     everything = [*unlisted, *roots]
     kinds = np.array(list(map(_kind, everything)), np.uint8)
     spellings = objects([root.spelling for root in everything])
     groups = objects(list(endings.groups))
-    return Lexicon(
-        Automaton(*_flatten(nodes), kinds), head_nodes, groups, spellings, _evidence(everything)
-    )
+    coining = np.array(list(map(_coining, everything)), np.uint8)
+    automaton = Automaton(*_flatten(nodes), kinds)
+    return Lexicon(automaton, head_nodes, groups, spellings, coining, _evidence(everything))
+
+
+def _coining(root: Root) -> int:
+    if not root.spelling:
+        return REGULAR if root.sources <= set(GUESSED_STATES) else BARREN
+    if not syllables(plain(root.spelling)) or all("abbreviation" in marks for marks in root.marks):
+        return BARREN
+    return FRONTED if all("front" in marks for marks in root.marks) else REGULAR
 
 
 def _kind(root: Root) -> int:
@@ -63,13 +81,13 @@ def _evidence(roots: Sequence[Root]) -> Ints:
     identities = hashed([f"{plain(root.spelling)}+{root.pos}" for root in roots])
     sources = hashed([" ".join([root.pos[:4], *sorted(root.sources)]) for root in roots])
     counts = np.array([root.count.bit_length() for root in roots], np.int32)
-    return np.column_stack([identities, sources, counts])
+    return np.column_stack([identities, sources, counts, np.zeros_like(counts)])
 
 
-def _add_trie(nodes: list[Node], stems: list[tuple[str, tuple[int, int, int]]]) -> None:
-    nodes[LEXICON] = Node({}, [])
+def _add_trie(nodes: list[Node], top: int, stems: list[tuple[str, tuple[int, int, int]]]) -> None:
+    nodes[top] = Node({}, [])
     for letters, way in sorted(set(stems)):
-        node = nodes[LEXICON]
+        node = nodes[top]
         for letter in letters:
             if letter not in node.edges:
                 node.edges[letter] = len(nodes)

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from flekta.plugin import normalise, read_treebank
 
+# Lemmas and UPOS follow BOUN's released files, which have been much corrected since 2020.
+BOUN, OLD_BOUN, TRMOR = "boun", "boun-2020", "trmor"
+
 
 @dataclass(frozen=True)
 class Token:
@@ -21,17 +24,7 @@ class Token:
 @dataclass(frozen=True)
 class Sentence:
     tokens: tuple[Token, ...]
-    corpus: str  # The file's name.
-
-    @property
-    def follows_boun(self) -> bool:
-        """Treebanks differ most in UPOS, and the analyser follows this one."""
-        return self.corpus.startswith("tr_boun")
-
-    @property
-    def weight(self) -> float:
-        """Of its vote on headwords. BOUN's released files have been corrected since 2020."""
-        return 2.0 if self.corpus.startswith("tr_boun-ud") else 1.0 if self.follows_boun else 0.6
+    school: str  # Treebanks of one school share their conventions.
 
 
 def read_trmor(path: Path) -> list[Sentence]:
@@ -39,18 +32,20 @@ def read_trmor(path: Path) -> list[Sentence]:
     for block in path.read_text(encoding="utf-8").split("\n\n"):
         rows = [line.split("\t") for line in block.split("\n") if "\t" in line]
         if tokens := tuple(Token(normalise(row[0]), tuple(row[1:])) for row in rows):
-            sentences.append(Sentence(tokens, path.name))
+            sentences.append(Sentence(tokens, TRMOR))
     return sentences
 
 
 def read_conllu(path: Path) -> list[Sentence]:
+    name = path.name.split("-")[0].removeprefix("tr_")
+    school = OLD_BOUN if name == BOUN and "-ud-" not in path.name else name
     return [
         Sentence(
             tuple(
                 Token(normalise(token.form), (), token.analysis.lemma, token.analysis.upos)
                 for token in sentence.tokens
             ),
-            path.name,
+            school,
         )
         for sentence in read_treebank(path)
     ]

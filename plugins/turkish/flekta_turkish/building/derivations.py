@@ -31,7 +31,7 @@ class Derivation:
 
 def keys_of(readings: Readings) -> list[tuple[int, ...]]:
     """Per reading, the key of its chain up to each group."""
-    chains = readings.numbers()[1][readings.taggings.ids]
+    chains = readings.numbers[1][readings.taggings.ids]
     keys = chain_keys(readings.roots[:, None], chains).tolist()
     depths = (chains != 0).sum(axis=1).tolist()
     return [tuple(row[:depth]) for row, depth in zip(keys, depths, strict=True)]
@@ -47,7 +47,7 @@ def find_derivations(lexicon: Lexicon, words: Collection[Word]) -> Iterator[Deri
     ):
         word = spellings[form], tagging.word_tag == "Verb"
         if len(keys) > 1 and root >= FIRST_LISTED and cost <= UNSEEN and word in words:
-            steps = tuple(derivations_of(tagging.tags))
+            steps = derivations_of(tagging.tags)
             is_bare = tagging.tags.endswith((*_CITATION, steps[-1]))
             if is_bare and steps[-1] != "Verb+Zero":
                 yield Derivation(word, root, steps, keys)

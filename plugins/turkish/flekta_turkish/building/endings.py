@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from flekta_turkish.building.morphotactics import END_STATE, Rule, read_morphotactics
-from flekta_turkish.building.phonology import Sound, spell
 from flekta_turkish.morphology.automaton import END, GUESSER
+from flekta_turkish.morphology.phonology import Sound, spell
 from flekta_turkish.morphology.tagging import BOUNDARY
 
 

@@ -2,29 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
-from flekta.plugin import Column, Ints, Lattice, lengths, offsets_of, strip_diacritics
-from flekta_turkish import fold
-from flekta_turkish.building.corpora import Sentence, Token, split_analysis
+from flekta.plugin import Column, Ints, Lattice, hashed, lengths, offsets_of
+from flekta_turkish.building.corpora import TRMOR, Sentence, Token, split_analysis
 from flekta_turkish.building.roots import is_unanalysed
 from flekta_turkish.morphology.alphabet import plain
 from flekta_turkish.morphology.analyses import spell_out
-from flekta_turkish.morphology.context import attributes_of
+from flekta_turkish.morphology.context import SCHOOL, attributes_of
 from flekta_turkish.morphology.headwords import Headwords
-from flekta_turkish.morphology.lexicon import Lexicon
-
-# Careless ways of typing, each with how many sentences there are to one that is typed so.
-_RETYPINGS: dict[int, Callable[[str], str]] = {
-    11: strip_diacritics,
-    13: lambda form: fold(form).replace("'", "") or form,
-    29: lambda form: form.replace("'", "") or form,
-    47: lambda form: form.replace("i", "İ").upper(),
-}
+from flekta_turkish.morphology.lexicon import FIRST_LISTED, Lexicon, Readings
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,23 +58,15 @@ class Examples:
         return Lattice(whole.sentence_offsets, own_forms, *columns), rows
 
 
-def with_retypings(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    for number, sentence in enumerate(sentences):
-        yield sentence
-        for period, retype in _RETYPINGS.items():
-            if number % period == 0:
-                tokens = (replace(token, form=retype(token.form)) for token in sentence.tokens)
-                yield replace(sentence, tokens=tuple(tokens))
-
-
 def examples_of(lexicon: Lexicon, headwords: Headwords, sentences: Sequence[Sentence]) -> Examples:
+    """The sentences are of one school."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
     forms = Column.of(token.form for token in tokens)
     readings = lexicon.read(forms.values)
     columns = spell_out(lexicon, headwords, readings)
     stems, lemmas = (list(map(plain, columns[name].tolist())) for name in ("stem", "lemma"))
     tags, upos = [tagging.tags for tagging in readings.taggings], columns["upos"].tolist()
-    bounds = readings.offsets.tolist()
+    bounds, is_listed = readings.offsets.tolist(), (readings.roots >= FIRST_LISTED).tolist()
 
     def right_rows(token: Token, form: int) -> list[int]:
         rows = range(bounds[form], bounds[form + 1])
@@ -92,14 +75,17 @@ def examples_of(lexicon: Lexicon, headwords: Headwords, sentences: Sequence[Sent
             return [row for row in near if upos[row] == token.upos] or near
         root, wanted = split_analysis(token.analyses[0])
         near = [row for row in rows if stems[row] == plain(root)]
-        return (
-            near if is_unanalysed(token) else [row for row in near if tags[row] == wanted] or near
-        )
+        if is_unanalysed(token):
+            return [row for row in near if not token.form.islower() or is_listed[row]]
+        return [row for row in near if tags[row] == wanted] or near
 
-    lattice = Lattice(
-        offsets_of(lengths([sentence.tokens for sentence in sentences])),
-        forms.ids,
-        readings.offsets,
-        *attributes_of(lexicon, readings),
-    )
+    lattice = lattice_of(lexicon, readings, sentences, forms.ids)
+    lattice.forms[:, SCHOOL] = hashed([sentences[0].school])[0] * (sentences[0].school != TRMOR)
     return Examples(lattice, list(map(right_rows, tokens, forms.ids.tolist())))
+
+
+def lattice_of(
+    lexicon: Lexicon, readings: Readings, sentences: Sequence[Sentence], form_ids: Ints
+) -> Lattice:
+    bounds = offsets_of(lengths([sentence.tokens for sentence in sentences]))
+    return Lattice(bounds, form_ids, readings.offsets, *attributes_of(lexicon, readings))

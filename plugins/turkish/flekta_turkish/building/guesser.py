@@ -9,10 +9,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from flekta_turkish.building.endings import Endings, Node, Point
-from flekta_turkish.building.phonology import Sound, sound_after
 from flekta_turkish.morphology.alphabet import FOREIGN, LETTERS
 from flekta_turkish.morphology.automaton import GUESSER
 from flekta_turkish.morphology.lexicon import FIRST_GUESSED
+from flekta_turkish.morphology.phonology import Sound, sound_after
 
 _SHORTEST_NOUN, _SHORTEST_VERB = 3, 5
 NOUN, VERB = FIRST_GUESSED, FIRST_GUESSED + 1

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from flekta.plugin import FlektaError
 from flekta_turkish import DATA
-from flekta_turkish.building.phonology import Sound
 from flekta_turkish.morphology.automaton import CARELESS
+from flekta_turkish.morphology.phonology import Sound
 from flekta_turkish.morphology.tagging import BOUNDARY
 
 END_STATE = "end"

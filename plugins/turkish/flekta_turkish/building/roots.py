@@ -9,9 +9,9 @@ from dataclasses import replace
 from flekta_turkish.building.corpora import Token, split_analysis
 from flekta_turkish.building.endings import Point
 from flekta_turkish.building.morphotactics import read_table
-from flekta_turkish.building.phonology import sound_after
 from flekta_turkish.building.stems import Root, Stem, usual_marks
 from flekta_turkish.morphology.alphabet import plain, without_circumflexes
+from flekta_turkish.morphology.phonology import sound_after
 from flekta_turkish.morphology.tagging import derivations_of
 
 Roots = dict[tuple[str, str], Root]  # By plain spelling and part of speech.
@@ -87,7 +87,7 @@ def _add_irregular(roots: Roots) -> None:
 
 def _add_trmor(roots: Roots, tokens: Sequence[Token]) -> None:
     irregular = {root_key(row[1]) for row in read_table("words.txt")}
-    for analysis in dict.fromkeys(_listed_analyses(tokens)):
+    for analysis in dict.fromkeys(_listed_analyses(roots, tokens)):
         key = spelling, pos = root_key(analysis)
         is_open = pos in _OPEN or pos.startswith(("Postp", "Num+Card", "Num+Ord"))
         if key in roots:
@@ -96,19 +96,22 @@ def _add_trmor(roots: Roots, tokens: Sequence[Token]) -> None:
             _merge(roots, new_root(split_analysis(analysis)[0], pos, "trmor"))
 
 
-def _listed_analyses(tokens: Sequence[Token]) -> Iterator[str]:
+def _listed_analyses(roots: Roots, tokens: Sequence[Token]) -> Iterator[str]:
     for token in tokens:
-        if not is_unanalysed(token):
+        if not is_unanalysed(token) or root_key(token.analyses[0]) in roots:
             yield from token.analyses
 
 
 def is_unanalysed(token: Token) -> bool:
-    """TrMor calls a name that its analyser lacks a bare noun: `zerdari'nin+Noun+A3sg+Pnon+Nom`."""
+    """TrMor calls a word that its analyser lacks a bare noun: `zerdari'nin+Noun+A3sg+Pnon+Nom`.
+
+    So its sole reading as such a noun proves nothing.
+    """
     if len(token.analyses) != 1:
         return False
     root, tags = split_analysis(token.analyses[0])
     bare = tags == "+Noun+A3sg+Pnon+Nom" and plain(root) == plain(token.form)
-    return root == "*UNKNOWN*" or (bare and not token.form.islower())
+    return root == "*UNKNOWN*" or bare
 
 
 def _prefer_trmor(roots: Roots) -> None:
@@ -118,8 +121,7 @@ def _prefer_trmor(roots: Roots) -> None:
         rival = roots.get((spelling, other))
         if rival and "trmor" in rival.sources and "trmor" not in root.sources:
             del roots[spelling, pos]
-            if "dictionary" not in rival.sources:
-                rival.marks = root.marks
+            rival.marks = root.marks | (rival.marks if "dictionary" in rival.sources else set())
 
 
 def _settle_capitals(roots: Roots, tokens: Sequence[Token]) -> None:

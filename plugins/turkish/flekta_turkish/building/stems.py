@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from flekta_turkish.building.endings import Point
-from flekta_turkish.building.phonology import (
+from flekta_turkish.morphology.alphabet import plain
+from flekta_turkish.morphology.automaton import CARELESS
+from flekta_turkish.morphology.phonology import (
     ANY_SOUND,
     VOWELS,
     Sound,
@@ -15,8 +17,6 @@ from flekta_turkish.building.phonology import (
     softened,
     sound_after,
 )
-from flekta_turkish.morphology.alphabet import plain
-from flekta_turkish.morphology.automaton import CARELESS
 
 # The marks that rules ask for. The others only shape the stem.
 _ASKED = frozenset(

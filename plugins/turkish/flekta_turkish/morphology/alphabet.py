@@ -13,8 +13,8 @@ FOREIGN = "qwx"
 ALPHABET = "\0'" + LETTERS + FOREIGN + "-."
 APOSTROPHE = 1
 
-# What a letter may stand for on a keyboard without Turkish keys.
-_STANDS_FOR = dict(zip("cgiosuICGOSU", "çğıöşüiçğöşü", strict=True))
+# What a letter may stand for without Turkish keys, or once `I` has been lowered for `İ`.
+_STANDS_FOR = dict(zip("cgiosuICGOSUı", "çğıöşüiçğöşüi", strict=True))
 _TYPED = [chr(code) for code in range(0x180)]
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 import numpy as np
 
 from flekta.plugin import Array, objects
@@ -28,16 +30,16 @@ def capitalised(word: str) -> str:
 def spell_out(lexicon: Lexicon, headwords: Headwords, readings: Readings) -> dict[str, Array]:
     """The public columns of a table of analyses."""
     roots, ids = readings.roots, readings.taggings.ids
-    table = np.array(readings.taggings.values, object).reshape(-1, len(Tagging._fields))
+    fields = objects(list(chain.from_iterable(readings.taggings.values)))
+    table = fields.reshape(-1, len(Tagging._fields))
     tags, upos, feats, stem_tags, word_tags = (column[ids] for column in table.T[:5])
-    attributes, chains = readings.numbers()
     stems = _stems(lexicon, readings)
-    lemmas = headwords.find_lemmas(stems, roots, chains, ids)
+    lemmas = headwords.find_lemmas(lexicon, readings, stems)
 
     is_name = table[:, 5].astype(np.bool_)[ids]
     is_word = lexicon.automaton.kinds[roots] == WORD
     rows = (~is_name).nonzero()[0]
-    whole_chains = attributes[:, ATTRIBUTES.index("chain")].view(np.uint32)
+    whole_chains = readings.numbers[0][:, ATTRIBUTES.index("chain")].view(np.uint32)
     headwords.upos.overwrite(upos, rows, roots[rows], whole_chains[ids[rows]])
     upos[roots == HEAD_STATES.index("Symbol")] = "SYM"
     rows = (is_name & is_word & (roots >= FIRST_GUESSED)).nonzero()[0]

@@ -14,7 +14,7 @@ import numpy as np
 from flekta.plugin import Array, Ints, kernel, subroutine
 from flekta_turkish.morphology.alphabet import APOSTROPHE
 
-END, LEXICON, GUESSER = 0, 1, 2  # Nodes.
+END, LEXICON, CLITICS, GUESSER = 0, 1, 2, 3  # Nodes. CLITICS reads backwards.
 WORD, NAME, ABBREVIATION = 0, 1, 2  # Kinds of root.
 LOWER, TITLE, UPPER, NO_WORD = 0, 1, 2, 3  # Casings of a form.
 
@@ -27,6 +27,9 @@ _DEAREST = GUESS + SLACK
 COST, ROOT_END, ROOT, GROUPS = 0, 1, 2, 3
 MOST_GROUPS = 9
 WIDTH = GROUPS + MOST_GROUPS
+
+# The attempts at a form: listed and guessed roots, its head, and all of it (`McDonald's`).
+_LISTED, _HEAD, _WHOLE = 0, 1, 2
 
 LONGEST_FORM = 80
 _MOST_READINGS = 64
@@ -95,6 +98,22 @@ def _root_cost(kind: int, casing: int) -> int:
 
 
 @subroutine
+def _before_clitic(automaton: Automaton, letters: Array, start: int, end: int) -> int:
+    """Where `geldimi` would end if its particle had been typed apart."""
+    nodes, node, found = automaton.nodes, CLITICS, end
+    for position in range(end - 1, start + 1, -1):
+        first, last, node = nodes[node, 0], nodes[node + 1, 0], END
+        for edge in range(first, last):
+            if automaton.edges[edge] & 255 == letters[position, 0]:
+                node = automaton.edges[edge] >> 8
+        if node == END:
+            break
+        if nodes[node + 1, 1] > nodes[node, 1]:
+            found = position
+    return found
+
+
+@subroutine
 def _record(space: _Space, first: int, size: int, depth: int) -> int:
     """Add the path to the form's readings, which are `first:size`, unless it is there already."""
     path, found = space.path, space.found
@@ -132,6 +151,8 @@ def _walk(
     nodes, edges, exits, stack = automaton.nodes, automaton.edges, automaton.exits, space.stack
     start, end = forms.offsets[form], forms.offsets[form + 1]
     bound, earlier = _DEAREST, size
+    is_title = forms.casings[form] == TITLE
+    loose_end = _before_clitic(automaton, forms.letters, start, end)
     while top:
         top -= 1
         node, position, cost, careless = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
@@ -144,13 +165,15 @@ def _walk(
                 if depth == 0:
                     total += _root_cost(automaton.kinds[named], forms.casings[form])
                     root_end = position - start
+                if target == END and position != end:
+                    total += CARELESS if position == loose_end and not is_title else _DEAREST + 1
                 if total > bound or depth > MOST_GROUPS:
                     continue
                 if target != END:
                     top = _push(
                         stack, top, target, position, total, careless, depth + 1, named, root_end
                     )
-                elif position == end:
+                else:
                     space.path[COST], space.path[ROOT_END] = total, root_end
                     space.path[ROOT + depth] = named
                     if total + SLACK < bound:
@@ -167,37 +190,42 @@ def _walk(
                 elif slip <= bound and (wanted == other or wanted == APOSTROPHE):  # noqa: SIM109
                     after = position + (wanted == other)  # The apostrophe of `Ankarada` is missing.
                     top = _push(stack, top, target, after, slip, 1, depth, label, root_end)
-            if letter == APOSTROPHE and following == END and depth and slip <= bound:
+            is_stray = letter == APOSTROPHE and following == END and depth > 0
+            is_drawn_out = position > start and letter == forms.letters[position - 1, 0]  # çokkk
+            if slip <= bound and (is_stray or (is_drawn_out and letter and not is_title)):
                 top = _push(stack, top, node, position + 1, slip, 1, depth, label, root_end)
             node, position = following, position + 1
     return size
 
 
 @subroutine
-def _read_form(automaton: Automaton, forms: Forms, space: _Space, form: int, first: int) -> int:
-    start, end, size = forms.offsets[form], forms.offsets[form + 1], first
-    if forms.casings[form] != NO_WORD and end - start <= LONGEST_FORM:
-        top = _push(space.stack, 0, GUESSER, start, GUESS, 1, 0, 0, 0)
-        top = _push(space.stack, top, LEXICON, start, 0, 0, 0, 0, 0)
-        size = _walk(automaton, forms, space, form, top, first, size)
+def _start(automaton: Automaton, forms: Forms, space: _Space, form: int, attempt: int, first: int,
+           size: int) -> int:  # fmt: skip
+    """Stack the start of one attempt at a form that has the readings `first:size` so far."""
+    start, end = forms.offsets[form], forms.offsets[form + 1]
     node, head = forms.head_nodes[form], forms.heads[form]
+    if attempt == _LISTED:
+        if forms.casings[form] == NO_WORD or end - start > LONGEST_FORM:
+            return 0
+        top = _push(space.stack, 0, GUESSER, start, GUESS, 1, 0, 0, 0)
+        return _push(space.stack, top, LEXICON, start, 0, 0, 0, 0, 0)
     for row in range(first, size):
         is_name = automaton.kinds[space.found[row, ROOT]] != WORD
-        if is_name and space.found[row, ROOT_END] == head and space.found[row, COST] <= UNSEEN:
-            return size
-    if node != END:
-        top = _push(space.stack, 0, node, start + head, 0, 0, 0, 0, 0)
-        size = _walk(automaton, forms, space, form, top, first, size)
-    if node != END and size == first:  # What follows the apostrophe is no ending: `McDonald's`.
-        top = _push(space.stack, 0, node, end, GUESS, 0, 0, 0, 0)
-        size = _walk(automaton, forms, space, form, top, first, size)
-    return size
+        is_head = space.found[row, ROOT_END] == head and space.found[row, COST] <= UNSEEN
+        if attempt == _WHOLE or (is_name and is_head):
+            return 0
+    position, cost = (end, GUESS) if attempt == _WHOLE else (start + head, 0)
+    return _push(space.stack, 0, node, position, cost, 0, 0, 0, 0) if node != END else 0
 
 
 @kernel
 def _walk_forms(automaton: Automaton, forms: Forms, space: _Space, first: int, last: int) -> int:
     size = 0
     for form in range(first, last):
-        before, size = size, _read_form(automaton, forms, space, form, size)
+        before = size
+        for attempt in range(_WHOLE + 1):
+            top = _start(automaton, forms, space, form, attempt, before, size)
+            if top:
+                size = _walk(automaton, forms, space, form, top, before, size)
         space.counts[form] = size - before
     return size

@@ -9,7 +9,7 @@ import numpy as np
 
 from flekta.plugin import Analyses, Candidates, Documents, Ints, Lattice, hookimpl
 from flekta_turkish.morphology.analyses import spell_out
-from flekta_turkish.morphology.context import attributes_of
+from flekta_turkish.morphology.context import FEATURES, attributes_of
 from flekta_turkish.morphology.model import Model
 
 shipped_model = cache(Model.load)
@@ -25,24 +25,24 @@ class Builtin:
 
     @hookimpl
     def morph_analyse(self, forms: Sequence[str]) -> Candidates:
-        lexicon = self._model.lexicon
+        lexicon, headwords = self._model.lexicon, self._model.headwords
         readings = lexicon.read(forms)
-        columns = spell_out(lexicon, self._model.headwords, readings)
-        of_forms, columns["_reading"] = attributes_of(lexicon, readings)
+        of_forms, of_readings = attributes_of(lexicon, readings)
+        priors = self._model.perceptron.priors(readings.offsets, of_forms, of_readings)
+        order = np.argsort((readings.form_ids.astype(np.int64) << 32) - priors, kind="stable")
+        columns = spell_out(lexicon, headwords, readings.ranked(order))
+        columns["_prior"] = priors[order]
+        columns["_reading"] = of_readings[order, : FEATURES.context_width]
         columns["_form"] = of_forms.take(readings.form_ids, axis=0)
         return Candidates(readings.offsets, Analyses(columns))
 
     @hookimpl
     def disambiguate(self, tokens: Documents, candidates: Candidates) -> Ints | None:
-        if not len(candidates.analyses):
+        analyses, offsets = candidates.analyses, candidates.offsets
+        if not len(analyses):
             return None
-        of_forms = candidates.analyses["_form"].take(candidates.offsets[:-1], axis=0, mode="clip")
+        of_forms = analyses.take(np.minimum(offsets[:-1], len(analyses) - 1))["_form"]
         of_forms[candidates.counts == 0] = 0
-        lattice = Lattice(
-            tokens.sentence_offsets,
-            tokens.forms.ids,
-            candidates.offsets,
-            of_forms,
-            np.ascontiguousarray(candidates.analyses["_reading"]),
-        )
-        return self._model.perceptron.decode(lattice)
+        of_readings = np.ascontiguousarray(analyses["_reading"])
+        lattice = Lattice(tokens.sentence_offsets, tokens.forms.ids, offsets, of_forms, of_readings)
+        return self._model.choose(lattice, analyses["_prior"])

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from flekta.plugin import Array, Features, Ints, combined, hashed
-from flekta_turkish import fold
+from flekta.plugin import Array, Features, Ints, code_points, combined, lengths, offsets_of
 from flekta_turkish.morphology.lexicon import Lexicon, Readings
 from flekta_turkish.morphology.tagging import ATTRIBUTES
 
 FEATURES = Features(
-    form_columns=("word", "ending", "casing", "class", "best"),
+    form_columns=("word", "ending", "casing", "class", "best", "accents", "school"),
     candidate_columns=(
-        *ATTRIBUTES,
-        *("root", "analysis", "derived", "sources", "count", "cost", "length"),
+        *("root", "last", "kind", "case", "possessor", "agreement", "sources"),
+        *("tags", "chain", "depth", "analysis", "derived", "count", "usage", "cost"),
+        *("length", "coda", "rhyme"),  # Of a root that no corpus has shown.
     ),
     templates=(
         "analysis",
@@ -26,9 +28,21 @@ FEATURES = Features(
         "depth",
         "sources",
         "count",
+        "usage",
+        "usage casing[0]",
+        "usage best[0]",
         "cost",
+        "cost accents[0]",
         "length",
+        "coda",
+        "rhyme",
         "possessor",
+        # These absorb a treebank's own conventions. Text is analysed as if it were TrMor's.
+        "analysis school[0]",
+        "root school[0]",
+        "last school[0]",
+        "chain school[0]",
+        "sources school[0]",
         "tags class[0]",
         "last ending[0]",
         "kind casing[0]",
@@ -41,35 +55,68 @@ FEATURES = Features(
         "last word[-1]",
         "last word[1]",
         "last class[1]",
-        "kind ending[1]",
         "kind word[0] class[1]",
-        "root word[-1]",
         "root word[1]",
-        "case class[2]",
         "last last[-1]",
-        "kind kind[-1] kind[-2]",
         "root case[-1]",
-        "case root[-1]",
         "possessor case[-1] agreement[-1]",
     ),
 )
+SCHOOL = FEATURES.form_columns.index("school")
+
+_MIXERS = np.array([pow(0x9E3779B1, n + 1, 1 << 32) for n in range(32)], np.uint32).view(np.int32)
+_TWO_LETTERS = 0xFFFF
 
 
 def attributes_of(lexicon: Lexicon, readings: Readings) -> tuple[Ints, Ints]:
     """The form columns of each form, and the candidate columns of each reading."""
-    tagged = readings.numbers()[0][readings.taggings.ids]
-    tags, last, chain = (tagged[:, ATTRIBUTES.index(name)] for name in ("tags", "last", "chain"))
-    root, sources, count = lexicon.evidence[readings.roots].T
-    length = np.where(count, 0, np.minimum(readings.root_ends, 9))
-    own = [root, combined(root, tags), combined(root, chain), sources, count + 100, readings.costs]
-    candidates = np.column_stack([tagged, *own, combined(sources, length)])
+    tagged = readings.numbers[0].T.take(readings.taggings.ids, axis=1)
+    own = dict(zip(ATTRIBUTES, tagged, strict=True))
+    root, sources, count, usage = lexicon.evidence.take(readings.roots, axis=0).T
+    bounds = offsets_of(lengths(readings.forms))
+    sizes, root_ends = np.diff(bounds), readings.root_ends
+    codas = _codas(readings.letters, bounds[readings.form_ids], root_ends)
+    is_unseen = count == 0
+    own |= {
+        "root": root,
+        "analysis": combined(root, own["tags"]),
+        "derived": combined(root, own["chain"]),
+        "sources": sources,
+        "count": count,
+        "usage": usage,
+        "cost": readings.costs,
+        "length": sources + is_unseen * np.minimum(root_ends, 9),
+        "coda": sources + is_unseen * codas,
+        "rhyme": sources + is_unseen * (codas & _TWO_LETTERS),
+    }
+    forms = (
+        _words(readings, bounds),
+        _codas(readings.letters, bounds[:-1], sizes) & _TWO_LETTERS,
+        readings.heads.casings + 1,
+        _per_form(np.add, own["last"], readings.offsets),
+        _per_form(np.maximum, usage // 3 + 1, readings.offsets),
+        np.fromiter(map(str.isascii, readings.forms), np.bool_, len(sizes)),
+        np.zeros(len(sizes), np.int32),
+    )
+    return _table(forms), _table([own[name] for name in FEATURES.candidate_columns])
 
-    words = list(map(fold, readings.forms))
-    endings = hashed([word[-2:] for word in words])
-    classes = _per_form(np.add, last, readings.offsets)
-    best = _per_form(np.maximum, count // 2 + 1, readings.offsets)
-    forms = np.column_stack([hashed(words), endings, readings.heads.casings + 1, classes, best])
-    return forms, candidates
+
+def _table(columns: Sequence[Array]) -> Ints:
+    return np.ascontiguousarray(np.array(columns, np.int32).T)
+
+
+def _words(readings: Readings, bounds: Ints) -> Ints:
+    """A hash of each form that ignores capitals."""
+    codes = np.where(readings.letters, readings.letters, code_points("".join(readings.forms)))
+    places = np.arange(len(codes), dtype=np.int32) - bounds[:-1].repeat(np.diff(bounds))
+    return _per_form(np.add, codes * _MIXERS[places & 31], bounds)
+
+
+def _codas(letters: Array, starts: Ints, sizes: Ints) -> Ints:
+    """The last three letters of each span, a byte each."""
+    padded, ends = np.concatenate([np.zeros(3, np.int32), letters]), starts + sizes
+    codas: Ints = padded[ends] << 16 | padded[ends + 1] << 8 | padded[ends + 2]
+    return codas & ((1 << 8 * np.minimum(sizes, 3)) - 1)
 
 
 def _per_form(operation: np.ufunc, values: Array, offsets: Ints) -> Ints:

@@ -44,11 +44,16 @@ class Heads:
 
 
 def find_heads(forms: Sequence[str]) -> Heads:
+    """Only the few forms that are more than letters, or that may be numerals, are looked into."""
     spellings, ends = objects(forms), lengths(forms)
-    casings = np.fromiter(map(_casing, forms), np.int32, len(forms))
-    states = np.where(casings == LOWER, NO_HEAD, NAME_HEAD).astype(np.int32)
-    others = [n for n, form in enumerate(forms) if not form.isalpha() or form[-1] in "IVX"]
-    if others:
+    is_alpha, is_lower, is_upper = (
+        np.fromiter(map(test, forms), np.bool_, len(forms))
+        for test in (str.isalpha, str.islower, str.isupper)
+    )
+    casings = np.where(is_lower, LOWER, TITLE).astype(np.int32)
+    states = np.where(is_lower, NO_HEAD, NAME_HEAD).astype(np.int32)
+    others = (is_upper | ~is_alpha).nonzero()[0]
+    if len(others):
         found = zip(*map(_head, spellings[others].tolist()), strict=True)
         for column, values in zip((spellings, ends, states, casings), found, strict=True):
             column[others] = values
@@ -66,11 +71,12 @@ def _head(form: str) -> tuple[str, int, int, int]:
     # `O'Neill` and `Kur'an'ı` have apostrophes of their own.
     if not head or not ending.isalpha() or (ending.istitle() and len(head) == 1 < len(ending)):
         head = form
-    if not (head.isalpha() and head[-1] not in "IVX") and (number := _NUMBER.match(form)):
+    is_word = head.isalpha()
+    if (not is_word or head[-1] in "IVX") and (number := _NUMBER.match(form)):
         state = str(number.lastgroup)
         return number[state], number.end(), _STATES[state], NO_WORD
-    shape, casing = shape_of(head), _casing(head)
-    if shape is not Shape.WORD:
+    if not is_word and (shape := shape_of(head)) is not Shape.WORD:
         return head, len(head), _MARKS.get(shape, _STATES["Code"]), NO_WORD
+    casing = _casing(head)
     is_name = casing != LOWER or head is not form
     return head, len(head), NAME_HEAD if is_name else _STATES["Code"], casing

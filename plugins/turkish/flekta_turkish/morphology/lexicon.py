@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -28,6 +29,8 @@ GUESSED_STATES = ("Noun", "Verb")
 FIRST_GUESSED = len(HEAD_STATES)
 FIRST_LISTED = FIRST_GUESSED + len(GUESSED_STATES)
 
+BARREN, REGULAR, FRONTED = 0, 1, 2  # How a root coins words: not at all, `tuz-lu`, `saat-li`.
+
 _MIXERS = np.array([pow(0x9E3779B97F4A7C15, n + 1, 1 << 64) for n in range(MOST_GROUPS)], np.uint64)
 
 
@@ -36,17 +39,22 @@ class Readings:
     """Form `f` has the rows `offsets[f]:offsets[f + 1]` of each other column."""
 
     forms: Sequence[str]
+    letters: Array  # Of all forms, end to end.
     heads: Heads
     offsets: Ints
+    form_ids: Ints
     roots: Ints
     root_ends: Ints
     costs: Ints
     taggings: Column[Tagging]
 
-    @property
-    def form_ids(self) -> Ints:
-        return owners(self.offsets)
+    def ranked(self, order: Array) -> Readings:
+        """The same readings, in another order within each form."""
+        taggings = Column(self.taggings.values, self.taggings.ids[order])
+        roots, ends, costs = self.roots[order], self.root_ends[order], self.costs[order]
+        return replace(self, roots=roots, root_ends=ends, costs=costs, taggings=taggings)
 
+    @cached_property
     def numbers(self) -> tuple[Ints, Array]:
         """Per distinct tagging: its ATTRIBUTES, and the hashes of its chain of derivations."""
         packed = b"".join([tagging.numbers for tagging in self.taggings.values])
@@ -60,7 +68,9 @@ class Lexicon:
     head_nodes: Ints  # Per state of HEAD_STATES.
     groups: Array  # The tags of each inflectional group. Group 0 has none.
     spellings: Array  # Per root.
-    # Per root: a hash of it with its part of speech, which sources have it, log2 of its count.
+    coining: Array  # Per root.
+    # Per root: a hash of it with its part of speech, which sources have it, and log2 of its
+    # count in the annotated corpora and of its estimated frequency.
     evidence: Ints
 
     def read(self, forms: Sequence[str]) -> Readings:
@@ -70,22 +80,24 @@ class Lexicon:
         counts, rows = find_readings(
             self.automaton, Forms(letters, offsets, heads.casings, heads.ends, head_nodes)
         )
-        rows = rows.take(self._likeliest_first(counts, rows), axis=0)
+        runs, taggings = offsets_of(counts), self._taggings(rows[:, GROUPS:])
         columns = rows[:, ROOT], rows[:, ROOT_END], rows[:, COST]
-        return Readings(
-            forms, heads, offsets_of(counts), *columns, self._taggings(rows[:, GROUPS:])
-        )
-
-    def _likeliest_first(self, counts: Ints, rows: Ints) -> Array:
-        """A rough order: carefully typed, from a common root, with few derivations."""
-        derived = (rows[:, GROUPS + 1] > 0).astype(np.int32) + (rows[:, GROUPS + 2] > 0)
-        doubt = 8 * rows[:, COST] + 4 * derived - self.evidence[:, 2][rows[:, ROOT]]
-        return np.argsort(256 * np.arange(len(counts)).repeat(counts) + doubt, kind="stable")
+        return Readings(forms, letters[:, 0], heads, runs, owners(runs), *columns, taggings)
 
     def _taggings(self, groups: Ints) -> Column[Tagging]:
         keys, ids = np.unique(groups.astype(np.uint64) @ _MIXERS, return_inverse=True)
         examples = np.empty(len(keys), np.intp)
         examples[ids] = np.arange(len(ids))
-        texts = self.groups[groups[examples]].tolist()
-        taggings = [tagging_of(BOUNDARY.join(filter(None, text))) for text in texts]
-        return Column(taggings, ids.astype(np.int32))
+        packed = groups[examples].view(f"V{4 * MOST_GROUPS}").ravel().tolist()
+        return Column(list(map(self._tagging, packed)), ids.astype(np.int32))
+
+    @cached_property
+    def _tagging(self) -> Callable[[bytes], Tagging]:
+        texts = self.groups.tolist()
+
+        @lru_cache(1 << 16)
+        def tagging(packed: bytes) -> Tagging:
+            groups = memoryview(packed).cast("i")
+            return tagging_of(BOUNDARY.join([texts[group] for group in groups if group]))
+
+        return tagging

@@ -8,7 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from flekta.plugin import Archive, Array, Perceptron, objects, read_archive, write_archive
+from flekta.plugin import (
+    Archive,
+    Array,
+    Ints,
+    Lattice,
+    Perceptron,
+    objects,
+    read_archive,
+    write_archive,
+)
 from flekta_turkish import DATA
 from flekta_turkish.morphology.automaton import Automaton
 from flekta_turkish.morphology.context import FEATURES
@@ -17,6 +26,7 @@ from flekta_turkish.morphology.lexicon import Lexicon
 
 SHIPPED = DATA / "builtin.model"
 _KIND, _FORMAT = "Turkish analyser model", 1
+_REACH, _WIDTH = 50, 45  # See `Perceptron.decode`.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +35,9 @@ class Model:
     headwords: Headwords
     perceptron: Perceptron
 
+    def choose(self, lattice: Lattice, priors: Ints | None = None) -> Ints:
+        return self.perceptron.decode(lattice, priors=priors, width=_WIDTH, reach=_REACH)
+
     def save(self, path: Path, sources: Sequence[Mapping[str, str]]) -> None:
         lexicon, lemmas, upos = self.lexicon, self.headwords.lemmas, self.headwords.upos
         arrays = {
@@ -32,6 +45,7 @@ class Model:
             "head_nodes": lexicon.head_nodes,
             "groups": _joined(lexicon.groups),
             "spellings": _joined(lexicon.spellings),
+            "coining": lexicon.coining,
             "evidence": lexicon.evidence,
             "lemma_keys": lemmas.keys,
             "lemmas": _joined(lemmas.values),
@@ -50,6 +64,7 @@ class Model:
             arrays["head_nodes"],
             _split(arrays["groups"]),
             _split(arrays["spellings"]),
+            arrays["coining"],
             arrays["evidence"],
         )
         headwords = Headwords(

@@ -9,15 +9,26 @@ from zlib import crc32
 
 from flekta_turkish import DATA
 from flekta_turkish.morphology.automaton import MOST_GROUPS
+from flekta_turkish.morphology.coinage import coined_suffixes
 
 BOUNDARY = "^DB"
-ATTRIBUTES = ("tags", "last", "kind", "pos", "case", "possessor", "agreement", "chain", "depth")
+ATTRIBUTES = ("tags", "last", "kind", "case", "possessor", "agreement", "chain", "depth")
 NUMBERS = Struct(f"={len(ATTRIBUTES) + MOST_GROUPS}I")
 
 _UPOS = {
-    "Noun": "NOUN", "Adj": "ADJ", "Verb": "VERB", "Adverb": "ADV", "Pron": "PRON",
-    "Num": "NUM", "Det": "DET", "Postp": "ADP", "Conj": "CCONJ", "Interj": "INTJ",
-    "Ques": "AUX", "Dup": "ADV", "Punc": "PUNCT",
+    "Noun": "NOUN",
+    "Adj": "ADJ",
+    "Verb": "VERB",
+    "Adverb": "ADV",
+    "Pron": "PRON",
+    "Num": "NUM",
+    "Det": "DET",
+    "Postp": "ADP",
+    "Conj": "CCONJ",
+    "Interj": "INTJ",
+    "Ques": "AUX",
+    "Dup": "ADV",
+    "Punc": "PUNCT",
 }
 _CASES = ("Nom", "Acc", "Dat", "Loc", "Abl", "Gen", "Ins", "Equ")
 _PERSONS = ("1sg", "2sg", "3sg", "1pl", "2pl", "3pl")
@@ -33,6 +44,7 @@ class Tagging(NamedTuple):
     stem_tag: str
     word_tag: str
     is_name: bool
+    coined: tuple[str, ...]  # See `coined_suffixes`.
     # Hashes of ATTRIBUTES, then of the chain of derivations up to each group, padded with 0.
     numbers: bytes
 
@@ -44,27 +56,31 @@ class _Group(NamedTuple):
     numbers: tuple[int, ...]  # The ATTRIBUTES from `last` to `agreement`.
 
 
-@lru_cache(1 << 16)
+class _Word(NamedTuple):
+    """What the groups so far add up to."""
+
+    stem_tag: str
+    last: _Group
+    upos: str
+    features: dict[str, str]
+    steps: tuple[str, ...]  # Each group's derivation.
+    chains: tuple[int, ...]
+
+
 def tagging_of(tags: str) -> Tagging:
-    first, *derived = tags.split(BOUNDARY)
-    groups = [_group(first, False), *(_group(text, True) for text in derived)]
-    chain, chains, negated = 0, [], False
-    for group in groups:
-        # gelme is a headword; gelmeme is not the same one.
-        chain = crc32(group.derivation.encode() + b"-" * negated, chain)
-        negated = "Neg" in group.tags
-        chains.append(chain)
-    chains += [0] * MOST_GROUPS
-    last = groups[-1]
-    numbers = NUMBERS.pack(_hash(tags), *last.numbers, chain, len(groups), *chains[:MOST_GROUPS])
+    word = _word(tags)
+    chains = (*word.chains, *[0] * MOST_GROUPS)[:MOST_GROUPS]
+    numbers = _hash(tags), *word.last.numbers, word.chains[-1], len(word.chains), *chains
     is_name = "+Prop" in tags
-    upos = "PROPN" if is_name else _upos(groups)
-    return Tagging(tags, upos, _feats(groups), groups[0].tags[0], last.tags[0], is_name, numbers)
+    upos, feats = "PROPN" if is_name else word.upos, _feats(*word.features.values())
+    names = word.stem_tag, word.last.tags[0]
+    coined = coined_suffixes(word.steps)
+    return Tagging(tags, upos, feats, *names, is_name, coined, NUMBERS.pack(*numbers))
 
 
-def derivations_of(tags: str) -> list[str]:
+def derivations_of(tags: str) -> tuple[str, ...]:
     """`+Adj^DB+Noun+Ness+A3sg+Pnon+Nom` has `Adj` and `Noun+Ness`."""
-    return [_group(text, n > 0).derivation for n, text in enumerate(tags.split(BOUNDARY))]
+    return _word(tags).steps
 
 
 def _hash(text: str) -> int:
@@ -81,38 +97,52 @@ def _group(text: str, derived: bool) -> _Group:
     agreement = next((tag for tag in tags if tag[0] == "A" and tag[1:] in _PERSONS), "")
     kind = derivation + "+Prop" * ("Prop" in tags)
     mood = next((tag for tag in tags if tag in ("Imp", "Opt")), "")
-    values = text, kind, tags[0], case or tags[0] + mood, owner, agreement
+    values = text, kind, case or tags[0] + mood, owner, agreement
     return _Group(tags, derivation, features, tuple(map(_hash, values)))
 
 
 @cache
-def _features() -> dict[str, list[list[str]]]:
+def _features() -> dict[str, list[tuple[str, str]]]:
+    """Per tag: `Case` with `Case=Nom`, and so on."""
     lines = (DATA / "features.txt").read_text(encoding="utf-8").splitlines()
     rows = (line.split() for line in lines if line and not line.startswith("#"))
-    return {tag: [pair.split("=") for pair in pairs.split("|")] for tag, pairs in rows}
+    return {tag: [(pair.split("=")[0], pair) for pair in pairs.split("|")] for tag, pairs in rows}
 
 
-def _upos(groups: list[_Group]) -> str:
+@lru_cache(1 << 12)
+def _word(tags: str) -> _Word:
+    before, _, text = tags.rpartition(BOUNDARY)
+    group = _group(text, bool(before))
+    if not before:
+        pos, steps, chains = group.tags[0], (group.derivation,), (_hash(group.derivation),)
+        return _Word(pos, group, _UPOS.get(pos, "X"), group.features, steps, chains)
+    base = _word(before)
+    # gelme is a headword; gelmeme is not the same one.
+    chain = crc32(group.derivation.encode() + b"-" * ("Neg" in base.last.tags), base.chains[-1])
+    upos, features = _upos(base.upos, group), _inherited(base.features, group)
+    steps, chains = (*base.steps, group.derivation), (*base.chains, chain)
+    return _Word(base.stem_tag, group, upos, features, steps, chains)
+
+
+def _upos(before: str, group: _Group) -> str:
     """As in UD Turkish BOUN: a copula, `-ki` or a participle's suffix keeps the word's class."""
-    upos = _UPOS.get(groups[0].tags[0], "X")
-    for group in groups[1:]:
-        pos, how = group.tags[:2]
-        if how not in ("Zero", "Rel") and "VerbForm" not in group.features:
-            upos = _UPOS.get(pos, "X")
-        elif (pos, how, upos) == ("Noun", "Zero", "ADJ"):
-            upos = "NOUN"
-    return upos
+    pos, how = group.derivation.partition("+")[::2]
+    if how not in ("Zero", "Rel") and "VerbForm" not in group.features:
+        return _UPOS.get(pos, "X")
+    return "NOUN" if (pos, how, before) == ("Noun", "Zero", "ADJ") else before
 
 
-def _feats(groups: list[_Group]) -> str:
-    features: dict[str, str] = {}
-    for group in groups:
-        if "VerbForm" not in group.features and _INFLECTING.isdisjoint(group.tags):
-            features = {}
-        causative = features.get("Voice") == "Cau"
-        features |= group.features
-        if causative and features["Voice"] == "Pass":
-            features["Voice"] = "CauPass"
-        if group.derivation == "Adj+Zero":
-            features["VerbForm"] = "Part"
-    return "|".join(f"{name}={features[name]}" for name in sorted(features, key=str.lower))
+def _inherited(before: dict[str, str], group: _Group) -> dict[str, str]:
+    if "VerbForm" not in group.features and _INFLECTING.isdisjoint(group.tags):
+        return group.features
+    features = before | group.features
+    if before.get("Voice") == "Voice=Cau" and features["Voice"] == "Voice=Pass":
+        features["Voice"] = "Voice=CauPass"
+    if group.derivation == "Adj+Zero":
+        features["VerbForm"] = "VerbForm=Part"
+    return features
+
+
+@lru_cache(1 << 14)
+def _feats(*pairs: str) -> str:
+    return "|".join(sorted(pairs, key=str.lower))

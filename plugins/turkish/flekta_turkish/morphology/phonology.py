@@ -77,6 +77,14 @@ def spell(suffix: str, sound: Sound) -> Iterator[tuple[str, Sound]]:
         yield letters, after
 
 
+def clitics() -> set[str]:
+    return {
+        letters
+        for clitic, sound in product(_RULES["typing"]["clitics"], ANY_SOUND)
+        for letters, _ in spell(clitic, sound)
+    }
+
+
 def _letter(piece: str, sound: Sound) -> str:
     if piece in _RULES["harmony"]:
         return str(_RULES["harmony"][piece][sound.harmony])
