@@ -8,7 +8,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from flekta.categorisation.learners import LEARNERS, learn
-from flekta.categorisation.regression import probabilities_of, regress
+from flekta.categorisation.regression import Prior, probabilities_of, regress
 from flekta.categorisation.rows import Rows
 from flekta.categorisation.svm import fit_svm
 from flekta.categorisation.targets import Targets
@@ -87,9 +87,11 @@ def test_regression_recovers_a_known_weight_and_biases():
     scores = _random.normal(size=(2, 4000, 3))
     logits = 2 * scores[0] + [0.5, 0, -0.5]
     drawn = (logits + _random.gumbel(size=logits.shape)).argmax(axis=1)
-    weights, biases = regress(scores, np.eye(3, dtype=bool)[drawn], False, 1.0)
-    assert np.allclose(weights, [2, 0], atol=0.15) and np.allclose(biases, [0.5, 0, -0.5], atol=0.1)
+    weights, biases = regress(scores, np.eye(3, dtype=bool)[drawn], False, Prior(1.0))
+    assert np.allclose(weights.T, [2, 0], atol=0.15) and np.allclose(
+        biases, [0.5, 0, -0.5], atol=0.1
+    )
     marks = _random.random(logits.shape) < probabilities_of(logits - 1, True)
-    weights, biases = regress(scores, marks, True, 1.0)
-    assert np.allclose(weights, [2, 0], atol=0.15)
+    weights, biases = regress(scores, marks, True, Prior(1.0))
+    assert np.allclose(weights.T, [2, 0], atol=0.15)
     assert np.allclose(biases, [-0.5, -1, -1.5], atol=0.15)

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.extractor import count_corpus
 from flekta.categorisation.keys import keys_of
 from flekta.categorisation.privacy import EMAIL, PUNCTUATION, URL, WORD, kinds_of
 from flekta.text.documents import Documents
@@ -27,7 +26,7 @@ SECRETS = [
     ("4111 - 1111 - 1111", "5500 - 0000 - 0004"),
     ("+420 777 123 456", "+421 602 987 654"),
     ("(0212) 555 12 34'ten", "(0312) 444 98 76'ten"),
-    ("GB29 NWBK 6016 1331 9268 19", "GB82 NWBK 1234 5698 7654 32"),
+    ("GB29 NWBK 6016 1331 9268 19", "GB29 NWBK 1234 5698 7654 32"),
 ]
 
 

@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +65,7 @@ def test_doubtful_documents_keep_their_place_unlabelled(model):
     texts = ("--text", "", "--text", "qxzv wqpj", "--text", "Padl gól.")
     found = records(model, *texts, "--min-confidence", 0.2, "--top", 2, "--explain")
     assert [row["label"] for row in found] == [None, None, "sport"]
-    assert [entry["label"] for entry in found[2]["top"]][0] == "sport" and len(found[2]["top"]) == 2
+    assert found[2]["top"][0]["label"] == "sport" and len(found[2]["top"]) == 2
     assert found[2]["explanation"][0]["text"] == "gól"
 
 
@@ -89,7 +90,7 @@ def test_several_labels_through_the_commands(czech, tmp_path):
     rows = [{"text": text, "labels": [label]} for text, label in zip(texts, labels, strict=True)]
     rows += [
         {"text": f"{a['text']} {b['text']}", "labels": a["labels"] + b["labels"]}
-        for a, b in zip(rows, rows[1:], strict=False)
+        for a, b in pairwise(rows)
     ]
     (tmp_path / "mixed.jsonl").write_text("\n".join(map(json.dumps, rows)))
     assert "micro-F1" in run("train", tmp_path / "mixed.jsonl", "-l", "cs", "-o", tmp_path / "m")

@@ -51,6 +51,12 @@ def test_sequences_include_marks(terms):
     assert terms("tr", "tags", "Kitap okudum.")["NOUN VERB PUNCT"] == 1
 
 
+def test_style_keeps_marks_and_layout_and_the_lead_is_short(terms):
+    assert "^a ~, 0:0’a ¶a" in terms("tr", "style", "\nDün, 18:45’te\r\nGeldi\n")
+    assert terms("cs", "style", "PRŠÍ A MRZNE.") == terms("cs", "style", "Prší a\nmrzne.\n")
+    assert terms("cs", "lead", "Zákony, " * 29 + "vlády prezidenta") == {"zákon": 29, "vláda": 1}
+
+
 def test_character_ngrams_are_those_of_scikit_learn(terms):
     text = "příliš žluťoučký kůň úpěl ďábelské kůň"
     theirs = CountVectorizer(analyzer="char_wb", ngram_range=(2, 5)).build_analyzer()(text)

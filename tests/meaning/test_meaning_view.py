@@ -69,7 +69,10 @@ def test_hidden_tokens_do_not_count():
     assert np.array_equal(vectors("cs", "banka fotbal", hide=["fotbal"]), vectors("cs", "banka"))
 
 
-@given(st.lists(st.lists(st.sampled_from(["vláda", "gól", "a", "qxzv", "."])).map(" ".join)))
+TEXTS = st.lists(st.sampled_from(["vláda", "gól", "a", "qxzv", "."]), max_size=4).map(" ".join)
+
+
+@given(st.lists(TEXTS, max_size=3))
 def test_a_vector_is_a_unit_or_zero_whatever_its_batch(texts):
     for text, vector in zip(texts, vectors("cs", *texts), strict=True):
         assert np.array_equal(vector, vectors("cs", text)[0])

@@ -18,13 +18,13 @@ class Voter(NamedTuple):
 
 
 # Where every voter is right on the training documents, the first guess stands. So it favours
-# lemmas, which still serve for an author's next novel, over the punctuation of one edition.
+# common words, which still serve for an author's next novel, over one edition's punctuation.
 _VOTERS = {
-    "lemma:bare": (Voter(voters.bayes, 1.0), Voter(voters.bayes_svm, 1.2)),
-    "word:bare": (Voter(voters.flat_svm, 0.35),),
+    "lemma:bare": (Voter(voters.bayes, 0.5), Voter(voters.bayes_svm, 0.7)),
+    "word:bare": (Voter(voters.flat_svm, 0.8), Voter(voters.delta, 1.0)),
     "lead:bare": (Voter(voters.svm, 0.15),),
-    "chars:bare": (Voter(voters.svm, 0.35), Voter(voters.bayes, 0.35)),
-    "bigram:bare": (Voter(voters.bayes, 0.15),),
+    "chars:bare": (Voter(voters.svm, 0.35), Voter(voters.bayes, 0.2)),
+    "bigram:bare": (Voter(voters.bayes, 0.1),),
     "style": (Voter(voters.svm, 0.05), Voter(voters.bayes, 0.05)),
 }
 # These have thousands of terms in an article. In a larger corpus they would fill the memory.
@@ -44,7 +44,7 @@ def views_of(settings: Settings, analyser: Analyser, characters: int = 0) -> tup
 
 
 def voters_on(view: str, dense: bool) -> tuple[Voter, ...]:
-    return _VOTERS.get(view, (Voter(voters.discriminant if dense else voters.svm, 0.4),))
+    return _VOTERS.get(view, (Voter(voters.discriminant if dense else voters.svm, 0.5),))
 
 
 def _candidates(analyser: Analyser, characters: int) -> tuple[str, ...]:

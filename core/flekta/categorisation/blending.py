@@ -41,7 +41,10 @@ class _Member:
 
     def learn(self, documents: Array) -> tuple[Array, Array]:
         lesson = Lesson(self.block.rows, self.block.vocabulary.factors, self.targets, documents)
-        return self.voter.method(lesson)
+        weights, biases = self.voter.method(lesson)
+        if self.targets.several:
+            return weights, biases
+        return weights - weights.mean(axis=1, keepdims=True), biases - biases.mean()
 
     def scores(self, fold: Fold) -> Array:
         predictor = Linear.of(*self.learn(fold.trained))
@@ -96,12 +99,12 @@ def _added_up(
 ) -> tuple[list[_Block], Linear]:
     """The first view stays even without a say: it tells a text of known words from noise."""
     everything = np.arange(len(members[0].targets))
-    chosen = np.flatnonzero(result.weights).tolist()
+    chosen = np.flatnonzero(result.weights.any(axis=1)).tolist()
     learnt = ordered_map(lambda place: members[place].learn(everything), chosen, jobs)
     first, biases = members[0].block, result.biases.copy()
     sums = {first: np.zeros((first.rows.width, len(biases)), np.float32)}
     for place, (weights, own_biases) in zip(chosen, learnt, strict=True):
-        block, factor = members[place].block, float(result.weights[place])
+        block, factor = members[place].block, result.weights[place].astype(np.float32)
         sums[block] = sums.get(block, 0) + factor * weights
         biases += factor * own_biases
     return list(sums), Linear.of(np.concatenate(list(sums.values())), biases)

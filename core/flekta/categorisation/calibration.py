@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from flekta.categorisation.predictions import Predictions
-from flekta.categorisation.regression import probabilities_of, regress
+from flekta.categorisation.regression import Prior, probabilities_of, regress
 from flekta.categorisation.targets import Targets
 from flekta.text.columns import Array, Flags
 
@@ -48,10 +48,11 @@ def calibrate(scores: Array, targets: Targets, informed: Flags) -> Calibration:
     if not len(scores):
         return calibration
     if not targets.several:
-        (scale,), _ = regress(scores[None], marks, False, _FIXED)
+        scale = regress(scores[None], marks, False, Prior(_FIXED))[0][0, 0]
         return replace(calibration, scale=max(float(scale), 0.01 / (float(scores.std()) or 1.0)))
     best = np.broadcast_to(scores.max(axis=1, keepdims=True), scores.shape)
-    (scale, rivalry), biases = regress(np.stack([scores, best]), marks, True, 3.0)
+    weights, biases = regress(np.stack([scores, best]), marks, True, Prior(3.0))
+    scale, rivalry = weights[:, 0]
     calibration = replace(
         calibration, scale=float(scale), rivalry=float(rivalry), biases=tuple(biases.tolist())
     )

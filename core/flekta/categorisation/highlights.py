@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from flekta.categorisation.counts import Counts
 from flekta.categorisation.linear import Linear
 from flekta.categorisation.tree import Tree
 from flekta.text.columns import Array
+from flekta.text.spelling import strip_diacritics
 
 PER_LABEL = 100
-# Others are left out where these exist: one word has dozens of character n-grams.
-_READABLE = ("word", "lemma", "stem", "chunk", "bigram")
+# In a blend these would repeat the lemmas: one word has dozens of character n-grams.
+_REDUNDANT = ("word:bare", "lead:bare", "chars:bare", "bigram:bare", "prefix5:bare")
 
 
 def highlights(
@@ -25,7 +26,7 @@ def highlights(
     strongest: list[Array] = []
     columns = np.zeros(0, np.intp)
     if isinstance(predictor, Linear):
-        strongest = predictor.strongest(_prominence(classifier), PER_LABEL)
+        strongest = predictor.strongest(_shown(classifier), PER_LABEL)
         columns = np.unique(np.concatenate(strongest))
     elif isinstance(predictor, Tree):
         columns = np.unique(predictor.terms[predictor.terms >= 0])
@@ -33,9 +34,16 @@ def highlights(
     return names, tuple(tuple(terms.tolist()) for terms in strongest)
 
 
-def _prominence(classifier: Classifier) -> Array:
+def with_diacritics(names: Mapping[int, str], lemmas: Counts) -> dict[int, str]:
+    """`lemma:lekar` as the training documents most often spell it: `lemma:lékař`."""
+    columns = lemmas.rows.frequencies().argsort(kind="stable")
+    spelt = [f"lemma:{name}" for name in lemmas.names(columns)]
+    commonest = dict(zip(strip_diacritics("\n".join(spelt)).split("\n"), spelt, strict=False))
+    return {column: commonest.get(name, name) for column, name in names.items()}
+
+
+def _shown(classifier: Classifier) -> Array:
+    """The columns to choose from."""
     vocabularies = classifier.space.vocabularies
-    shown = [not vocabulary.dense for vocabulary in vocabularies]
-    readable = [vocabulary.view.partition(":")[0] in _READABLE for vocabulary in vocabularies]
-    flags = readable if classifier.blend and any(readable) else shown
-    return np.repeat(flags, [len(vocabulary) for vocabulary in vocabularies])
+    flags = [not (v.dense or (classifier.blend and v.view in _REDUNDANT)) for v in vocabularies]
+    return np.flatnonzero(np.repeat(flags, [len(vocabulary) for vocabulary in vocabularies]))

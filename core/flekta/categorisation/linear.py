@@ -52,11 +52,11 @@ class Linear:
         levels = self.levels[rows.indices, labels[owners(rows.indptr)]]
         return np.asarray((levels - means) * self.steps[rows.indices] * self._values(rows))
 
-    def strongest(self, prominence: Array, count: int) -> list[Array]:
-        """Per label, the terms that speak most for it, the strongest first."""
-        means = self.levels.mean(axis=1, dtype=np.float32)
-        scales = (self.steps * prominence).astype(np.float32)
-        return [_best((column - means) * scales, count) for column in self.levels.T]
+    def strongest(self, terms: Array, count: int) -> list[Array]:
+        """Per label, those of `terms` that speak most for it, the strongest first."""
+        levels, steps = self.levels[terms], self.steps[terms]
+        means = levels.mean(axis=1, dtype=np.float32)
+        return [terms[_best((column - means) * steps, count)] for column in levels.T]
 
     def _values(self, rows: Rows) -> Array:
         return np.ones_like(rows.data) if self.binary else rows.data

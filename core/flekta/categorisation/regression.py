@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from flekta.text.columns import Array, Flags
 
 _MOST_STEPS = 30
-_WEIGHT_PENALTY = 0.01
+_LOOSE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """Squared penalties, for scores of unit spread."""
+
+    biases: float  # Draws each label's bias towards 0.
+    weights: float = _LOOSE  # Draws each source's weight towards `guess`.
+    guess: Array | float = 0.0
+    by_label: float | None = None  # Lets each label's weights depart from the shared ones.
 
 
 def probabilities_of(logits: Array, several: bool) -> Array:
@@ -23,84 +35,97 @@ def spreads_of(scores: Array, several: bool) -> Array:
 
 
 def regress(
-    scores: Array,
-    marks: Flags,
-    several: bool,
-    bias_penalty: float,
-    importance: Array | None = None,
-    weight_penalty: float = _WEIGHT_PENALTY,
-    prior: Array | None = None,
+    scores: Array, marks: Flags, several: bool, prior: Prior, importance: Array | None = None
 ) -> tuple[Array, Array]:
-    """A weight for each source of `scores` (source × document × label), and a bias per label.
+    """Weights (source × label) for `scores` (source × document × label), and a bias per label.
 
-    Newton's method on the log loss, with a squared penalty on both. `importance` weighs documents.
-    The penalty draws each weight towards its `prior`, given for scores of unit spread, or to 0.
+    Newton's method on the log loss. `importance` weighs documents. With one label per document,
+    weights that differ by label are meant for scores whose mean over the labels is 0.
     """
     sources, documents, labels = scores.shape
     spreads = np.maximum(spreads_of(scores, several), 1e-12)
-    inputs = _centred(scores, several) / spreads[:, None, None]
-    importance = (np.ones(documents) if importance is None else importance)[:, None]
+    ones = np.ones((1, documents, labels))
+    # The last source, of ones, carries the biases.
+    inputs = np.concatenate([_centred(scores, several) / spreads[:, None, None], ones])
+    own = [prior.biases] if prior.by_label is None else [prior.by_label] * sources + [prior.biases]
+    penalties = np.concatenate([[prior.weights] * sources, [_LOOSE], np.repeat(own, labels)])
+    start = np.zeros(len(penalties))
+    start[:sources] = prior.guess
     # As in Platt's scaling, the marks are softened: a few right answers do not prove certainty.
     doubt = 1 / (marks.sum() + 2)
     wanted = marks * (1 - doubt) + doubt / labels
-    penalties = np.repeat([weight_penalty, bias_penalty], [sources, labels])
-    if several:  # One more source, of ones, carries what all the biases share.
-        inputs = np.concatenate([inputs, np.ones((1, documents, labels))])
-        penalties = np.insert(penalties, sources, _WEIGHT_PENALTY)
-    start = np.zeros(len(penalties))
-    start[:sources] = 0 if prior is None else prior
-    solution = _minimise(inputs, wanted, several, importance, penalties, start)
-    weights, biases = solution[:sources] / spreads, solution[-labels:]
+    importance = np.ones(documents) if importance is None else importance
+    problem = _Problem(inputs, len(own), wanted, several, importance[:, None])
+    table = problem.table(_minimise(problem, penalties, start))
+    weights, biases = table[:-1] / spreads[:, None], table[-1]
     if several:
-        biases = biases + solution[sources] - weights @ scores.mean(axis=(1, 2))
+        biases = biases - scores.mean(axis=(1, 2)) @ weights
     # The last digits depend on how many threads the linear algebra had.
-    return _rounded(weights), biases.round(4)
+    return np.vectorize(lambda value: float(f"{value:.4g}"))(weights), biases.round(4)
 
 
-def _centred(scores: Array, several: bool) -> Array:
-    return np.asarray(scores - scores.mean(axis=(1, 2) if several else 2, keepdims=True))
+@dataclass(frozen=True, eq=False)
+class _Problem:
+    """A point has a weight per input, and then one per label for each of the last `own` inputs."""
 
+    inputs: Array
+    own: int
+    wanted: Array
+    several: bool
+    importance: Array
 
-def _minimise(
-    inputs: Array, wanted: Array, several: bool, importance: Array, penalties: Array, start: Array
-) -> Array:
-    sources = len(inputs)
+    def table(self, point: Array) -> Array:
+        """Input × label."""
+        shared = len(self.inputs)
+        table = point[:shared, None].repeat(self.wanted.shape[1], axis=1)
+        table[-self.own :] += point[shared:].reshape(self.own, -1)
+        return table
 
-    def loss_at(point: Array) -> tuple[float, Array]:
+    def loss(self, point: Array) -> tuple[float, Array]:
         guess = probabilities_of(
-            np.tensordot(point[:sources], inputs, 1) + point[sources:], several
+            np.einsum("il,idl->dl", self.table(point), self.inputs), self.several
         )
-        losses = wanted * np.log(guess + 1e-300)
-        if several:
-            losses += (1 - wanted) * np.log(1 - guess + 1e-300)
-        return float(penalties @ (point - start) ** 2 / 2 - (importance * losses).sum()), guess
+        losses = self.wanted * np.log(guess + 1e-300)
+        if self.several:
+            losses += (1 - self.wanted) * np.log(1 - guess + 1e-300)
+        return float(-(self.importance * losses).sum()), guess
+
+    def gradient(self, guess: Array) -> Array:
+        table = np.einsum("idl,dl->il", self.inputs, self.importance * (guess - self.wanted))
+        return np.concatenate([table.sum(axis=1), table[-self.own :].ravel()])
+
+    def curvature(self, guess: Array) -> Array:
+        own, labels = self.own, guess.shape[1]
+        weighted = self.inputs * (self.importance * guess * ((1 - guess) if self.several else 1))
+        pairs = weighted.transpose(2, 0, 1).copy() @ self.inputs.transpose(2, 1, 0).copy()
+        across = pairs[:, :, -own:].transpose(1, 2, 0).reshape(-1, own * labels)
+        within = np.einsum("lij,lm->iljm", pairs[:, -own:, -own:], np.eye(labels))
+        within = within.reshape(own * labels, -1)
+        curvature = np.block([[pairs.sum(axis=0), across], [across.T, within]])
+        if not self.several:
+            parts = self.inputs * (guess * np.sqrt(self.importance))
+            means = np.concatenate([parts.sum(axis=2).T, *parts[-own:]], axis=1)
+            curvature -= means.T @ means
+        return curvature
+
+
+def _minimise(problem: _Problem, penalties: Array, start: Array) -> Array:
+    def loss_at(point: Array) -> tuple[float, Array]:
+        loss, guess = problem.loss(point)
+        return loss + float(penalties @ (point - start) ** 2 / 2), guess
 
     point = start
     loss, guess = loss_at(point)
     for _ in range(_MOST_STEPS):
-        errors = importance * (guess - wanted)
-        gradient = np.concatenate([np.tensordot(inputs, errors, 2), errors.sum(axis=0)])
-        curvature = _curvature(inputs, guess, several, importance) + np.diag(penalties)
-        step = np.linalg.solve(curvature, gradient + penalties * (point - start))
+        gradient = problem.gradient(guess) + penalties * (point - start)
+        step = np.linalg.solve(problem.curvature(guess) + np.diag(penalties), gradient)
         while (trial := loss_at(point - step))[0] > loss and abs(step).max() > 1e-6:
             step /= 2
         gain, point, (loss, guess) = loss - trial[0], point - step, trial
-        if gain < 1e-3:
+        if gain < 1e-2:
             break
     return point
 
 
-def _curvature(inputs: Array, guess: Array, several: bool, importance: Array) -> Array:
-    spread = importance * guess * ((1 - guess) if several else 1)
-    weighted = inputs * spread
-    across = weighted.sum(axis=1)
-    among = np.tensordot(weighted, inputs, ((1, 2), (1, 2)))
-    curvature = np.block([[among, across], [across.T, np.diag(spread.sum(axis=0))]])
-    if not several:
-        means = np.concatenate([(inputs * guess).sum(axis=2).T, guess], axis=1)
-        curvature -= means.T @ (importance * means)
-    return curvature
-
-
-def _rounded(values: Array) -> Array:
-    return np.array([float(f"{value:.4g}") for value in values])
+def _centred(scores: Array, several: bool) -> Array:
+    return np.asarray(scores - scores.mean(axis=(1, 2) if several else 2, keepdims=True))

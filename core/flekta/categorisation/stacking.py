@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.categorisation.regression import regress, spreads_of
+from flekta.categorisation.regression import Prior, regress, spreads_of
 from flekta.categorisation.targets import Targets
 from flekta.text.columns import Array
 
 _FIRMNESS = 10.0  # Of the first guess at the weights, and of biases of 0.
+# Punctuation may mark one label out and say nothing of the rest, so each gets weights of its own.
+_LABEL_FIRMNESS, _MOST_LABELS_APART = 100.0, 60
 _LEAST_SHARE = 0.025  # A voter with less is not worth its time in `classify`.
 _LEAST_SPREAD = 1e-5
 _MOST_SCORES = 500_000  # Of each voter.
@@ -18,7 +20,7 @@ _MOST_SCORES = 500_000  # Of each voter.
 
 @dataclass(frozen=True, eq=False)
 class Stack:
-    weights: Array  # Per voter: what its scores are multiplied by. Never negative.
+    weights: Array  # Voter × label: what the scores are multiplied by.
     biases: Array  # Per label.
     shares: Array  # Per voter: its part in the spread of the sum. They add up to 1.
 
@@ -32,28 +34,28 @@ class Stack:
 
 def stack(scores: Array, targets: Targets, guess: Array) -> Stack:
     """`scores` is voter × document × label. `guess` gives weights for scores of unit spread."""
+    labels = len(targets.labels)
     sample = np.arange(0, len(targets), 1 + targets.marks.size // _MOST_SCORES)
     scores, targets = scores[:, sample].astype(np.float64), targets.take(sample)
     spreads = spreads_of(scores, targets.several) if len(sample) else np.zeros(len(guess))
+
+    def fitted(voters: Array, by_label: float | None) -> Stack:
+        prior = Prior(_FIRMNESS, _FIRMNESS, guess[voters], by_label)
+        weights = np.zeros((len(guess), labels))
+        weights[voters], biases = regress(
+            scores[voters], targets.marks, targets.several, prior, _importance(targets)
+        )
+        says = np.maximum(weights.mean(axis=1), 0) * spreads
+        return Stack(weights, biases, says / (says.sum() or 1.0))
+
     voters = np.flatnonzero(spreads > _LEAST_SPREAD)
     while len(voters):
-        found, biases = regress(
-            scores[voters],
-            targets.marks,
-            targets.several,
-            _FIRMNESS,
-            _importance(targets),
-            _FIRMNESS,
-            guess[voters],
-        )
-        weights = np.zeros(len(guess))
-        weights[voters] = found
-        says = weights * spreads
-        worthy = np.flatnonzero(says > _LEAST_SHARE * says[says > 0].sum())
+        shared = fitted(voters, None)
+        worthy = np.flatnonzero(shared.shares > _LEAST_SHARE)
         if len(worthy) == len(voters):
-            return Stack(weights, biases, says / says.sum())
+            return fitted(voters, _LABEL_FIRMNESS) if labels <= _MOST_LABELS_APART else shared
         voters = worthy
-    return Stack(guess, np.zeros(len(targets.labels)), guess / guess.sum())
+    return Stack(guess[:, None].repeat(labels, axis=1), np.zeros(labels), guess / guess.sum())
 
 
 def _importance(targets: Targets) -> Array | None:

@@ -49,13 +49,13 @@ class Teacher:
         return np.asarray(vectors, np.float32).reshape(len(texts), self.width)
 
     def read_words(self, words: Sequence[str]) -> Array:
-        """Word × 2 × dimension: each word alone, at the middle layer and at the last.
+        """Word × 3 × dimension: each word alone, at the first, the middle and the last layer.
 
-        The last layer guesses at a whole sentence. The middle one keeps more of the word.
+        The last layer guesses at a whole sentence. The others keep more of the word.
         """
         import torch
 
-        readings = np.empty((len(words), 2, self.width), np.float32)
+        readings = np.empty((len(words), 3, self.width), np.float32)
         sizes = self.count_pieces(words)
         for size in np.unique(sizes):  # Words of one size need no padding.
             rows = np.flatnonzero(sizes == size)
@@ -64,8 +64,9 @@ class Teacher:
                 network = self._model.transformers_model
                 layers = network(**pieces.to(network.device), output_hidden_states=True)
                 states = layers.hidden_states
-                readings[rows, 0] = states[len(states) // 2][:, 1:-1].mean(dim=1).cpu().numpy()
-                readings[rows, 1] = states[-1].mean(dim=1).cpu().numpy()
+                inner = [states[layer][:, 1:-1] for layer in (0, len(states) // 2)]
+                means = [state.mean(dim=1) for state in (*inner, states[-1])]
+                readings[rows] = torch.stack(means, dim=1).cpu().numpy()
         return readings
 
     def count_pieces(self, words: Sequence[str]) -> Array:

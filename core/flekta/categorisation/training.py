@@ -16,13 +16,14 @@ from flekta.categorisation.classifier import Classifier, held_out, judged, score
 from flekta.categorisation.counts import Counts
 from flekta.categorisation.extractor import Extractor, count_corpus
 from flekta.categorisation.folds import FOLDS, Fold, make_folds, twins
-from flekta.categorisation.highlights import highlights
+from flekta.categorisation.highlights import highlights, with_diacritics
 from flekta.categorisation.learners import Predictor, learn
 from flekta.categorisation.model import Model
 from flekta.categorisation.selection import rank
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.space import Space, fit_space
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.views import parse_views
 from flekta.errors import FlektaError
 from flekta.parallel import ordered_map
 from flekta.text.batch import Batch
@@ -49,12 +50,16 @@ def train(
     _name_rare_labels(targets, groups)
     characters = sum(sum(map(len, batch.texts)) for batch in waiting)
     views = auto.views_of(settings, analyser, characters)
-    counts = count_corpus(analyser, _drained(waiting, advance), views, jobs)
+    # A blend drops diacritics. One more view remembers them, for the terms that people will read.
+    spelling = parse_views("lemma", analyser.language) if settings.blends else ()
+    counts = count_corpus(analyser, _drained(waiting, advance), views + spelling, jobs)
+    lemmas = counts.pop() if spelling else None
     if not any(len(counted.rows.data) for counted in counts):
         raise FlektaError("The documents have no words to learn from. Is this the text column?")
     classifier = fit(counts, targets, settings, groups, jobs)
     used = [[view.name for view in views].index(name) for name in classifier.views]
     names, strongest = highlights(classifier, [counts[view] for view in used])
+    names = names if lemmas is None else with_diacritics(names, lemmas)
     sizes = tuple(targets.sizes.tolist())
     extractor = Extractor(analyser, tuple(views[view] for view in used))
     return Model(extractor, classifier, settings, sizes, names, strongest, text_columns)

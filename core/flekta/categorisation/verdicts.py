@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -66,7 +66,12 @@ def least_sure(
     singles = (single for result in results for single in _doubtful(*result, count))
     chosen = heapq.nsmallest(count, singles, key=lambda single: single[1][0].sureness)
     # An empty column `label` gives way to the guesses, or `train` would not find them.
-    filled = {n for batch, _ in chosen for n, cells in batch.metadata.table.items() if cells[0] not in (None, "")}
+    filled = {
+        n
+        for batch, _ in chosen
+        for n, cells in batch.metadata.table.items()
+        if cells[0] not in (None, "")
+    }
     for batch, verdicts in chosen:
         columns = batch.metadata.table.items()
         table = {n: cells for n, cells in columns if n in filled or n.strip().lower() != "label"}

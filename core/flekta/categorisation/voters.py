@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from flekta.categorisation.discriminants import Moments, by_angle, by_distance
 from flekta.categorisation.rows import Rows
 from flekta.categorisation.svm import fit_svm
 from flekta.categorisation.targets import Targets
@@ -15,8 +16,7 @@ from flekta.text.columns import Array
 
 _TOLERANCE = 0.1  # A blend evens out what each SVM leaves unfinished.
 _SMOOTHING = 0.3  # In mean values of a term.
-_SHRINKAGE = 0.7
-_VECTORS_AT_ONCE = 1 << 14
+_COMMONEST = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,21 +57,21 @@ def bayes(lesson: Lesson) -> tuple[Array, Array]:
 
 
 def discriminant(lesson: Lesson) -> tuple[Array, Array]:
-    """Linear discriminant analysis of a dense view, its covariance shrunk towards a sphere."""
-    rows, marks = lesson.rows, lesson.marks[lesson.rows.sizes > 0]
-    vectors, sizes = rows.data.reshape(-1, rows.width), np.maximum(marks.sum(axis=0), 1)
-    sums, scatter = np.zeros((rows.width, len(sizes))), np.zeros((rows.width, rows.width))
-    for first in range(0, len(vectors), _VECTORS_AT_ONCE):
-        part = slice(first, first + _VECTORS_AT_ONCE)
-        block = vectors[part].astype(np.float64)
-        sums += block.T @ marks[part]
-        block *= np.sqrt(marks[part].sum(axis=1, keepdims=True))
-        scatter += block.T @ block
-    means = sums / sizes
-    within = (scatter - means @ sums.T) / sizes.sum()
-    sphere = max(within.trace() / rows.width, 1e-6) * np.eye(rows.width)
-    weights = np.linalg.solve(within + _SHRINKAGE * (sphere - within), means)
-    return weights.astype(np.float32), -(weights * means).sum(axis=0) / 2
+    """For a dense view."""
+    weights, biases = by_distance(_moments(lesson, np.arange(lesson.rows.width)), 0.7)
+    return weights.astype(np.float32), biases
+
+
+def delta(lesson: Lesson) -> tuple[Array, Array]:
+    """By the commonest terms alone, whose rates an author keeps from one subject to the next."""
+    columns = lesson.idf.argsort(kind="stable")[:_COMMONEST]
+    weights = np.zeros((lesson.rows.width, len(lesson.targets.labels)), np.float32)
+    weights[columns], biases = by_angle(_moments(lesson, columns), 0.5)
+    return weights, biases
+
+
+def _moments(lesson: Lesson, columns: Array) -> Moments:
+    return Moments.of(lesson.rows, columns, lesson.documents, lesson.targets.marks)
 
 
 def _rescaled_svm(lesson: Lesson, factors: Array) -> tuple[Array, Array]:

@@ -9,7 +9,15 @@ from typing import Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import Jobs, ModelFile, MovedBackend, Output, Scheduler, output_format
+from flekta.cli.options import (
+    Jobs,
+    ModelFile,
+    MovedBackend,
+    Output,
+    Scheduler,
+    analyser_files,
+    output_format,
+)
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
@@ -73,7 +81,7 @@ def classify(
     model = load_model(model_file, backend)
     request = verdicts.Request(min_confidence, top or 0, explain, least_sure)
     batches = read(inputs, model.analyser.language.files, reading, model_columns=model.text_columns)
-    with open_output(output, inputs=[model_file, *(inputs or ())]) as file:
+    with open_output(output, [model_file, *(inputs or ()), *analyser_files(backend)]) as file:
         if form is Format.XLSX and file.isatty():
             raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
         results = ordered_map(partial(verdicts.judge, model, request), batches, jobs, scheduler)

@@ -37,7 +37,8 @@ def inspect(
 
 def print_views(model: Model) -> None:
     """What `auto` chose."""
-    shares = sorted(model.classifier.blend.items(), key=lambda pair: -pair[1])
+    ranked = sorted(model.classifier.blend.items(), key=lambda pair: -pair[1])
+    shares = [(name.removesuffix(":bare"), share) for name, share in ranked if share]
     if shares:
         print(console.printable("Chose " + ", ".join(f"{n} {s:.0%}" for n, s in shares) + "."))
 
@@ -113,4 +114,4 @@ def _term(model: Model, column: int) -> str:
     view, _, term = model.names.get(column, "?:?").partition(":")
     shown = f'"{term}"' if " " in term or not any(map(str.isalnum, term)) else term
     plain = model.settings.blends or len(model.extractor.views) == 1
-    return shown if plain and view not in ("meaning", "embedding") else f"{view}:{shown}"
+    return shown if plain and view not in ("meaning", "embedding", "style") else f"{view}:{shown}"

@@ -9,7 +9,7 @@ import typer
 
 from flekta.cli import console
 from flekta.cli.inspect import print_expectation, print_views
-from flekta.cli.options import BackendName, Dictionary, Jobs, Lang
+from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, analyser_files
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 
@@ -29,7 +29,7 @@ def train(
         typer.Option(
             metavar="SPEC",
             help="auto, or views joined by +: word, lemma, stem, prefix4 to prefix7, chunk, "
-            "bigram, lemma-bigram, chars, tags, style, stem-stemtag, stem-wordtag, "
+            "bigram, lemma-bigram, lead, chars, tags, style, stem-stemtag, stem-wordtag, "
             "prefix5-stemtag, prefix5-wordtag, meaning, embedding.",
             rich_help_panel=_METHOD,
         ),
@@ -84,7 +84,7 @@ def train(
     from flekta.storage import check_output
 
     settings = Settings(features, select, weights, learner)
-    check_output(output, [*(corpus or ()), *filter(None, [dictionary])])
+    check_output(output, [*(corpus or ()), *analyser_files(backend, dictionary)])
     analyser = load(lang, backend, dictionary)
     batches = read(corpus, analyser.language.files, reading, labelled=True)
     with console.progress("Training") as advance:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.options import BackendName, Lang
+from flekta.cli.options import BackendName, Lang, analyser_files
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 
@@ -43,7 +43,7 @@ def vectors(
     from flekta.datasets import read
     from flekta.storage import check_output
 
-    check_output(output, inputs or ())
+    check_output(output, [*(inputs or ()), *analyser_files(backend)])
     analyser = load(lang, backend)
     batches = read(inputs, analyser.language.files, reading) if inputs or reading.texts else ()
     with console.progress("Reading words") as advance:

@@ -12,6 +12,7 @@ from flekta.text.columns import Array, Column
 
 DIMENSIONS = 256
 _WHITENING = 0.25  # At 0 a few broad axes rule; at 0.5 all count alike, the noisy ones too.
+_LEVELLING = 0.5  # At 0 a word weighs as far as it lies from the centre; at 1 all weigh alike.
 _HALF_WEIGHT = 1e-3  # A word with this share of running text counts half.
 _ENDING, _ENDING_DOUBT = 3, 20
 _NEIGHBOURS, _WELL_KNOWN, _PULL = 20, 10_000, 0.5
@@ -34,6 +35,7 @@ def word_vectors(readings: Array, axes: Axes, lexemes: Sequence[Lexeme]) -> Arra
     vectors = (readings.reshape(len(readings), -1) - axes.centre) @ axes.projection
     vectors -= _of_endings(vectors, [lexeme.forms[0] for lexeme in lexemes])
     vectors += _PULL * _of_neighbours(vectors)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) ** _LEVELLING
     shares = np.array([lexeme.share for lexeme in lexemes])
     weighted: Array = vectors * (_HALF_WEIGHT / (_HALF_WEIGHT + shares))[:, None]
     return weighted

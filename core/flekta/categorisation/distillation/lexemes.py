@@ -12,6 +12,8 @@ from flekta.text.conventions import Orthography
 from flekta.text.documents import Depth
 from flekta.text.spelling import strip_diacritics
 
+_FORMS_TRIED = 4
+
 
 @dataclass(frozen=True)
 class Lexeme:
@@ -37,15 +39,21 @@ def lexemes_of(analyser: Analyser, shares: Mapping[str, float]) -> list[Lexeme]:
 
 def spellings_for(
     teacher: Teacher, lexemes: Sequence[Lexeme], orthography: Orthography
-) -> list[str]:
-    """What the teacher is shown: each commonest form, with a capital if it knows it better so.
+) -> tuple[list[str], list[str]]:
+    """What the teacher is shown of each lexeme: its commonest form, and one more.
 
-    The lemma will not do. A Turkish verb's is a bare stem, which running text seldom has.
+    The teacher misreads many a form, but seldom two alike. The lemma alone will not do: a Turkish
+    verb's is a bare stem, which running text seldom has.
     """
-    small = [lexeme.forms[0] for lexeme in lexemes]
-    capital = [_capitalised(form, orthography) for form in small]
-    better = teacher.count_pieces(capital) < teacher.count_pieces(small)
-    return [b if is_name else a for a, b, is_name in zip(small, capital, better, strict=True)]
+    others = [
+        [form for form in (lexeme.lemma, *lexeme.forms[1:_FORMS_TRIED]) if form != lexeme.forms[0]]
+        or [lexeme.lemma]
+        for lexeme in lexemes
+    ]
+    pieces = iter(teacher.count_pieces([form for forms in others for form in forms]))
+    seconds = [min(forms, key=lambda _: next(pieces)) for forms in others]
+    firsts = [lexeme.forms[0] for lexeme in lexemes]
+    return _best_known(teacher, firsts, orthography), _best_known(teacher, seconds, orthography)
 
 
 def rows_of(lexemes: Sequence[Lexeme]) -> dict[str, int]:
@@ -60,6 +68,13 @@ def rows_of(lexemes: Sequence[Lexeme]) -> dict[str, int]:
         for word, row in rows.items()
         if (bare := strip_diacritics(word)) == word or rows[bare] != row
     }
+
+
+def _best_known(teacher: Teacher, small: list[str], orthography: Orthography) -> list[str]:
+    """With a capital where the teacher knows the form better so."""
+    capital = [_capitalised(form, orthography) for form in small]
+    better = teacher.count_pieces(capital) < teacher.count_pieces(small)
+    return [b if is_name else a for a, b, is_name in zip(small, capital, better, strict=True)]
 
 
 def _capitalised(form: str, orthography: Orthography) -> str:
