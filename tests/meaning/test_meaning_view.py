@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -8,18 +9,23 @@ from hypothesis import strategies as st
 import flekta
 from flekta.categorisation.meaning import meaning_view
 from flekta.categorisation.word_vectors import NO_ROW, Axes, Finder, WordVectors
+from flekta.categorisation.words import Passage
 from flekta.errors import FlektaError
-from flekta.text.conventions import Orthography
 
 # Stored models check these. A rebuilt table must keep them.
 SPACES = {"cs": "CSSPACE", "tr": "TRSPACE"}
 
 
-def vectors(lang, *texts, hide=()):
-    analyser = flekta.load(lang)
-    documents = analyser.analyze(texts)
-    hidden = np.array([form in hide for form in documents.forms], bool)
-    return meaning_view(analyser.language).vectors(documents, hidden)
+load = cache(flekta.load)
+
+
+def passage(lang, *texts, backend=None):
+    analyser = load(lang, backend)
+    return Passage(analyser.analyze(texts), analyser.language.orthography.fold)
+
+
+def vectors(lang, *texts):
+    return meaning_view(load(lang).language).vectors(passage(lang, *texts))
 
 
 @pytest.mark.parametrize("lang", SPACES)
@@ -66,7 +72,7 @@ def test_nothing_known_gives_zeros():
 
 
 def test_hidden_tokens_do_not_count():
-    assert np.array_equal(vectors("cs", "banka fotbal", hide=["fotbal"]), vectors("cs", "banka"))
+    assert np.array_equal(vectors("cs", "banka fotbal@example.org"), vectors("cs", "banka"))
 
 
 TEXTS = st.lists(st.sampled_from(["vláda", "gól", "a", "qxzv", "."]), max_size=4).map(" ".join)
@@ -80,20 +86,18 @@ def test_a_vector_is_a_unit_or_zero_whatever_its_batch(texts):
 
 
 def test_shares_add_up_to_the_product():
-    analyser = flekta.load("tr")
-    documents = analyser.analyze(["Kaleci penaltıyı kurtardı.", "", "qxzv banka"])
-    view, hidden = meaning_view(analyser.language), np.zeros(len(documents.forms), bool)
+    texts = passage("tr", "Kaleci penaltıyı kurtardı.", "", "qxzv banka")
+    view = meaning_view(load("tr").language)
     directions = np.random.default_rng(0).normal(size=(3, 256)).astype(np.float32)
-    shares = np.split(view.shares(documents, hidden, directions), documents.token_offsets[1:-1])
-    products = (view.vectors(documents, hidden) * directions).sum(axis=1)
+    shares = np.split(view.shares(texts, directions), texts.offsets[1:-1])
+    products = (view.vectors(texts) * directions).sum(axis=1)
     assert [part.sum() for part in shares] == pytest.approx(products, abs=1e-4)
 
 
 def test_an_unknown_lemma_falls_back_on_the_longest_known_beginning():
-    find = Finder({"hurikan": 0, "huri": 1, "hur": 2, "byt": 3, "být": 4}, Orthography())
-    documents = flekta.load("cs", "prefix").analyze(["Hurikánového #hurikán hurá byt být"])
-    unanalysed = replace(documents, analyses=None)
-    assert find(unanalysed).tolist() == [0, 0, NO_ROW, 3, 4]
+    find = Finder({"hurikan": 0, "huri": 1, "hur": 2, "byt": 3, "být": 4})
+    words = passage("cs", "Hurikánového #hurikán hurá byt být", backend="prefix")
+    assert find(words).tolist() == [0, 0, NO_ROW, 3, 4]
 
 
 def test_a_table_survives_its_file(tmp_path):

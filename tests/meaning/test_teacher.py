@@ -18,7 +18,7 @@ pytestmark = pytest.mark.outside
 def embedded(*texts, model=None):
     analyser = flekta.load("tr")
     passage = Passage(analyser.analyze(texts), analyser.language.orthography.fold)
-    return embedding_view(analyser.language, model).vectors(passage.documents, passage.hidden)
+    return embedding_view(analyser.language, model).vectors(passage)
 
 
 def test_the_view_is_the_model_itself_from_the_hub_or_a_folder(tmp_path):

@@ -50,7 +50,7 @@ class Counts:
 
 def count(view: AnyView, passage: Passage) -> Counts:
     if isinstance(view, DenseView):
-        rows = Rows.full(view.vectors(passage.documents, passage.hidden))
+        rows = Rows.full(view.vectors(passage))
         keys = np.arange(rows.width) << (KEY_BITS - rows.width.bit_length())
         return Counts(view.name, rows, keys, lambda at: list(map(str, at.tolist())), dense=True)
     return count_terms(view.name, view.terms(passage), passage.offsets)

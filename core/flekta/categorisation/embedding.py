@@ -11,6 +11,7 @@ import numpy as np
 from flekta.analysis.declarations import Language
 from flekta.categorisation.dense import DenseView
 from flekta.categorisation.teacher import DEFAULT_TEACHER, Teacher
+from flekta.categorisation.words import Passage
 from flekta.text.columns import Array, Flags
 from flekta.text.documents import Depth, Documents
 
@@ -25,11 +26,10 @@ def embedding_view(language: Language, model: str | None = None) -> DenseView:
     return DenseView(name, Depth.TOKENS, teacher.checksum(), vectors)
 
 
-def _vectors(
-    teacher: Teacher, fold: Callable[[str], str], documents: Documents, hidden: Flags
-) -> Array:
+def _vectors(teacher: Teacher, fold: Callable[[str], str], passage: Passage) -> Array:
+    texts = _texts(passage.documents, passage.hidden)
     # A model that tells cases apart knows few words in capitals.
-    texts = [fold(text) if text.isupper() else text for text in _texts(documents, hidden)]
+    texts = [fold(text) if text.isupper() else text for text in texts]
     worded = [any(map(str.isalpha, text)) for text in texts]
     encoded = teacher.encode(list(compress(texts, worded)))
     vectors = np.zeros((len(texts), teacher.width), np.float32)

@@ -82,7 +82,7 @@ def _token_shares(
             directions = np.zeros((len(block), block.width), np.float32)
             slopes = contributions / np.where(block.data, block.data, 1) * vocabulary.length
             directions[owners(block.indptr), block.indices] = slopes
-            shares += view.shares(passage.documents, passage.hidden, directions)
+            shares += view.shares(passage, directions)
     return np.bincount(heads, shares, len(shares)), ends
 
 

@@ -9,11 +9,11 @@ import numpy as np
 from flekta.analysis.declarations import Language
 from flekta.categorisation.dense import DenseView
 from flekta.categorisation.word_vectors import NO_ROW, Finder, WordVectors
+from flekta.categorisation.words import Passage
 from flekta.errors import FlektaError
 from flekta.kernels import kernel
-from flekta.text.columns import Array, Flags, Ints, owners
-from flekta.text.conventions import Orthography
-from flekta.text.documents import Depth, Documents
+from flekta.text.columns import Array, Ints, owners
+from flekta.text.documents import Depth
 
 
 @cache
@@ -25,32 +25,27 @@ def meaning_view(language: Language) -> DenseView:
             "The view 'embedding' needs no table."
         )
     table = WordVectors.load(language.vectors)
-    meaning = _Meaning(table, language.orthography)
+    meaning = _Meaning(table)
     checksum = table.axes.checksum
     return DenseView("meaning", Depth.ANALYSES, checksum, meaning.vectors, meaning.shares)
 
 
 class _Meaning:
-    def __init__(self, table: WordVectors, orthography: Orthography) -> None:
+    def __init__(self, table: WordVectors) -> None:
         self._steps = table.steps
         self._scales = table.scales.astype(np.float64)
-        self._find = Finder(table.rows, orthography)
+        self._find = Finder(table.rows)
 
-    def vectors(self, documents: Documents, hidden: Flags) -> Array:
-        sums, lengths = self._sums(self._rows(documents, hidden), documents.token_offsets)
+    def vectors(self, passage: Passage) -> Array:
+        sums, lengths = self._sums(self._find(passage), passage.offsets)
         return np.divide(sums, lengths, dtype=np.float32)
 
-    def shares(self, documents: Documents, hidden: Flags, directions: Array) -> Array:
-        rows, offsets = self._rows(documents, hidden), documents.token_offsets
+    def shares(self, passage: Passage, directions: Array) -> Array:
+        rows, offsets = self._find(passage), passage.offsets
         _, lengths = self._sums(rows, offsets)
         scaled = (directions / lengths).astype(np.float32)
         products = np.einsum("td,td->t", self._steps[rows], scaled[owners(offsets)])
         return np.where(rows == NO_ROW, 0.0, products * self._scales[rows])
-
-    def _rows(self, documents: Documents, hidden: Flags) -> Ints:
-        rows = self._find(documents)
-        rows[hidden] = NO_ROW
-        return rows
 
     def _sums(self, rows: Ints, offsets: Ints) -> tuple[Array, Array]:
         """Each document's sum, and a column of lengths that are safe to divide by."""

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from flekta.categorisation.keys import Index, keys_of
+from flekta.categorisation.words import Passage, Words
 from flekta.storage import Archive, read_archive, write_archive
-from flekta.text.columns import Array, Ints
-from flekta.text.conventions import Orthography
-from flekta.text.documents import Documents
-from flekta.text.spelling import strip_diacritics
+from flekta.text.columns import Array, Ints, compact
 
 _KIND, _FORMAT = "table of word vectors", 1
 _LEVELS = 7  # On each side of zero, so that the file holds two steps in a byte.
-_SHORTEST_PREFIX, _LONGEST_PREFIX = 4, 24
-_REMEMBERED = 1 << 18
+_PREFIX_SIZES = np.arange(16, 3, -1)
 NO_ROW = -1
 
 
@@ -84,33 +81,32 @@ class WordVectors:
 class Finder:
     """Gives a token the row of its lemma, or else of the longest known beginning of its form."""
 
-    def __init__(self, rows: Mapping[str, int], orthography: Orthography) -> None:
-        self._rows = rows
-        self._orthography = orthography
-        self._by_lemma = lru_cache(_REMEMBERED)(self._whole)
-        self._by_form = lru_cache(_REMEMBERED)(self._beginning)
+    def __init__(self, rows: Mapping[str, int]) -> None:
+        keys = keys_of(list(rows))
+        order = keys.argsort()
+        self._index = Index(keys[order])
+        found = np.fromiter(rows.values(), np.int32, len(rows))[order]
+        self._rows = np.append(found, np.int32(NO_ROW))  # Where -1, for a missing key, points.
 
-    def __call__(self, documents: Documents) -> Ints:
+    def __call__(self, passage: Passage) -> Ints:
         """Each token's row, or `NO_ROW`."""
-        lemmas = documents.layer("lemma")
-        by_lemma = _each(self._by_lemma, lemmas.values)[lemmas.ids]
-        by_form = _each(self._by_form, documents.spellings)[documents.forms.ids]
-        return np.where(by_lemma == NO_ROW, by_form, by_lemma)
+        lemmas, forms = passage.layer("lemma"), passage.layer("form", bare=True)
+        exact, bare = self._of(lemmas.keys), self._of(passage.layer("lemma", bare=True).keys)
+        rows: Ints = np.where(exact == NO_ROW, bare, exact)[lemmas.ids]
+        missing = (rows == NO_ROW).nonzero()[0]
+        strings, places = compact(forms.ids[missing], len(forms.keys))
+        rows[missing] = self._of_beginnings(forms, strings)[places]
+        return rows
 
-    def _whole(self, word: str) -> int:
-        folded = self._orthography.fold(word)
-        row = self._rows.get(folded)
-        return self._rows.get(strip_diacritics(folded), NO_ROW) if row is None else row
+    def _of(self, keys: Array) -> Ints:
+        return self._rows[self._index.find(keys)]
 
-    def _beginning(self, spelling: str) -> int:
-        word = self._orthography.without_ending(spelling).removeprefix("#")[:_LONGEST_PREFIX]
-        if (row := self._whole(word)) != NO_ROW:
-            return row
-        bare = strip_diacritics(self._orthography.fold(word))
-        for size in range(len(bare) - 1, _SHORTEST_PREFIX - 1, -1):
-            if bare[:size] in self._rows:
-                return self._rows[bare[:size]]
-        return NO_ROW
+    def _of_beginnings(self, forms: Words, strings: Array) -> Array:
+        starts = forms.starts[strings, None]
+        starts += forms.codes[starts] == ord("#")
+        ends = np.minimum(starts + _PREFIX_SIZES, forms.ends[strings, None])
+        rows = self._of(forms.substrings.keys(starts, ends).ravel()).reshape(ends.shape)
+        return np.asarray(rows[np.arange(len(rows)), (rows != NO_ROW).argmax(axis=1)])
 
 
 def _packed(steps: Array) -> Array:
@@ -123,7 +119,3 @@ def _unpacked(packed: Array) -> Array:
     steps = np.hstack([packed, packed * 16])
     steps >>= 4
     return steps
-
-
-def _each(find: Callable[[str], int], words: Sequence[str]) -> Ints:
-    return np.fromiter(map(find, words), np.int32, len(words))
