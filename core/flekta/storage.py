@@ -178,7 +178,7 @@ def _unpacked(bundle: zipfile.ZipFile, path: Path, kind: str, version: int) -> A
             f"{path} has format {manifest['format']}, from a newer flekta; this one reads up to "
             f"{version}. Upgrade flekta to read it."
         )
-    if _CHECKSUM in names and _member(bundle, _CHECKSUM) != _checksum(bundle):
+    if _CHECKSUM not in names or _member(bundle, _CHECKSUM) != _checksum(bundle):
         raise FlektaError(f"{path} is damaged: it was altered after flekta wrote it.")
     arrays = {
         name.removesuffix(".npy"): _array(_member(bundle, name))
