@@ -55,7 +55,7 @@ def test_rare_labels_are_named_and_learnt(czech, caplog):
 def test_one_document_per_label_is_enough():
     model = flekta.Categoriser("cs").fit(["Padl gól.", "Vzrostly daně."], ["sport", "peníze"])
     assert model.predict(["góly", "daně"]).tolist() == ["sport", "peníze"]
-    assert model.model_.expected is None
+    assert model.model_.expected is None and model.predict_proba(["góly"]).max() < 0.9
 
 
 def test_folds_keep_groups_whole_and_every_label_in_training():
@@ -79,6 +79,16 @@ def test_groups_and_duplicates_do_not_flatter_the_estimate():
     assert model.fit(passages, labels).model_.expected.accuracy > 0.95
     assert model.fit(passages, labels, groups).model_.expected.accuracy < 0.7
     assert model.fit(copies, labels).model_.expected.accuracy < 0.7
+
+
+def test_the_blend_finds_the_view_that_tells_the_labels():
+    texts, _ = noisy(0, 120)
+    labels = np.arange(120) % 2
+    punctuated = [t.replace(" ", " , " if n else ", ") for t, n in zip(texts, labels, strict=True)]
+    model = flekta.Categoriser("cs", backend="prefix").fit(punctuated, labels)
+    blend = model.model_.classifier.blend
+    assert max(blend, key=blend.get) == "style"
+    assert model.predict(["pes, kočka, myš", "pes , kočka , myš"]).tolist() == [0, 1]
 
 
 def test_reasons_are_the_words_as_they_stand(default_model):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -7,6 +8,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from flekta.categorisation.discriminants import Moments, by_distance
 from flekta.categorisation.learners import LEARNERS, learn
 from flekta.categorisation.regression import Prior, probabilities_of, regress
 from flekta.categorisation.rows import Rows
@@ -30,7 +32,7 @@ def test_the_svm_finds_the_weights_of_linear_svc():
     theirs = LinearSVC(class_weight="balanced", tol=1e-7).fit(UNIT[TRAIN], IDS[TRAIN])
     assert np.allclose(weights.T, theirs.coef_, atol=2e-3)
     assert np.allclose(biases, theirs.intercept_, atol=2e-3)
-    assert np.allclose(scores_of("svm", UNIT), theirs.decision_function(UNIT[TEST]), atol=0.1)
+    assert abs(scores_of("svm", UNIT) - theirs.decision_function(UNIT[TEST])).mean() < 0.05
 
 
 def test_the_svm_learns_many_labels_in_blocks():
@@ -81,6 +83,20 @@ def test_the_tree_is_walked_as_scikit_learn_walks_it():
 def test_a_label_that_a_fold_lacks_is_never_given(learner):
     targets = Targets.of([("0 absent" if n >= 180 else f"1{IDS[n]}",) for n in range(240)])
     assert scores_of(learner, UNIT, targets).argmax(axis=1).min() > 0
+
+
+def test_regression_gives_each_label_its_own_weights_when_allowed():
+    scores = _random.normal(size=(1, 4000, 3))
+    marks = _random.random((4000, 3)) < probabilities_of(scores[0] * [2, 1, 0], True)
+    weights, _ = regress(scores, marks, True, Prior(1.0, by_label=1.0))
+    assert np.allclose(weights, [[2, 1, 0]], atol=0.2)
+
+
+def test_discriminant_analysis_is_that_of_scikit_learn():
+    moments = Moments.of(Rows.of(UNIT), np.arange(40), TRAIN, TARGETS.marks)
+    weights, _ = by_distance(moments, 0.0)
+    theirs = LinearDiscriminantAnalysis("lsqr").fit(UNIT[TRAIN].astype(float), IDS[TRAIN])
+    assert np.allclose(weights.T, theirs.coef_, atol=1e-3)
 
 
 def test_regression_recovers_a_known_weight_and_biases():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flekta.analysis.pipeline import Analyser
 from flekta.categorisation import voters
+from flekta.categorisation.counts import Counts
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views import AnyView, TermView, names_in, parse_views
 from flekta.errors import FlektaError
@@ -28,7 +29,8 @@ _VOTERS = {
     "style": (Voter(voters.svm, 0.05), Voter(voters.bayes, 0.05)),
 }
 # These have thousands of terms in an article. In a larger corpus they would fill the memory.
-_BULKY, _MOST_CHARACTERS = ("chars:bare", "bigram:bare", "style"), 120_000_000
+_BULKY, _MOST_CHARACTERS = ("chars:bare", "bigram:bare", "style"), 100_000_000
+_FEW_DOCUMENTS = 90
 _UNBLENDED = ("lemma", "prefix5")
 
 
@@ -43,8 +45,11 @@ def views_of(settings: Settings, analyser: Analyser, characters: int = 0) -> tup
     return views
 
 
-def voters_on(view: str, dense: bool) -> tuple[Voter, ...]:
-    return _VOTERS.get(view, (Voter(voters.discriminant if dense else voters.svm, 0.5),))
+def voters_on(counts: Counts) -> tuple[Voter, ...]:
+    """The fewer the documents, the more a view's knowledge from outside them is worth."""
+    if counts.dense:
+        return (Voter(voters.discriminant, 0.4 + _FEW_DOCUMENTS / len(counts.rows)),)
+    return _VOTERS.get(counts.view, (Voter(voters.svm, 0.5),))
 
 
 def _candidates(analyser: Analyser, characters: int) -> tuple[str, ...]:

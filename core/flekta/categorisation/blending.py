@@ -14,14 +14,14 @@ from flekta.categorisation.folds import Fold
 from flekta.categorisation.linear import Linear
 from flekta.categorisation.rows import Rows
 from flekta.categorisation.space import Vocabulary, commonest_vocabulary, space_of
-from flekta.categorisation.stacking import Stack, stack
+from flekta.categorisation.stacking import Stack, guessed, stack
 from flekta.categorisation.targets import Targets
 from flekta.categorisation.voters import Lesson
 from flekta.parallel import ordered_map
 from flekta.text.columns import Array
 
 # Of one view. They bound the size of the model file, and the time that it takes to load.
-_MOST_TERMS, _MOST_WEIGHTS = 150_000, 16_000_000
+_MOST_TERMS, _FEWEST_TERMS, _MOST_WEIGHTS = 150_000, 20_000, 16_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +57,12 @@ def blend(
     """The classifier has only the views that earned a say."""
     members = _members(counts, targets, jobs)
     held = held_out(folds)
-    scores = _held_out_scores(members, folds, jobs)
-    result = stack(scores, targets.take(held), np.array([member.voter.say for member in members]))
+    guess, everything = np.array([m.voter.say for m in members]), np.arange(len(targets))
+    scores = _scores(members, folds or [Fold(everything, everything)], jobs)
+    if folds:
+        result = stack(scores, targets.take(held), guess)
+    else:
+        result, scores = guessed(scores, targets.several, guess), scores[:, :0]
     blocks, predictor = _added_up(members, result, jobs)
     space = space_of([block.vocabulary for block in blocks])
     informed = space.informed([b.counts for b in blocks], [b.rows for b in blocks])[held]
@@ -71,7 +75,7 @@ def blend(
 
 
 def _members(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> list[_Member]:
-    most = min(_MOST_TERMS, _MOST_WEIGHTS // len(targets.labels))
+    most = min(_MOST_TERMS, max(_MOST_WEIGHTS // len(targets.labels), _FEWEST_TERMS))
 
     def block_of(counted: Counts) -> _Block:
         vocabulary = commonest_vocabulary(counted, most)
@@ -81,17 +85,15 @@ def _members(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> li
     return [
         _Member(block, voter, targets)
         for block in ordered_map(block_of, filled, jobs)
-        for voter in voters_on(block.counts.view, block.counts.dense)
+        for voter in voters_on(block.counts)
     ]
 
 
-def _held_out_scores(members: Sequence[_Member], folds: Sequence[Fold], jobs: int | None) -> Array:
+def _scores(members: Sequence[_Member], folds: Sequence[Fold], jobs: int | None) -> Array:
     """Member × held-out document × label."""
-    labels = len(members[0].targets.labels)
     tasks = [(member, fold) for member in members for fold in folds]
     parts = ordered_map(lambda task: task[0].scores(task[1]), tasks, jobs)
-    joined = np.concatenate([np.zeros((0, labels), np.float32), *parts])
-    return joined.reshape(len(members), -1, labels)
+    return np.concatenate(list(parts)).reshape(len(members), -1, len(members[0].targets.labels))
 
 
 def _added_up(

@@ -37,7 +37,7 @@ def stack(scores: Array, targets: Targets, guess: Array) -> Stack:
     labels = len(targets.labels)
     sample = np.arange(0, len(targets), 1 + targets.marks.size // _MOST_SCORES)
     scores, targets = scores[:, sample].astype(np.float64), targets.take(sample)
-    spreads = spreads_of(scores, targets.several) if len(sample) else np.zeros(len(guess))
+    spreads = spreads_of(scores, targets.several)
 
     def fitted(voters: Array, by_label: float | None) -> Stack:
         prior = Prior(_FIRMNESS, _FIRMNESS, guess[voters], by_label)
@@ -55,7 +55,14 @@ def stack(scores: Array, targets: Targets, guess: Array) -> Stack:
         if len(worthy) == len(voters):
             return fitted(voters, _LABEL_FIRMNESS) if labels <= _MOST_LABELS_APART else shared
         voters = worthy
-    return Stack(guess[:, None].repeat(labels, axis=1), np.zeros(labels), guess / guess.sum())
+    return guessed(scores, targets.several, guess)
+
+
+def guessed(scores: Array, several: bool, guess: Array) -> Stack:
+    """For when nothing has shown a voter to be right. Its sum is too mild to look confident."""
+    shares, labels = guess / guess.sum(), scores.shape[2]
+    weights = shares / np.maximum(spreads_of(scores, several), 1)
+    return Stack(weights[:, None].repeat(labels, axis=1), np.zeros(labels), shares)
 
 
 def _importance(targets: Targets) -> Array | None:

@@ -17,7 +17,7 @@ _LABELS_AT_ONCE = 32
 _LANES = 4  # Of a vector instruction.
 _CACHE_LINE = 64
 _MOST_SWEEPS = 200
-_TOLERANCE = 0.03  # On the root mean square of the gradients that are not zero.
+_TOLERANCE = 0.07  # On the root mean square of the gradients that are not zero.
 
 
 def fit_svm(

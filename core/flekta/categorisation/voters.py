@@ -14,7 +14,6 @@ from flekta.categorisation.svm import fit_svm
 from flekta.categorisation.targets import Targets
 from flekta.text.columns import Array
 
-_TOLERANCE = 0.1  # A blend evens out what each SVM leaves unfinished.
 _SMOOTHING = 0.3  # In mean values of a term.
 _COMMONEST = 500
 
@@ -39,7 +38,7 @@ Method: TypeAlias = Callable[[Lesson], tuple[Array, Array]]
 
 
 def svm(lesson: Lesson) -> tuple[Array, Array]:
-    return fit_svm(lesson.rows, lesson.targets, lesson.documents, _TOLERANCE)
+    return fit_svm(lesson.rows, lesson.targets, lesson.documents)
 
 
 def flat_svm(lesson: Lesson) -> tuple[Array, Array]:
