@@ -232,6 +232,12 @@ def test_both_readers_name_a_malformed_line(tmp_path, old, new, cause):
             read(path)
 
 
+@pytest.mark.parametrize("misc", ["Placeholder=Yes", "Placeholder=No", "ExactForm="])
+def test_misc_cannot_hide_a_foreign_word(reread, misc):
+    (batch,) = reread(FOREIGN.replace("Gloss=cat", misc).encode())
+    assert b"3\tkedi\tkedi\t" in written(ConlluWriter, TURKISH.complete(batch))
+
+
 def test_a_treebank_as_plain_words(tmp_path):
     (path := tmp_path / "a.conllu").write_text(FOREIGN.replace("\n", " \n"), "utf-16")
     sentences = read_treebank(path)
@@ -272,6 +278,11 @@ def test_parquet_that_was_altered_is_refused(reread):
     for altered in (edited.getvalue(), content.replace(b"lexicon", b"lexicoN")):
         with pytest.raises(FlektaError, match="damaged"):
             reread(altered)
+
+
+def test_a_damaged_footer_does_not_abort_the_process(cli):
+    path = Path(__file__).with_name("damaged-footer.parquet")
+    assert "is damaged" in cli("analyze", path, "--lang", "cs", status=2).stderr
 
 
 def test_a_missing_number_is_null_in_json():

@@ -14,9 +14,9 @@ DOCUMENT_COMMENT = re.compile(
     r"#\s*(?:(?P<new>newdoc)(?:[ _]id)?\s*(?:=(?P<id>.*)|$)"
     r'|(?P<name>flekta|labels|columns|exact_id)\s*=\s*(?P<json>[\[{"].*))'
 )
+PLACEHOLDER = re.compile(r"1(\t_){8}\tPlaceholder=Yes(\|.*)?")
 
 _WORD = re.compile(r"[0-9]+\t")
-_PLACEHOLDER = re.compile(r"[\t|]Placeholder=Yes(\||$)")
 
 
 def merge(documents: Documents, headers: list[str], own: str) -> str:
@@ -36,7 +36,7 @@ def merge(documents: Documents, headers: list[str], own: str) -> str:
 def _merged(lines: list[str], ours: Iterator[list[str]], replaced: set[str]) -> Iterator[str]:
     in_header = True
     for line in lines:
-        if _WORD.match(line) and not _PLACEHOLDER.search(line):
+        if _WORD.match(line) and not PLACEHOLDER.fullmatch(line):
             yield _word(line.split("\t"), next(ours), replaced)
         elif not (in_header and DOCUMENT_COMMENT.match(line)):
             yield line if line.strip() else ""

@@ -14,7 +14,7 @@ from flekta.text import arrow, limits
 from flekta.text.columns import Array, Column, Ints, compact, lengths, offsets_of, owners
 from flekta.text.conllu_headers import metadata_of, read_headers, shared_stamp
 from flekta.text.conllu_lines import Lines
-from flekta.text.conllu_merge import ANALYSIS_ATTRIBUTES, SURFACE_ATTRIBUTES
+from flekta.text.conllu_merge import ANALYSIS_ATTRIBUTES, PLACEHOLDER, SURFACE_ATTRIBUTES
 from flekta.text.documents import Depth, Documents, Word
 from flekta.text.spelling import normalise
 from flekta.text.stamp import Stamp
@@ -94,7 +94,8 @@ def _cells(lines: Lines, stamp: Stamp) -> tuple[dict[str, Column[str]], Ints, bo
 def _overridden(shown: Column[str], exact: Column[str]) -> Column[str]:
     if len(exact.values) == 1:
         return shown
-    ids = np.where(exact.ids > 0, exact.ids + len(shown.values), shown.ids)
+    is_given = lengths(exact.values)[exact.ids] > 0
+    ids = np.where(is_given, exact.ids + len(shown.values), shown.ids)
     return Column([*shown.values, *exact.values], ids).distinct()
 
 
@@ -104,7 +105,9 @@ def _tokens(
     """The texts and tokens, and which of the file's tokens these are: all but the placeholders."""
     forms = _overridden(arrow.interned(lines.cells(1, 1, lines.tokens)), surface["ExactForm"])
     offsets, before, after = lines.sentence_offsets, surface["SpacesBefore"], surface["SpacesAfter"]
-    is_real = (surface["Placeholder"].ids == 0) & (lengths(forms.values)[forms.ids] > 0)
+    is_real = surface["Placeholder"].ids == 0
+    for token in np.flatnonzero(~is_real).tolist():
+        is_real[token] = not PLACEHOLDER.fullmatch(lines.line(lines.rows[lines.tokens[token]]))
     joined = np.array([value == "No" for value in surface["SpaceAfter"].values])
     usual = np.where(joined[surface["SpaceAfter"].ids] | ~is_real, 0, len(after.values))
     after = Column([*after.values, " "], np.where(after.ids > 0, after.ids, usual))

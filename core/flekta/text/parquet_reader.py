@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from flekta.text import arrow, limits
 from flekta.text.analyses import FIELDS, Analyses, Analysis
@@ -31,8 +32,7 @@ def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
     stamp = Stamp.parse(record, name)
     given_names = {stored: given for given, stored in json.loads(record)["columns"].items()}
     for group in range(file.num_row_groups):
-        parts = map(file.metadata.row_group(group).column, range(file.metadata.num_columns))
-        limits.check_expansion(name, size, 4 * sum(part.num_values for part in parts))
+        limits.check_expansion(name, size, 4 * _count_values(file, group))
         table = file.read_row_group(group, use_threads=False)
         if not len(table):
             continue
@@ -48,14 +48,26 @@ def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
         )
 
 
+def _count_values(file: Any, group: int) -> int:
+    # On damaged metadata, reading raises an error, but `column` would abort the process.
+    next(file.iter_batches(1, [group], use_threads=False), None)
+    parts = map(file.metadata.row_group(group).column, range(file.metadata.num_columns))
+    return sum(part.num_values for part in parts)
+
+
 def _flat(table: Any, name: str) -> tuple[Any, Ints]:
     lists = table[name].combine_chunks()
     return lists.flatten(), offsets_of(arrow.to_numbers(lists.value_lengths()))
 
 
 def _layer(table: Any, name: str) -> Column[str]:
+    values, ids = _strings(table, name)
+    return Column(values.to_pylist(), ids)
+
+
+def _strings(table: Any, name: str) -> tuple[Any, Ints]:
     items = _flat(table, name)[0].dictionary_encode()
-    return Column(items.dictionary.to_pylist(), arrow.to_numbers(items.indices))
+    return items.dictionary.cast(pa.string()), arrow.to_numbers(items.indices)
 
 
 def _tokens(table: Any) -> Documents:
@@ -90,12 +102,12 @@ def _check_tokens_are_in_text(documents: Documents) -> None:
 def _analysed(documents: Documents, table: Any, depth: Depth) -> Documents:
     if depth is Depth.TOKENS:
         return documents
-    extras = _flat(table, "extras")[0].dictionary_encode()
-    numbers = Column(range(len(extras.dictionary)), arrow.to_numbers(extras.indices))
+    extras, extra_ids = _strings(table, "extras")
+    numbers = Column(range(len(extras)), extra_ids)
     layers: dict[str, Column[Any]] = {name: _layer(table, name) for name in FIELDS}
     analyses, ids = analyses_of({**layers, "extras": numbers})
     columns = {name: analyses[name] for name in FIELDS}
-    for name, column in parse_attributes(extras.dictionary, None)[0].items():
+    for name, column in parse_attributes(extras, None)[0].items():
         columns[name] = np.array(column.values, object)[column.ids[analyses["extras"].astype(int)]]
     documents = replace(documents, analyses=Analyses(columns), analysis_ids=ids)
     if depth is Depth.ANALYSES:
