@@ -50,7 +50,7 @@ class Documents:
     """One batch with its own vocabulary. `documents[0]` iterates over the first one's tokens."""
 
     texts: Sequence[str]
-    forms: Column[str]  # Per token, as typed. `forms.values` is the vocabulary, without repeats.
+    forms: Column[str]  # Per token, as typed. `forms.values` is the vocabulary, in any order.
     spellings: Sequence[str]  # Per vocabulary entry: the form after `normalise`.
     starts: Ints  # Per token: the index of its first character in its document's text.
     sentence_offsets: Ints  # Sentence `s` is tokens `sentence_offsets[s]:sentence_offsets[s + 1]`.

@@ -16,13 +16,13 @@ from flekta.errors import FlektaError
 from flekta.text import arrow
 from flekta.text.analyses import FIELDS
 from flekta.text.attributes import attribute_columns
-from flekta.text.columns import Array, lengths, offsets_of
+from flekta.text.columns import Array, by_first_use, lengths, offsets_of
 from flekta.text.documents import Documents
 from flekta.text.escapes import json_line
 from flekta.text.parquet_columns import OtherColumns
 from flekta.text.stamp import Stamp
 from flekta.text.strings import side_by_side
-from flekta.text.writer import chunk_names, used_analyses, word_as_json
+from flekta.text.writer import chunk_names, word_as_json
 
 LAYERS = ("form", *FIELDS, "extras", "chunk")
 OWN_COLUMNS = ("id", "labels", "text", "sentence_lengths", "start", *LAYERS, "rest")
@@ -100,25 +100,31 @@ class ParquetWriter:
 
 
 def _layers(documents: Documents) -> dict[str, Any]:
-    analyses, ids = used_analyses(documents)
+    """Dictionaries go by first use, so that the bytes do not depend on what a cache has seen."""
+    analyses, ids = documents.analysed()
+    forms, form_ids = by_first_use(documents.forms.ids, len(documents.forms.values))
+    used, ids = by_first_use(ids, len(analyses))
     extras, _ = attribute_columns({name: analyses[name] for name in analyses.extras}, len(analyses))
     names, chunk_ids = chunk_names(documents)
+    fields = {name: arrow.from_objects(analyses[name]) for name in FIELDS}
     rows = ids.astype(np.intp)  # Or numpy would convert them anew for each layer.
     return {
-        "form": _dictionary(arrow.from_texts(documents.forms.values), documents.forms.ids),
-        **{name: _per_token(*arrow.from_objects(analyses[name]), rows) for name in FIELDS},
-        "extras": _per_token(arrow.from_joined(side_by_side(*extras)), slice(None), rows),
-        "chunk": _dictionary(arrow.from_texts(names), chunk_ids),
+        "form": _dictionary(arrow.from_texts(documents.forms.values), forms, form_ids),
+        **{name: _per_token(values, ids[used], rows) for name, (values, ids) in fields.items()},
+        "extras": _per_token(arrow.from_joined(side_by_side(*extras)), used, rows),
+        "chunk": _dictionary(arrow.from_texts(names), np.arange(len(names)), chunk_ids),
     }
 
 
-def _per_token(values: Any, per_row: Array | slice, rows: Array) -> Any:
+def _per_token(values: Any, per_row: Array, rows: Array) -> Any:
     # A dictionary with a repeated value would make Parquet spell out every token.
     distinct = values.dictionary_encode()
-    return _dictionary(distinct.dictionary, arrow.to_numbers(distinct.indices)[per_row].take(rows))
+    order, ids = by_first_use(arrow.to_numbers(distinct.indices)[per_row], len(values))
+    return _dictionary(distinct.dictionary, order, ids.take(rows))
 
 
-def _dictionary(values: Any, ids: Array) -> Any:
+def _dictionary(values: Any, order: Array, ids: Array) -> Any:
+    values = values.take(arrow.from_numbers(order))
     indices = arrow.from_numbers(ids.astype(np.int32, copy=False))
     return pa.DictionaryArray.from_arrays(indices, values.cast(pa.string()), safe=False)
 

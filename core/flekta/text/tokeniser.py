@@ -11,8 +11,8 @@ import regex
 from flekta.hookspecs import hookimpl
 from flekta.text.columns import (
     Column,
-    by_first_use,
     code_points,
+    compact,
     lengths,
     objects,
     offsets_of,
@@ -41,7 +41,8 @@ class Tokeniser:
         pieces, cuts, forms = self._learn(" ".join(texts))
         piece_offsets, rows = select_runs(cuts.offsets, pieces.ids)
         known_ids = cuts.columns["form"].take(rows)
-        vocabulary, form_ids = by_first_use(known_ids, len(forms.offsets))
+        # In the cache's order, which is that of their strings and analyses in memory.
+        vocabulary, form_ids = compact(known_ids, len(forms.offsets))
         gaps = np.zeros(len(rows), np.uint8)
         gaps[piece_offsets[:-1]] = pieces.gaps
         starts = pieces.starts.repeat(np.diff(piece_offsets)) + cuts.columns["start"].take(rows)
