@@ -54,7 +54,7 @@ def test_several_tasks_are_summed_up_and_have_a_chapter_each(study):
     assert [chapter.title for chapter in page.chapters] == ["a", "b"]
     assert "5-letter prefixes beat words in 2 of 2 tasks, significantly in 2." in page.verdict
     assert parts["questions"].rows[0][3:] == ["2 (2)", "0 (0)"]
-    features, select, learner, accuracy, _ = parts["ranking"].rows[0]
+    accuracy, features, select, learner, _ = parts["ranking"].rows[0]
     scores = [score(outcome, features, select[4:], learner) for outcome in outcomes]
     assert accuracy == f"{sum(scores) / 2:.1f}"
 

@@ -32,6 +32,7 @@ _LEARNERS = {
     "1nn": "the nearest neighbour",
     "25nn": "25 neighbours",
 }
+_WEIGHTS = {"tfidf": "TF-IDF", "tfidf-raw": "raw TF-IDF", "counts": "count"}
 _PATTERNS = {
     "metric": "selection by {}",
     "size": "{} features",
@@ -45,6 +46,8 @@ def level_in_words(axis: Axis, level: str) -> str:
         return _together(_ingredients(level))
     if axis == "learner":
         return _LEARNERS.get(level, level)
+    if axis == "weights":
+        level = _WEIGHTS.get(level, level)
     return "no selection" if level == "none" else _PATTERNS.get(axis, "{}").format(level)
 
 

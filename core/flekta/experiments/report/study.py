@@ -31,7 +31,7 @@ def study_page(results: Results, command: str = "") -> Page:
     parts = [ranking, tests, *tables, *rest, cost]
     facts = [*page.facts, f"Seed {study.seed}."]
     if len(results.corpus) < results.available:
-        facts.insert(0, f"A sample of the {results.available:,} documents.")
+        facts.insert(-1, f"They are a sample of the {results.available:,} that were given.")
     versions = [f"{name} {version}" for name, version in results.versions.items()]
     return Page(study.title, facts, page.verdict, _filled(parts), command, page.chapters, versions)
 

@@ -27,20 +27,21 @@ def ranking_table(outcomes: Sequence[Outcome]) -> Table:
     ranked, first = standings(outcomes), outcomes[0]
     varied = [name for name in _SHOWN if len({getattr(own.setup, name) for own in ranked}) > 1]
     shown = varied or ["features"]
-    measures = (first.measure, "macro_f1" if first.measure == "accuracy" else "accuracy")
-    header = [*(_SHOWN[name] for name in shown), *(capitalised(MEASURES[m]) for m in measures)]
-    rows = [
-        [*(getattr(own.setup, n) or "" for n in shown), *(percent(own.mean(m)) for m in measures)]
-        for own in ranked[:_RANKED]
-    ]
+    measure, other = first.measure, "macro_f1" if first.measure == "accuracy" else "accuracy"
+    header = [MEASURES[measure], *(_SHOWN[name] for name in shown), MEASURES[other]]
+    rows = []
+    for own in ranked[:_RANKED]:
+        levels = (getattr(own.setup, name) or "" for name in shown)
+        rows.append([percent(own.mean(measure)), *levels, percent(own.mean(other))])
     note = f"The mean over {len(outcomes)} tasks."
     if len(outcomes) == 1:
-        column, note = len(shown) + 1 + measures.index(first.tested_measure), ""
-        header.insert(column, "95% interval")
+        note = f"The interval is that of {MEASURES[first.tested_measure]}."
+        header.append("95% interval")
         for row, cell in zip(rows, first.ranked, strict=False):
-            row.insert(column, span(*first.interval(cell)))
+            row.append(span(*first.interval(cell)))
     title = f"The best {_RANKED} of {len(ranked):,} set-ups" if ranked[_RANKED:] else "Ranking"
-    return Table("ranking", title, header, rows, range(len(shown), len(header)), note)
+    figures = [0, *range(len(shown) + 1, len(header))]
+    return Table("ranking", title, list(map(capitalised, header)), rows, figures, note)
 
 
 def task_table(outcomes: Sequence[Outcome]) -> Table:
