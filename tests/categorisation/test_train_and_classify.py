@@ -142,6 +142,8 @@ def test_an_unknown_group_column_is_named(tmp_path):
         ({"predictor": {"kind": "tree"}}, {}),
         ({}, {"levels": np.zeros((3, 4), np.int8)}),
         ({}, {"keys": np.zeros(3)}),
+        ({}, {"biases": np.zeros(4, np.complex64)}),
+        ({}, {"biases": np.full(4, np.nan)}),
     ],
 )
 def test_parts_that_do_not_fit_are_refused(model, tmp_path, manifest, arrays):

@@ -31,6 +31,15 @@ from flekta.text.columns import Array
 KIND = "flekta model"
 FORMAT = 1
 _PREDICTORS: dict[str, Any] = {"linear": Linear, "tree": Tree, "neighbours": Neighbours}
+_DTYPES = {
+    "levels": "int8",
+    "marks": "bool",
+    **dict.fromkeys(("indptr", "documents"), "int32"),
+    **dict.fromkeys(("keys", "terms", "children", "counts", "sizes"), "int64"),
+    **dict.fromkeys(("factors", "steps", "values"), "float32"),
+    **dict.fromkeys(("biases", "thresholds"), "float64"),
+}
+_LARGEST = 1e18  # Of any float, so that no product of two overflows.
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -76,7 +85,7 @@ def _archive_of(model: Model) -> Archive:
     }
     arrays["keys"] = np.concatenate([vocabulary.index.keys for vocabulary in vocabularies])
     arrays["factors"] = np.concatenate([vocabulary.factors for vocabulary in vocabularies])
-    return Archive(manifest, arrays)
+    return Archive(manifest, {n: a.astype(_DTYPES[n], copy=False) for n, a in arrays.items()})
 
 
 def _describe(view: AnyView, vocabulary: Vocabulary) -> dict[str, Any]:
@@ -117,6 +126,9 @@ def _model_of(archive: Archive, backend: str | None) -> Model:
 
 def _classifier_of(archive: Archive) -> Classifier:
     manifest, arrays = archive.manifest, dict(archive.arrays)
+    for name, array in arrays.items():
+        _require(array.dtype == _DTYPES[name], name)
+        _require(array.dtype.kind != "f" or bool((abs(array) < _LARGEST).all()), name)
     labels = tuple(map(str, manifest["labels"]))
     keys, factors = arrays.pop("keys"), arrays.pop("factors")
     bounds = np.cumsum([entry["terms"] for entry in manifest["views"]])
@@ -137,9 +149,8 @@ def _classifier_of(archive: Archive) -> Classifier:
 
 
 def _vocabulary_of(entry: Mapping[str, Any], keys: Array, factors: Array) -> Vocabulary:
-    _require(keys.dtype == np.int64 and factors.dtype == np.float32, "terms")
     _require(entry["weights"] in WEIGHTS and bool((np.diff(keys, prepend=0) >= 0).all()), "terms")
-    numbers = (float(entry[name]) for name in ("length", "unknown", "least_known"))
+    numbers = (_number(entry[name]) for name in ("length", "unknown", "least_known"))
     dense = entry["fingerprint"] is not None
     return Vocabulary(entry["name"], entry["weights"], Index(keys), factors, dense, *numbers)
 
@@ -148,10 +159,10 @@ def _calibration_of(entry: Mapping[str, Any], labels: int) -> Calibration:
     _require(len(entry["biases"]) in (1, labels), "thresholds")
     return Calibration(
         bool(entry["several"]),
-        float(entry["scale"]),
-        float(entry["rivalry"]),
-        tuple(map(float, entry["biases"])),
-        float(entry["threshold"]),
+        _number(entry["scale"]),
+        _number(entry["rivalry"]),
+        tuple(map(_number, entry["biases"])),
+        _number(entry["threshold"]),
         bool(entry["at_least_one"]),
     )
 
@@ -162,6 +173,11 @@ def _expectation_of(entry: Mapping[str, Any] | None) -> Expectation | None:
     table = (Coverage(float(t), float(s), a and float(a)) for t, s, a in entry["coverage"])
     scores = float(entry["accuracy"]), float(entry["macro_f1"])
     return Expectation(int(entry["documents"]), *scores, tuple(table))
+
+
+def _number(value: Any) -> float:
+    _require(abs(value) < _LARGEST, "numbers")
+    return float(value)
 
 
 def _require(condition: bool, part: str) -> None:

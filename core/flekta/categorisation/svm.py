@@ -30,6 +30,8 @@ def fit_svm(
     """
     squares = rows.squares()
     unit = float(squares[documents].mean()) or 1.0
+    # Where a few long rows set the unit, the scores of the others differ only in the last digits.
+    tolerance *= (float(np.median(squares[documents])) / unit) ** 0.5 or 1.0
     marks = targets.marks[documents]
     sizes = np.maximum(marks.sum(axis=0), 1)
     boosts = np.sqrt(len(marks) / sizes / 2) if targets.several else sizes.mean() / sizes

@@ -58,7 +58,7 @@ class Teacher:
         readings = np.empty((len(words), 3, self.width), np.float32)
         sizes = self.count_pieces(words)
         for size in np.unique(sizes):  # Words of one size need no padding.
-            rows = np.flatnonzero(sizes == size)
+            rows = np.flatnonzero(sizes == size).tolist()
             with self._lock, torch.inference_mode():
                 pieces = self._model.tokenizer([words[row] for row in rows], return_tensors="pt")
                 network = self._model.transformers_model

@@ -38,7 +38,9 @@ class Tree:
             return False
         children = self.children[inner]
         return bool(
-            (self.terms < width).all() and ((children > inner[:, None]) & (children < nodes)).all()
+            ((self.terms >= -1) & (self.terms < width)).all()
+            and ((children > inner[:, None]) & (children < nodes)).all()
+            and ((self.counts >= 0) & (self.counts <= self.sizes[:, None])).all()
         )
 
     def scores(self, rows: Rows) -> Array:

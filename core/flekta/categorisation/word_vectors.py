@@ -53,7 +53,7 @@ class WordVectors:
     def save(self, path: Path) -> None:
         manifest = {"sources": self.sources, "licence": self.licence}
         words = sorted(self.rows)
-        arrays = {
+        arrays: dict[str, Array] = {
             "words": np.frombuffer("\n".join(words).encode(), np.uint8),
             "rows": np.array([self.rows[word] for word in words], np.int32),
             "steps": _packed(self.steps),

@@ -15,7 +15,7 @@ _WHITENING = 0.25  # At 0 a few broad axes rule; at 0.5 all count alike, the noi
 _LEVELLING = 0.5  # At 0 a word weighs as far as it lies from the centre; at 1 all weigh alike.
 _HALF_WEIGHT = 1e-3  # A word with this share of running text counts half.
 _ENDING, _ENDING_DOUBT = 3, 20
-_NEIGHBOURS, _WELL_KNOWN, _PULL = 20, 10_000, 0.5
+_NEIGHBOURS, _WELL_KNOWN, _PULL = 20, 10_000, 1.0
 _BLOCK = 1024
 
 
