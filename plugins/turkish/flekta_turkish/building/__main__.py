@@ -6,7 +6,9 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from flekta_turkish.building.corpora import read_conllu, read_trmor
+from flekta.plugin import FlektaError
+from flekta_turkish.building.corpora import amended, read_conllu, read_trmor
+from flekta_turkish.building.morphotactics import grammar_checksum
 from flekta_turkish.building.training import Sources, train
 from flekta_turkish.building.zemberek import read_zemberek
 from flekta_turkish.morphology.model import SHIPPED
@@ -51,8 +53,13 @@ def main() -> None:
 
     dictionary = read_zemberek(Path(zeyrek.origin).parent / "resources" / "tr")
     sources = Sources(dictionary, get_frequency_dict("tr"))
-    sentences = read_trmor(trmor) + [s for path in treebanks for s in read_conllu(path)]
-    train(sources, sentences).save(arguments.output, CREDITS)
+    sentences = list(map(amended, read_trmor(trmor)))
+    sentences += [sentence for path in treebanks for sentence in read_conllu(path)]
+    manifest = {"licence": "CC BY-SA 4.0", "sources": CREDITS, "grammar": grammar_checksum()}
+    try:
+        train(sources, sentences).save(arguments.output, manifest)
+    except FlektaError as error:
+        parser.error(str(error))
 
 
 if __name__ == "__main__":

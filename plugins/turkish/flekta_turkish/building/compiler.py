@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache, reduce
+from operator import or_
 
 import numpy as np
 
@@ -13,14 +15,17 @@ from flekta_turkish.building.stems import Root, syllables
 from flekta_turkish.morphology.alphabet import ALPHABET, plain
 from flekta_turkish.morphology.automaton import (
     ABBREVIATION,
+    ANYTHING,
     CLITICS,
     END,
     GUESSER,
     LEXICON,
     NAME,
+    THE_END,
     UNSEEN,
     WORD,
     Automaton,
+    bit_of,
 )
 from flekta_turkish.morphology.heads import HEAD_STATES
 from flekta_turkish.morphology.lexicon import (
@@ -99,9 +104,19 @@ def _add_trie(nodes: list[Node], top: int, stems: list[tuple[str, tuple[int, int
 def _flatten(nodes: list[Node]) -> tuple[Ints, Ints, Ints]:
     firsts = [offsets_of(lengths(column)) for column in zip(*nodes, strict=True)]
     edges = [
-        target << 8 | ALPHABET.index(letter)
+        node.edges[letter] << 8 | ALPHABET.index(letter)
         for node in nodes
-        for letter, target in node.edges.items()
+        for letter in sorted(node.edges, key=ALPHABET.index)
     ]
-    exits = [way for node in nodes for way in node.exits]
+
+    @cache
+    def ahead(number: int) -> int:
+        """A missing apostrophe is passed over, and then anything may come."""
+        node = nodes[number]
+        if number == END or "'" in node.edges:
+            return THE_END if number == END else ANYTHING
+        bits = [bit_of(ALPHABET.index(letter)) for letter in node.edges]
+        return reduce(or_, [*bits, *(ahead(target) for _, target, _ in node.exits)], 0)
+
+    exits = [(*way, ahead(way[1])) for node in nodes for way in node.exits]
     return np.column_stack(firsts), np.array(edges, np.int32), np.array(exits, np.int32)

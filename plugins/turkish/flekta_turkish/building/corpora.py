@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flekta.plugin import normalise, read_treebank
@@ -34,6 +34,18 @@ def read_trmor(path: Path) -> list[Sentence]:
         if tokens := tuple(Token(normalise(row[0]), tuple(row[1:])) for row in rows):
             sentences.append(Sentence(tokens, TRMOR))
     return sentences
+
+
+def amended(sentence: Sentence) -> Sentence:
+    """TrMor was tagged largely by a program, which took `sana` for the dative of the noun `san`."""
+
+    def amend(token: Token) -> Token:
+        pronouns = [analysis for analysis in token.analyses if "+Pron+Pers" in analysis]
+        if pronouns and "+Noun+A3" in token.analyses[0]:
+            return replace(token, analyses=(pronouns[0], *token.analyses))
+        return token
+
+    return replace(sentence, tokens=tuple(map(amend, sentence.tokens)))
 
 
 def read_conllu(path: Path) -> list[Sentence]:

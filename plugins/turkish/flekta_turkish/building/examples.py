@@ -72,7 +72,9 @@ def examples_of(lexicon: Lexicon, headwords: Headwords, sentences: Sequence[Sent
         rows = range(bounds[form], bounds[form + 1])
         if not token.analyses:
             near = [row for row in rows if lemmas[row] == plain(token.lemma)]
-            return [row for row in near if upos[row] == token.upos] or near
+            alike = [row for row in rows if upos[row] == token.upos]
+            # `sana` with the lemma `san` and the tag PRON is a slip, and teaches nothing.
+            return [row for row in near if row in alike] if alike else near
         root, wanted = split_analysis(token.analyses[0])
         near = [row for row in rows if stems[row] == plain(root)]
         if is_unanalysed(token):

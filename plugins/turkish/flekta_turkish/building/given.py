@@ -11,9 +11,12 @@ from flekta_turkish.building.corpora import Sentence, split_analysis
 from flekta_turkish.building.examples import Examples, lattice_of
 from flekta_turkish.building.roots import root_key
 from flekta_turkish.morphology.alphabet import encode
-from flekta_turkish.morphology.heads import NAME_HEAD, find_heads
-from flekta_turkish.morphology.lexicon import FIRST_GUESSED, Lexicon, Readings
+from flekta_turkish.morphology.heads import HEAD_STATES, NAME_HEAD, find_heads
+from flekta_turkish.morphology.lexicon import Lexicon, Readings
 from flekta_turkish.morphology.tagging import tagging_of
+
+# A corpus's analyser does not guess, so its other roots must teach nothing about the guesser's.
+_UNLISTED = HEAD_STATES.index("Code")
 
 
 def given_examples(lexicon: Lexicon, sentences: Sequence[Sentence]) -> Examples:
@@ -37,7 +40,7 @@ def _readings(lexicon: Lexicon, words: Sequence[tuple[str, tuple[str, ...]]]) ->
     keys = list(map(root_key, analyses))
     numbers = {identity: root for root, identity in enumerate(lexicon.evidence[:, 0].tolist())}
     roots = [
-        numbers.get(identity, NAME_HEAD if pos == "Name" else FIRST_GUESSED)
+        numbers.get(identity, NAME_HEAD if pos == "Name" else _UNLISTED)
         for identity, (_, pos) in zip(hashed(list(map("+".join, keys))).tolist(), keys, strict=True)
     ]
     form_ids = owners(offsets)

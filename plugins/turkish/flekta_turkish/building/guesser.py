@@ -1,6 +1,7 @@
 """The part of the automaton that reads unknown roots.
 
 Any run of letters with a vowel may be a noun, and only harmony and voicing restrict its endings.
+At a cost it may take the other harmony, since `podcast-ler` is not spelt as it sounds.
 A new verb must end in -lA, as `tweetle` and `formatla` do.
 """
 
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from flekta_turkish.building.endings import Endings, Node, Point
 from flekta_turkish.morphology.alphabet import FOREIGN, LETTERS
-from flekta_turkish.morphology.automaton import GUESSER
+from flekta_turkish.morphology.automaton import GUESSER, SLACK
 from flekta_turkish.morphology.lexicon import FIRST_GUESSED
 from flekta_turkish.morphology.phonology import Sound, sound_after
 
@@ -36,7 +37,17 @@ class _State(NamedTuple):
             ways.append((VERB, "Verb"))
         if self.sound.harmony and self.sound.last == "l" and self.length == _SHORTEST_VERB:
             ways.append((VERB, "Verb-before-Iyor"))
-        return [(root, endings.node([Point("", state, "", self.sound)]), 0) for root, state in ways]
+        return [
+            (root, endings.node([Point("", state, "", sound)]), cost)
+            for root, state in ways
+            for sound, cost in self._sounds(root)
+        ]
+
+    def _sounds(self, root: int) -> list[tuple[Sound, int]]:
+        if root == VERB or self.sound.last == "vowel":
+            return [(self.sound, 0)]
+        other = "front" if self.sound.harmony.startswith("back") else "back"
+        return [(self.sound, 0), (self.sound._replace(harmony=other), SLACK)]
 
 
 def add_guesser(endings: Endings) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from zlib import crc32
 
 from flekta.plugin import FlektaError
 from flekta_turkish import DATA
@@ -12,6 +14,7 @@ from flekta_turkish.morphology.phonology import Sound
 from flekta_turkish.morphology.tagging import BOUNDARY
 
 END_STATE = "end"
+_CONDITION = re.compile(r"rare|(after|unless)=.+")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,12 @@ def read_table(name: str) -> Iterator[list[str]]:
             yield ["" if cell == "-" else cell for cell in line.split()]
 
 
+def grammar_checksum() -> int:
+    """Of the files that are compiled into the model, without their comments and layout."""
+    names = "morphotactics.txt", "phonology.toml", "roots.txt", "words.txt"
+    return crc32(repr([list(read_table(name)) for name in names]).encode())
+
+
 def read_morphotactics() -> dict[str, list[Rule]]:
     """Each state's rules. `^DB` stands in them only at the start of the tags."""
     states: dict[str, list[Rule]] = {END_STATE: []}
@@ -51,6 +60,11 @@ def read_morphotactics() -> dict[str, list[Rule]]:
 
 
 def _rule(cells: list[str], states: dict[str, list[Rule]]) -> Rule:
+    if len(cells) < 3 or not all(map(_CONDITION.fullmatch, cells[3:])):
+        raise FlektaError(
+            f"Cannot read '{' '.join(cell or '-' for cell in cells)}' in morphotactics.txt. A rule "
+            "has tags, a suffix and next states, and then perhaps after=, unless= or rare."
+        )
     tags, suffix, targets, *conditions = cells
     if (boundary := tags.find(BOUNDARY, 1)) > 0:
         rest = [tags[boundary:], *cells[1:]]

@@ -45,6 +45,7 @@ def gather_roots(dictionary: Iterable[Root], tokens: Sequence[Token]) -> Roots:
         if key in roots:
             roots[key].count += 1
     _settle_capitals(roots, tokens)
+    _drop_lowered_names(roots)
     return roots
 
 
@@ -70,7 +71,8 @@ def _add_listed(roots: Roots) -> None:
         for spelling in spellings:
             plain_root = Root(spelling, pos, {frozenset()}, sources={"dictionary"})
             root = roots.setdefault((spelling, pos), plain_root)
-            root.marks = {marks | ({mark} - {""}) for marks in root.marks}
+            own = frozenset(mark.split(",")) - {"", "also"}
+            root.marks = root.marks | {own} if "also" in mark else {old | own for old in root.marks}
 
 
 def _add_irregular(roots: Roots) -> None:
@@ -122,6 +124,14 @@ def _prefer_trmor(roots: Roots) -> None:
         if rival and "trmor" in rival.sources and "trmor" not in root.sources:
             del roots[spelling, pos]
             rival.marks = root.marks | (rival.marks if "dictionary" in rival.sources else set())
+
+
+def _drop_lowered_names(roots: Roots) -> None:
+    """TrMor also lists `türkiye` as a common noun."""
+    for (spelling, pos), root in list(roots.items()):
+        name = roots.get((spelling, "Name"))
+        if pos == "Noun" and root.sources == {"trmor"} and name and name.count > root.count:
+            del roots[spelling, pos]
 
 
 def _settle_capitals(roots: Roots, tokens: Sequence[Token]) -> None:

@@ -22,6 +22,7 @@ LOWER, TITLE, UPPER, NO_WORD = 0, 1, 2, 3  # Casings of a form.
 # `kır` is never read as `kir`, but an unseen root does not hide a common one typed carelessly.
 UNSEEN, CARELESS, GUESS, SLACK = 1, 2, 4, 1
 _DEAREST = GUESS + SLACK
+THE_END, ANYTHING = 1, (1 << 31) - 1  # See `bit_of`.
 
 # The columns of a reading. The groups fill the rest, and 0 pads them.
 COST, ROOT_END, ROOT, GROUPS = 0, 1, 2, 3
@@ -39,8 +40,8 @@ _FORMS_AT_ONCE = 8192
 
 class Automaton(NamedTuple):
     nodes: Ints  # Row `n` holds the first edge and the first exit of node `n`.
-    edges: Ints  # The target times 256, plus the letter.
-    exits: Ints  # Rows of: root or group, target, cost.
+    edges: Ints  # The target times 256, plus the letter. A node's edges are sorted by letter.
+    exits: Ints  # Rows of: root or group, target, cost, and a `bit_of` each letter that may follow.
     kinds: Array  # Per root.
 
 
@@ -53,7 +54,7 @@ class Forms(NamedTuple):
 
 
 class _Space(NamedTuple):
-    stack: Ints  # Rows of: node, position, cost, careless, depth, last label, end of the root.
+    stack: Array  # Rows of: node, position, cost, careless, depth, last label, end of the root.
     path: Ints  # The reading in hand.
     found: Ints
     counts: Ints  # Per form.
@@ -63,7 +64,7 @@ def find_readings(automaton: Automaton, forms: Forms) -> tuple[Ints, Ints]:
     """How many readings each form has, and all readings as rows of `WIDTH` columns."""
     count = len(forms.casings)
     space = _Space(
-        np.empty((_STACK, 7), np.int32),
+        np.empty((_STACK, 7), np.int64),
         np.empty(WIDTH, np.int32),
         np.empty((min(count, _FORMS_AT_ONCE) * _MOST_READINGS, WIDTH), np.int32),
         np.empty(count, np.int32),
@@ -77,8 +78,26 @@ def find_readings(automaton: Automaton, forms: Forms) -> tuple[Ints, Ints]:
 
 
 @subroutine
+def bit_of(letter: int) -> int:
+    """Letters that are far apart share a bit. Bit 0 is left for THE_END."""
+    return 2 << letter % 30
+
+
+@subroutine
+def _ahead(letters: Array, position: int, start: int, end: int) -> int:
+    """What the next edge could read here. A stray apostrophe or a repeat may be skipped."""
+    if position == end:
+        return THE_END
+    letter = letters[position, 0]
+    if letter == APOSTROPHE or (position > start and letter == letters[position - 1, 0]):
+        return ANYTHING
+    other = letters[position, 1]
+    return bit_of(letter) | (bit_of(other) if other else 0)
+
+
+@subroutine
 def _push(
-    stack: Ints, top: int, node: int, position: int, cost: int, careless: int, depth: int,
+    stack: Array, top: int, node: int, position: int, cost: int, careless: int, depth: int,
     label: int, root_end: int,
 ) -> int:  # fmt: skip
     if top == _STACK:
@@ -98,19 +117,47 @@ def _root_cost(kind: int, casing: int) -> int:
 
 
 @subroutine
+def _follow(automaton: Automaton, node: int, letter: int) -> int:
+    """The target of a node's edge, or END. No edge lies further in than its letter's number."""
+    first, edge = automaton.nodes[node, 0], automaton.nodes[node + 1, 0] - 1
+    if edge >= first + letter:
+        edge = first + letter - 1
+    while edge >= first and automaton.edges[edge] & 255 > letter:
+        edge -= 1
+    found = edge >= first and automaton.edges[edge] & 255 == letter
+    return automaton.edges[edge] >> 8 if found else END
+
+
+@subroutine
 def _before_clitic(automaton: Automaton, letters: Array, start: int, end: int) -> int:
     """Where `geldimi` would end if its particle had been typed apart."""
-    nodes, node, found = automaton.nodes, CLITICS, end
-    for position in range(end - 1, start + 1, -1):
-        first, last, node = nodes[node, 0], nodes[node + 1, 0], END
-        for edge in range(first, last):
-            if automaton.edges[edge] & 255 == letters[position, 0]:
-                node = automaton.edges[edge] >> 8
-        if node == END:
-            break
-        if nodes[node + 1, 1] > nodes[node, 1]:
+    node, position, found = CLITICS, end, end
+    while node != END and position > start + 2:
+        position -= 1
+        node = _follow(automaton, node, letters[position, 0])
+        if automaton.nodes[node + 1, 1] > automaton.nodes[node, 1]:
             found = position
     return found
+
+
+@subroutine
+def _stack_slips(
+    automaton: Automaton, forms: Forms, stack: Array, top: int, form: int, node: int,
+    position: int, cost: int, depth: int, label: int, root_end: int,
+) -> int:  # fmt: skip
+    """Stack the ways to read a letter as carelessly typed."""
+    letter, other = forms.letters[position, 0], forms.letters[position, 1]
+    target = _follow(automaton, node, other) if other else END
+    if target != END:
+        top = _push(stack, top, target, position + 1, cost, 1, depth, label, root_end)
+    target = _follow(automaton, node, APOSTROPHE)
+    if target != END and letter != APOSTROPHE:  # `Ankarada`
+        top = _push(stack, top, target, position, cost, 1, depth, label, root_end)
+    is_stray = letter == APOSTROPHE and target == END and depth > 0
+    is_repeat = position > forms.offsets[form] and letter == forms.letters[position - 1, 0] != 0
+    if is_stray or (is_repeat and forms.casings[form] != TITLE):  # `ev'de`, `çokkk`
+        top = _push(stack, top, node, position + 1, cost, 1, depth, label, root_end)
+    return top
 
 
 @subroutine
@@ -148,11 +195,11 @@ def _walk(
     automaton: Automaton, forms: Forms, space: _Space, form: int, top: int, first: int, size: int
 ) -> int:
     """Follow every path from the stack. Gives the new end of the form's readings."""
-    nodes, edges, exits, stack = automaton.nodes, automaton.edges, automaton.exits, space.stack
+    nodes, exits, stack = automaton.nodes, automaton.exits, space.stack
     start, end = forms.offsets[form], forms.offsets[form + 1]
     bound, earlier = _DEAREST, size
-    is_title = forms.casings[form] == TITLE
     loose_end = _before_clitic(automaton, forms.letters, start, end)
+    loose_end = end if forms.casings[form] == TITLE else loose_end
     while top:
         top -= 1
         node, position, cost, careless = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
@@ -160,18 +207,23 @@ def _walk(
         space.path[ROOT + depth - 1] = label
         slip = cost if careless else cost + CARELESS
         while node != END and cost <= bound:
+            ahead = _ahead(forms.letters, position, start, end) | (position == loose_end)
             for way in range(nodes[node, 1], nodes[node + 1, 1]):
+                if not exits[way, 3] & ahead:
+                    continue
                 named, target, total = exits[way, 0], exits[way, 1], cost + exits[way, 2]
+                slipped = careless
                 if depth == 0:
-                    total += _root_cost(automaton.kinds[named], forms.casings[form])
-                    root_end = position - start
+                    more = _root_cost(automaton.kinds[named], forms.casings[form])
+                    total, root_end = total + more, position - start
+                    slipped |= more > 0  # `istanbulda` pays once for both of its slips.
                 if target == END and position != end:
-                    total += CARELESS if position == loose_end and not is_title else _DEAREST + 1
+                    total += CARELESS if position == loose_end else _DEAREST + 1
                 if total > bound or depth > MOST_GROUPS:
                     continue
                 if target != END:
                     top = _push(
-                        stack, top, target, position, total, careless, depth + 1, named, root_end
+                        stack, top, target, position, total, slipped, depth + 1, named, root_end
                     )
                 else:
                     space.path[COST], space.path[ROOT_END] = total, root_end
@@ -182,19 +234,11 @@ def _walk(
                     size = _record(space, first, size, depth + 1)
             if position == end:
                 break
-            letter, other, following = forms.letters[position, 0], forms.letters[position, 1], END
-            for edge in range(nodes[node, 0], nodes[node + 1, 0]):
-                wanted, target = edges[edge] & 255, edges[edge] >> 8
-                if wanted == letter:
-                    following = target
-                elif slip <= bound and (wanted == other or wanted == APOSTROPHE):  # noqa: SIM109
-                    after = position + (wanted == other)  # The apostrophe of `Ankarada` is missing.
-                    top = _push(stack, top, target, after, slip, 1, depth, label, root_end)
-            is_stray = letter == APOSTROPHE and following == END and depth > 0
-            is_drawn_out = position > start and letter == forms.letters[position - 1, 0]  # çokkk
-            if slip <= bound and (is_stray or (is_drawn_out and letter and not is_title)):
-                top = _push(stack, top, node, position + 1, slip, 1, depth, label, root_end)
-            node, position = following, position + 1
+            if slip <= bound:
+                top = _stack_slips(
+                    automaton, forms, stack, top, form, node, position, slip, depth, label, root_end
+                )
+            node, position = _follow(automaton, node, forms.letters[position, 0]), position + 1
     return size
 
 

@@ -15,7 +15,7 @@ FEATURES = Features(
     candidate_columns=(
         *("root", "last", "kind", "case", "possessor", "agreement", "sources"),
         *("tags", "chain", "depth", "analysis", "derived", "count", "usage", "cost"),
-        *("length", "coda", "rhyme"),  # Of a root that no corpus has shown.
+        *("length", "rest", "coda", "rhyme"),  # Of a root that no corpus has shown.
     ),
     templates=(
         "analysis",
@@ -34,6 +34,7 @@ FEATURES = Features(
         "cost",
         "cost accents[0]",
         "length",
+        "rest",
         "coda",
         "rhyme",
         "possessor",
@@ -86,6 +87,7 @@ def attributes_of(lexicon: Lexicon, readings: Readings) -> tuple[Ints, Ints]:
         "usage": usage,
         "cost": readings.costs,
         "length": sources + is_unseen * np.minimum(root_ends, 9),
+        "rest": sources + is_unseen * np.minimum(sizes[readings.form_ids] - root_ends, 6),
         "coda": sources + is_unseen * codas,
         "rhyme": sources + is_unseen * (codas & _TWO_LETTERS),
     }

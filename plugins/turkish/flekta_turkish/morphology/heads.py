@@ -30,7 +30,11 @@ _NUMBER = re.compile(
         ) (?= $ | '[^\W\d]+$ | (?<=[0-9])[a-zçğıöşü]+$ )""",
     re.VERBOSE,
 )
-_MARKS = {Shape.PUNCTUATION: _STATES["Punctuation"], Shape.SYMBOL: _STATES["Symbol"]}
+_MARKS = {
+    Shape.PUNCTUATION: _STATES["Punctuation"],
+    Shape.SYMBOL: _STATES["Symbol"],
+    Shape.NUMBER: _STATES["Real"],
+}
 
 
 @dataclass(frozen=True, eq=False)

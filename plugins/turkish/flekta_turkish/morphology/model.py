@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,7 +38,7 @@ class Model:
     def choose(self, lattice: Lattice, priors: Ints | None = None) -> Ints:
         return self.perceptron.decode(lattice, priors=priors, width=_WIDTH, reach=_REACH)
 
-    def save(self, path: Path, sources: Sequence[Mapping[str, str]]) -> None:
+    def save(self, path: Path, manifest: Mapping[str, object]) -> None:
         lexicon, lemmas, upos = self.lexicon, self.headwords.lemmas, self.headwords.upos
         arrays = {
             **lexicon.automaton._asdict(),
@@ -53,7 +53,6 @@ class Model:
             "upos": _joined(upos.values),
             "weights": self.perceptron.weights,
         }
-        manifest = {"licence": "CC BY-SA 4.0", "sources": sources}
         write_archive(path, _KIND, _FORMAT, Archive(manifest, arrays))
 
     @staticmethod
