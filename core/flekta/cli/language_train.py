@@ -37,6 +37,7 @@ def train(
     ] = None,
 ) -> None:
     """Train an analyser on treebanks. Use it as --backend trained:FILE."""
+    from flekta.adapters.published import code_in
     from flekta.analysis.discovery import registry
     from flekta.analysis.trainable.evidence import SIMPLEMMA_CREDIT, simplemma_evidence
     from flekta.analysis.trainable.training import train_pack
@@ -47,7 +48,8 @@ def train(
     check_output(output, [*treebanks, *(forms or ())])
     sentences = read_treebanks(treebanks)
     tagged, bare = read_form_lists(forms or ())
-    words, lemmas = simplemma_evidence(language.code) if simplemma else ([], [])
+    code = code_in("simplemma", language.code)
+    words, lemmas = simplemma_evidence(code) if simplemma else ([], [])
     console.say(
         f"Training on {len(sentences):,} sentences, {len(tagged) + len(bare):,} listed forms "
         f"and {len(words):,} forms from simplemma."

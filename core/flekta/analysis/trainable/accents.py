@@ -14,7 +14,7 @@ from flekta.analysis.trainable.tables import Table, run_starts
 from flekta.text.columns import Array, offsets_of, select_runs
 from flekta.text.spelling import strip_diacritics
 
-# A pattern has two bits for each of a word's last letters: which variant of the letter stands there.
+# A pattern has two bits for each of a word's last letters: which variant stands there.
 _VARIANTS = 3
 _REACH = 31
 _LETTERS = 0x2000  # The alphabets with diacritics end before this code point.
@@ -52,7 +52,10 @@ def learn_accents(rows: Rows) -> Accents:
     variants = _variants(np.bincount(letters, minlength=_LETTERS))
     bases, choices = np.nonzero(variants[:, 1:])
     base_of, choice_of = np.zeros(_LETTERS, np.int32), np.zeros(_LETTERS, np.int8)
-    base_of[variants[bases, choices + 1]], choice_of[variants[bases, choices + 1]] = bases, choices + 1
+    base_of[variants[bases, choices + 1]], choice_of[variants[bases, choices + 1]] = (
+        bases,
+        choices + 1,
+    )
     places = choice_of[letters].nonzero()[0]
     owners = offsets.searchsorted(places, "right") - 1
     distances = np.minimum(offsets[owners + 1] - 1 - places, _REACH - 1)

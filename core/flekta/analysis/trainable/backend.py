@@ -32,7 +32,9 @@ def _load_file(language: Language, model: str | None) -> Steps:
         )
     tagger = Tagger(path, language.orthography.fold)
     if (code := tagger.pack.language) != language.code:
-        raise FlektaError(f"{path} is a pack for {code!r}, not {language.code!r}. Use --lang {code}.")
+        raise FlektaError(
+            f"{path} is a pack for {code!r}, not {language.code!r}. Use --lang {code}."
+        )
     return Steps([tagger], hashlib.sha256(path.read_bytes()).hexdigest()[:16])
 
 

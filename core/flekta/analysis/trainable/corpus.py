@@ -18,7 +18,7 @@ from flekta.text.spelling import normalise
 Sentence = Sequence[tuple[str, Analysis]]
 
 # Treebanks have few headlines, so every so many sentences come once more in capitals.
-_SHOUTING = 20
+_SHOUTING = 50
 # Sentences are dealt out in runs, so that a text's names and terms stay unknown to other parts.
 _RUNS_PER_PART = 3
 # With these, every stand-in and every letter case has a class, whatever the treebank lacks.
@@ -78,7 +78,9 @@ class Corpus:
             plain = [self.forms[number] for number in numbers]
             loud = [list(map(self._upper, forms)) for forms in plain[::_SHOUTING]]
             column = Column.of(form for sentence in plain + loud for form in sentence)
-            entries = np.concatenate([self.token_entries[n] for n in numbers + numbers[::_SHOUTING]])
+            entries = np.concatenate(
+                [self.token_entries[n] for n in numbers + numbers[::_SHOUTING]]
+            )
             own = entries[: sum(map(len, plain))]
             yield Part(
                 Words.of(column.values, self.fold, self.marks),

@@ -68,6 +68,10 @@ class Affixes:
         return lengths(self.prefixes)
 
     @cached_property
+    def ending_sizes(self) -> Array:
+        return lengths(self.endings)
+
+    @cached_property
     def _ending_keys(self) -> Array:
         return Spans.of(self.endings).keys()
 
@@ -103,7 +107,9 @@ def learn_prefixes(forms: Spans, lemmas: Spans) -> list[str]:
         rows = unlike[forms.sizes[unlike] > size]
         rows = rows[forms.take(rows).trim(size, 0).common_sizes(lemmas.take(rows)) >= 3]
         prefixes = forms.take(rows).trim(0, forms.sizes[rows] - size).strings()
-        counts.update(pair[0] for pair in set(zip(prefixes, lemmas.take(rows).strings(), strict=True)))
+        counts.update(
+            pair[0] for pair in set(zip(prefixes, lemmas.take(rows).strings(), strict=True))
+        )
     least = max(3, len(forms.starts) // 2000)
     ranked = sorted(counts, key=lambda prefix: (-counts[prefix], prefix))
     return ["", *(prefix for prefix in ranked[:_MOST_PREFIXES] if counts[prefix] >= least)]

@@ -50,7 +50,7 @@ def learn_endings(
     nodes, levels = np.zeros(1, np.int64), []
     for depth in range(growth.depth + 1):
         size = shortest[rows] + depth
-        keys = spans.take(rows).trim(sizes[rows] - size, 0).keys(seeds[rows])
+        keys = spans.take(rows).last(size).keys(seeds[rows])
         above = nodes[parents]
         nodes, first, parents = np.unique(keys, return_index=True, return_inverse=True)
         totals = np.bincount(parents, weights[rows], len(nodes))

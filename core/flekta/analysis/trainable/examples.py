@@ -21,6 +21,7 @@ Entry = tuple[str, Analysis]  # A folded form, and one way to read it.
 @dataclass(frozen=True, eq=False)
 class Rows:
     forms: Spans
+    lemmas: Spans
     edits: Array
     classes: Array
     tags: Array
@@ -29,7 +30,12 @@ class Rows:
 
     def take(self, rows: Array) -> Rows:
         columns = self.edits, self.classes, self.tags, self.sources, self.counts
-        return Rows(self.forms.take(rows), *(column[rows] for column in columns))
+        return Rows(
+            self.forms.take(rows), self.lemmas.take(rows), *(column[rows] for column in columns)
+        )
+
+    def of_sources(self, *sources: int) -> Rows:
+        return self.take(np.isin(self.sources, sources).nonzero()[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +77,7 @@ def gather_examples(
     words, rest = np.arange(len(sources)), np.arange(len(sources), len(changes))
     rows = Rows(
         forms.take(words),
+        targets.take(words),
         changes[words],
         np.pad(classes, (0, evident)),
         np.pad(tags, (0, evident)),

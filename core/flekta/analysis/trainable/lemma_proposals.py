@@ -9,7 +9,7 @@ import numpy as np
 from flekta.analysis.trainable import edits as ed
 from flekta.analysis.trainable.edits import CAPITALISED, EDIT_BITS, EDIT_MASK, LOWER, UPPER
 from flekta.analysis.trainable.endings import MOST_COST
-from flekta.analysis.trainable.lexicon import SEEN, Lexicon
+from flekta.analysis.trainable.lexicon import LISTED, SEEN, Lexicon
 from flekta.analysis.trainable.spans import Spans, seeds_of
 from flekta.analysis.trainable.tables import Hits, merged, scattered
 from flekta.analysis.trainable.words import NUMBER, Words
@@ -19,8 +19,9 @@ from flekta.text.columns import Array
 _OWN_CASING = np.array([LOWER, CAPITALISED, UPPER, CAPITALISED, UPPER, LOWER, LOWER])
 # A form seen so often has shown its lemmas.
 _FAMILIAR = 25
-# A guess at a lemma that nobody knows must be this cheap: for a new form, and for a known one.
-_NEW_LEMMA_COSTS = np.array([10, 2])
+# A guess at a lemma that nobody knows must be this cheap: for a new form, for a known form as a
+# name, and for a known form as a common word.
+_NEW_LEMMA_COSTS = np.array([9, 5, 1])
 _MOST_SUFFIX = 12
 
 
@@ -44,11 +45,17 @@ def propose_lemmas(lexicon: Lexicon, words: Words) -> LemmaProposals:
     seen = table["count"][hits.entries] * (table["source"][hits.entries] == SEEN)
     unsure = (np.bincount(hits.queries, seen, count) < _FAMILIAR) | (words.shapes != LOWER)
     unsure &= words.shapes < NUMBER
+    entries = hits.queries << EDIT_BITS | table["edit"][hits.entries]
     guesses, costs, depths = _guesses(lexicon, words, unsure)
+    # Tagged sources show every prefix that inflects: `nemocná` is not `mocná` denied.
+    tagged = scattered(count, hits.queries[table["source"][hits.entries] <= LISTED], 1)
+    sound = ed.prefix_of(guesses) * tagged[guesses >> EDIT_BITS] == 0
+    sound[~sound] = np.isin(guesses[~sound], entries[ed.prefix_of(entries) > 0])
+    guesses, costs, depths = guesses[sound], costs[sound], depths[sound]
     stems, ranks = _stems(lexicon, words.spans, (unsure & (hits.depths == 0)).nonzero()[0])
     plain = (unsure & ((hits.depths == 0) | (words.shapes != LOWER))).nonzero()[0]
     keys, (entered, guessed, stemmed, unchanged) = merged(
-        hits.queries << EDIT_BITS | table["edit"][hits.entries],
+        entries,
         guesses,
         stems,
         plain << EDIT_BITS | _OWN_CASING[words.shapes[plain]],
@@ -56,8 +63,8 @@ def propose_lemmas(lexicon: Lexicon, words: Words) -> LemmaProposals:
     size, forms, edits = len(keys), keys >> EDIT_BITS, keys & EDIT_MASK
     costs = scattered(size, guessed, costs, MOST_COST)
     # `Procházkovi` may be a name though the lexicon has only the common noun.
-    known = (hits.depths[forms] > 0) & (ed.casing_of(edits) == LOWER)
-    plausible = costs <= _NEW_LEMMA_COSTS[known.view(np.int8)]
+    kinds = (hits.depths[forms] > 0) * (1 + (ed.casing_of(edits) == LOWER))
+    plausible = costs <= _NEW_LEMMA_COSTS[kinds]
     plausible[entered] = plausible[unchanged] = True
     depths, ranks = scattered(size, guessed, depths), scattered(size, stemmed, ranks)
     return LemmaProposals(forms, edits, costs, depths, ranks, plausible, hits, entered)
@@ -72,7 +79,7 @@ def _guesses(lexicon: Lexicon, words: Words, unsure: Array) -> tuple[Array, Arra
     frames = [number << 2 for number in range(len(groups) - 1)] + [CAPITALISED]
     forms, frame = np.concatenate(groups), np.repeat(frames, list(map(len, groups)))
     spans = lexicon.affixes.unprefixed(words.spans.take(forms), frame)
-    hits = lexicon.edits.find(spans, seeds_of(ed.casing_of(frame)), np.zeros(len(forms), np.int32))
+    hits = lexicon.edits.find(spans, seeds_of(ed.casing_of(frame)), 0)
     edits = lexicon.edits["outcome"][hits.entries]
     keys = (forms << EDIT_BITS | frame)[hits.queries] | edits
     fits = (ed.cut_of(edits) + 1 < spans.sizes[hits.queries]).nonzero()[0]

@@ -20,9 +20,11 @@ def spell_lemmas(
 ) -> Array:
     first = run_starts(lexemes.forms) | run_starts(lexemes.edits)
     forms, edits = lexemes.forms[first], lexemes.edits[first]
-    lemmas = affixes.apply(words.spans.take(forms), edits)
-    shapes, casings = words.shapes[forms], casing_of(edits)
-    rows = ((casings != LOWER) | (shapes >= NUMBER)).nonzero()[0]
+    shapes, casings, lemmas = words.shapes[forms], casing_of(edits), objects(words.typed)[forms]
+    # A name with no edit but its own letter case stays as typed, and so does a number.
+    changed = ((edits != shapes) | (shapes == LOWER) | (shapes > UPPER)) & (shapes < NUMBER)
+    lemmas[changed] = affixes.apply(words.spans.take(forms[changed]), edits[changed])
+    rows = (changed & (casings != LOWER)).nonzero()[0]
     typed = map(words.typed.__getitem__, forms[rows].tolist())
     details = zip(typed, lemmas[rows], shapes[rows].tolist(), casings[rows].tolist(), strict=True)
     lemmas[rows] = objects([_with_capitals(*detail, fold) for detail in details])
@@ -30,10 +32,10 @@ def spell_lemmas(
     return spelt
 
 
-def _with_capitals(typed: str, lemma: str, shape: int, casing: int, fold: Callable[[str], str]) -> str:
+def _with_capitals(
+    typed: str, lemma: str, shape: int, casing: int, fold: Callable[[str], str]
+) -> str:
     """Capitals come from the form where it has them: `McDonaldu` gives `McDonald`."""
-    if shape >= NUMBER:
-        return typed
     if shape == LOWER:
         return lemma.upper() if casing == UPPER else lemma[:1].upper() + lemma[1:]
     kept = 1 if shape == UPPER and casing == CAPITALISED else min(len(typed), len(lemma))
@@ -49,8 +51,8 @@ def spell_stems(lexicon: Lexicon, lemmas: Array, classes: Array) -> Array:
     stems = np.full(len(lemmas), "", object)
     rows = lexicon.tagset.classes[classes, 2].nonzero()[0]
     if len(rows):
-        spans, nothing = Spans.of(lemmas[rows].tolist()), np.zeros(len(rows), np.int64)
-        hits = lexicon.bases.find(spans, nothing, nothing)
+        spans = Spans.of(lemmas[rows].tolist())
+        hits = lexicon.bases.find(spans, shortest=0)
         edits = lexicon.bases["outcome"][hits.entries].astype(np.int64)
         fits = cut_of(edits) <= spans.sizes[hits.queries]
         found = hits.queries[fits]

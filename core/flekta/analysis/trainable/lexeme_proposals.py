@@ -18,7 +18,14 @@ from flekta.analysis.trainable.lexicon import (
     class_seeds,
 )
 from flekta.analysis.trainable.spans import Spans
-from flekta.analysis.trainable.tables import Hits, Table, group_maxima, magnitudes, merged, scattered
+from flekta.analysis.trainable.tables import (
+    Hits,
+    Table,
+    group_maxima,
+    magnitudes,
+    merged,
+    scattered,
+)
 from flekta.analysis.trainable.words import NUMBER, Words
 from flekta.text.columns import Array
 
@@ -33,16 +40,19 @@ class Lexemes:
     edits: Array
     classes: Array
     known: Array  # Whether the lexicon has the form with this lemma.
+    attested: Array  # Whether a list often has it, and the treebank has other forms of it.
 
     def take(self, rows: Array) -> Lexemes:
-        return Lexemes(self.forms[rows], self.edits[rows], self.classes[rows], self.known[rows])
+        columns = self.forms, self.edits, self.classes, self.known, self.attested
+        return Lexemes(*(column[rows] for column in columns))
 
 
 def propose_lexemes(lexicon: Lexicon, words: Words) -> tuple[Lexemes, dict[str, Array]]:
     """Also gives the clues: small numbers, by name, for each lexeme."""
     lemmas, table = propose_lemmas(lexicon, words), lexicon.lemmas
     spans = words.spans.take(lemmas.forms)
-    hits = table.find(*lexicon.affixes.lemma_parts(spans, lemmas.edits))
+    stems, endings = lexicon.affixes.lemma_parts(spans, lemmas.edits)
+    hits = table.find(stems, endings)
     same = table["casing"][hits.entries] == ed.casing_of(lemmas.edits)[hits.queries]
     heads = Hits(hits.queries[same], hits.entries[same], hits.depths)
     open_rows = (lemmas.plausible | (hits.depths > 0)) & (words.shapes[lemmas.forms] < NUMBER)
@@ -59,11 +69,17 @@ def propose_lexemes(lexicon: Lexicon, words: Words) -> tuple[Lexemes, dict[str, 
     # A lemma of a known class takes another only if its ending speaks strongly for that.
     classed = scattered(len(lemmas.edits), heads.queries[table["source"][heads.entries] < 2], 1)
     lag = group_maxima(rows, MOST_COST - costs) - (MOST_COST - costs)
-    kept = (lag <= 8 - 5 * classed[rows]) | (by_class[SEEN] + by_class[LISTED] > 0)
+    kept = (lag <= 6 - 3 * classed[rows]) | (by_class[SEEN] + by_class[LISTED] > 0)
     kept = (kept & (classes > 0)).nonzero()[0]
     depths = scattered(size, guessed, depths)[kept]
-    rows, classes, by_lexeme, by_class = rows[kept], classes[kept], by_lexeme[:, kept], by_class[:, kept]
+    rows, classes, by_lexeme, by_class = (
+        rows[kept],
+        classes[kept],
+        by_lexeme[:, kept],
+        by_class[:, kept],
+    )
     clues = _lemma_clues(lexicon, words, lemmas, heads)
+    clues |= _final_clues(lexicon, stems, endings, lemmas.edits, open_rows & (hits.depths == 0))
     clues = {name: clue[rows] for name, clue in clues.items()}
     clues |= {
         "class": classes,
@@ -76,7 +92,9 @@ def propose_lexemes(lexicon: Lexicon, words: Words) -> tuple[Lexemes, dict[str, 
         "class_listed": by_class[LISTED] + 1 >> 1,
     }
     known = scattered(len(lemmas.edits), lemmas.entry_rows, 1)[rows]
-    return Lexemes(lemmas.forms[rows], lemmas.edits[rows], classes, known), clues
+    attested = (by_lexeme[LISTED] >= 4) & (by_lexeme[LISTED] + 7 >= 2 * clues["form_listed"])
+    attested &= (lexicon.tagset.classes[classes, 1] == ed.LOWER) & (clues["class_seen"] > 0)
+    return Lexemes(lemmas.forms[rows], lemmas.edits[rows], classes, known, attested), clues
 
 
 def _guess_classes(
@@ -91,6 +109,21 @@ def _guess_classes(
         rows = rows[hits.depths == 0]
     keys, costs, depths = map(np.concatenate, zip(*parts, strict=True))
     return keys, costs, depths
+
+
+def _final_clues(
+    lexicon: Lexicon, stems: Spans, endings: Array, edits: Array, is_new: Array
+) -> dict[str, Array]:
+    """How much of a new lemma's end known lemmas have, and how many: `-něk` beats `-ňk`."""
+    new = is_new.nonzero()[0]
+    hits = lexicon.finals.find(stems.take(new), endings[new], 0)
+    rows = new[hits.queries]
+    sizes = hits.depths[hits.queries] + lexicon.affixes.ending_sizes[ed.ending_of(edits[rows])]
+    counts = magnitudes(lexicon.finals["count"][hits.entries]) + 1 >> 1
+    return {
+        "final": scattered(len(edits), rows, sizes),
+        "final_count": scattered(len(edits), rows, counts),
+    }
 
 
 def _by_source(table: Table, entries: Array, owners: Array, size: int) -> Array:
@@ -122,6 +155,7 @@ def _lemma_clues(
         "edit_depth": lemmas.depths,
         "stemmed": lemmas.stemmed,
         "form_seen": np.minimum(by_form[SEEN], 5),
+        "form_listed": by_form[LISTED] + 1 >> 1,
         "by_treebank": verdicts[SEEN],
         "by_list": verdicts[LISTED],
         "by_evidence": verdicts[EVIDENCE],

@@ -26,6 +26,7 @@ class Lexicon:
     forms: Table  # Form -> edit, lexeme_class, source, count.
     lemmas: Table  # Lemma -> lexeme_class, casing, source, count of forms.
     stems: Table  # What stays of a form in its lemma -> edit, which adds the rest.
+    finals: Table  # The last letters of a lemma -> count of lemmas.
     seen_tags: Table  # Form, seeded by `lexeme_seeds` -> tag, count.
     edits: Table  # Ending, seeded by the lemma's letter case -> edit.
     classes: Table  # Ending, seeded by `class_seeds` -> class.

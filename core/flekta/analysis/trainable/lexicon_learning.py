@@ -22,6 +22,7 @@ from flekta.analysis.trainable.lexicon import (
 )
 from flekta.analysis.trainable.spans import seeds_of
 from flekta.analysis.trainable.tables import Table, run_starts
+from flekta.analysis.trainable.words import outline_of
 from flekta.text.columns import Array
 
 # A listed form is noisier than a treebank's, and bare lemmas come in whole paradigms.
@@ -41,18 +42,25 @@ class LexiconLearner:
         self._forms = _form_table(self._outside)
         self._lemmas = _lemma_table(self._outside, examples.affixes)
         self._stems = _stem_table(self._outside, examples.affixes)
+        self._finals = _final_keys(self._outside)
         # Past so many forms, more evidence teaches the guesser little and slows training.
         stride = 1 + (rows.sources == EVIDENCE).sum() // _EVIDENCE_SAMPLE
         self._teaching = (rows.sources != EVIDENCE) | (np.arange(len(rows.edits)) % stride == 0)
+        # Marks and numbers are never guessed, and must not teach a word to be punctuation.
+        self._is_word = np.ones(len(rows.edits), np.bool_)
+        forms = rows.of_sources(SEEN).forms.strings()
+        self._is_word[: len(forms)] = [outline_of(form) is None for form in forms]
 
     def learn(self, seen_counts: Array, *, whole: bool) -> Lexicon:
         """Unless `whole`, the lexicon lists only forms that occur somewhere in the treebank."""
         examples, affixes = self._examples, self._examples.affixes
         counts = np.concatenate([seen_counts, examples.rows.counts[len(seen_counts) :]])
         taught = self._teaching & (counts > 0) & (examples.rows.edits >= 0)
-        rows = replace(examples.rows, counts=counts).take(taught.nonzero()[0])
-        seen = rows.take((rows.sources == SEEN).nonzero()[0])
-        tagged = rows.take((rows.sources <= LISTED).nonzero()[0])
+        counted = replace(examples.rows, counts=counts)
+        rows, guessable = (
+            counted.take(kept.nonzero()[0]) for kept in (taught, taught & self._is_word)
+        )
+        seen = rows.of_sources(SEEN)
         nothing = np.zeros(len(examples.derivations), np.int64)
         return Lexicon(
             affixes,
@@ -60,10 +68,11 @@ class LexiconLearner:
             forms=_form_table(seen).joined(self._forms if whole else self._treebank_forms),
             lemmas=_lemma_table(seen, affixes).joined(self._lemmas),
             stems=_stem_table(seen, affixes).joined(self._stems),
+            finals=_counted(np.concatenate([_final_keys(seen), self._finals])),
             seen_tags=_seen_tag_table(seen),
-            edits=_edit_guesser(_per_lexeme(rows), affixes),
-            classes=_class_guesser(_per_lexeme(tagged)),
-            tags=_tag_guesser(tagged),
+            edits=_edit_guesser(_per_lexeme(guessable), affixes),
+            classes=_class_guesser(_per_lexeme(guessable.of_sources(SEEN, LISTED))),
+            tags=_tag_guesser(rows.of_sources(SEEN, LISTED)),
             bases=learn_endings(
                 examples.derived, nothing, nothing, examples.derivations, nothing + 1.0, _BASES
             ),
@@ -71,8 +80,7 @@ class LexiconLearner:
 
     @cached_property
     def _treebank_forms(self) -> Table:
-        rows = self._examples.rows
-        forms = rows.forms.take((rows.sources == SEEN).nonzero()[0])
+        forms = self._examples.rows.of_sources(SEEN).forms
         return self._forms.where(np.unique(self._forms.find(forms).entries))
 
 
@@ -85,11 +93,14 @@ def _groups(keys: Array, details: Array) -> tuple[Array, Array]:
     return order[first], groups
 
 
+def _lexemes(rows: Rows, keys: Array) -> tuple[Array, Array]:
+    """One row for all the tags that a form has within one lexeme, by key, and their total."""
+    first, groups = _groups(keys, (rows.edits << CLASS_BITS | rows.classes) * 4 + rows.sources)
+    return first, np.bincount(groups, rows.counts, len(first))
+
+
 def _per_lexeme(rows: Rows) -> Rows:
-    """One row for all the tags that a form has within one lexeme, in the order of their keys."""
-    details = (rows.edits << CLASS_BITS | rows.classes) * 4 + rows.sources
-    first, groups = _groups(rows.forms.keys(), details)
-    return replace(rows.take(first), counts=np.bincount(groups, rows.counts, len(first)))
+    return rows.take(_lexemes(rows, rows.forms.keys())[0])
 
 
 def _capped(counts: Array) -> Array:
@@ -98,9 +109,12 @@ def _capped(counts: Array) -> Array:
 
 
 def _form_table(rows: Rows) -> Table:
-    rows = _per_lexeme(rows)
+    keys = rows.forms.keys()
+    first, counts = _lexemes(rows, keys)
     columns = {"edit": rows.edits, "lexeme_class": rows.classes, "source": rows.sources}
-    return Table(rows.forms.keys(), {**columns, "count": _capped(rows.counts)})
+    return Table(
+        keys[first], {name: columns[name][first] for name in columns} | {"count": _capped(counts)}
+    )
 
 
 def _lemma_table(rows: Rows, affixes: Affixes) -> Table:
@@ -119,6 +133,18 @@ def _stem_table(rows: Rows, affixes: Affixes) -> Table:
     first = np.unique(keys + (edits << 32), return_index=True)[1]
     first = first[stems.sizes[first] >= 3]
     return Table.of(keys[first], edit=edits[first])
+
+
+def _final_keys(rows: Rows) -> Array:
+    """The keys of every short ending of every distinct lemma."""
+    lemmas = rows.lemmas.take(np.unique(rows.lemmas.starts, return_index=True)[1])
+    finals = (lemmas.take((lemmas.sizes >= size).nonzero()[0]).last(size) for size in range(7))
+    return np.concatenate([spans.keys() for spans in finals])
+
+
+def _counted(keys: Array) -> Table:
+    distinct, counts = np.unique(keys, return_counts=True)
+    return Table(distinct, {"count": _capped(counts)})
 
 
 def _seen_tag_table(rows: Rows) -> Table:
@@ -159,5 +185,7 @@ def _guesser(
     table = learn_endings(rows.forms, seeds[0], cuts, outcomes, weights, growth)
     for coarse, depth in zip(seeds[1:], (4, 0), strict=False):
         shallow = replace(growth, depth=depth, support=max(1, weights.sum() / 10_000))
-        table = table.joined(learn_endings(rows.forms, coarse, 0 * cuts, outcomes, weights, shallow))
+        table = table.joined(
+            learn_endings(rows.forms, coarse, 0 * cuts, outcomes, weights, shallow)
+        )
     return table

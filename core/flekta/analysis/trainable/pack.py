@@ -30,6 +30,7 @@ _TABLES = {
     "forms": {"edit": "edit", "lexeme_class": "class", "source": "source", "count": "count"},
     "lemmas": {"lexeme_class": "class", "casing": "count", "source": "source", "count": "count"},
     "stems": {"edit": "edit"},
+    "finals": {"count": "count"},
     "seen_tags": {"tag": "tag", "count": "count"},
     "edits": {"outcome": "edit", "cost": "cost"},
     "classes": {"outcome": "class", "cost": "cost"},
@@ -95,7 +96,7 @@ def _table_arrays(name: str, table: Table) -> dict[str, Array]:
 def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
     affixes = Affixes(_strings(manifest["prefixes"]), _strings(manifest["endings"]))
     tags = [_strings([upos, feats]) for upos, feats in manifest["tags"]]
-    tagset = Tagset(tags, _within(arrays["classes"].reshape(-1, 3), 1 << 16))
+    tagset = Tagset(tags, _within(arrays["classes"].reshape(-1, 3), 1 << 16).astype(np.int32))
     limits = {
         "edit": EDIT_MASK + 1,
         "class": len(tagset.classes),
@@ -111,8 +112,8 @@ def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
             _within(ending_of(edits.astype(np.int32)), len(affixes.endings))
             _within(prefix_of(edits), len(affixes.prefixes))
             _within(casing_of(edits), 3)
-    patterns = _within(arrays["patterns"].ravel(), 1 << 62)
-    variants = _within(arrays["variants"].reshape(0x2000, 4), 0x2000)
+    patterns = _within(arrays["patterns"].ravel(), 1 << 62).astype(np.int64)
+    variants = _within(arrays["variants"].reshape(0x2000, 4), 0x2000).astype(np.int32)
     spellings = _table(arrays, "spellings", {"pattern": len(patterns)})
     features = Features(FORM_COLUMNS, CANDIDATE_COLUMNS, _strings(manifest["disambiguator"]))
     _ = features.program  # Refuses a template that names no column.
@@ -129,6 +130,8 @@ def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
 
 def _table(arrays: Mapping[str, Array], name: str, limits: Mapping[str, int]) -> Table:
     """Kernels check no index, so keys must be in order and in range."""
+    if any(arrays[f"{name}.{key}"].itemsize > 4 for key in limits):
+        raise ValueError(f"a column of {name} is too wide")
     steps = _within(arrays[f"{name}.steps"].ravel(), 1 << KEY_BITS)
     keys = _within(steps.cumsum(dtype=np.int64), 1 << KEY_BITS)
     columns = {key: _within(arrays[f"{name}.{key}"], limit) for key, limit in limits.items()}
@@ -138,7 +141,9 @@ def _table(arrays: Mapping[str, Array], name: str, limits: Mapping[str, int]) ->
 
 
 def _within(numbers: Array, limit: int) -> Array:
-    if numbers.dtype.kind not in "iu" or (numbers.size and not 0 <= numbers.min() <= numbers.max() < limit):
+    if numbers.dtype.kind not in "iu" or (
+        numbers.size and not 0 <= numbers.min() <= numbers.max() < limit
+    ):
         raise ValueError("a number is out of range")
     return numbers
 

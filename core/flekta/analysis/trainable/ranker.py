@@ -15,38 +15,46 @@ from flekta.text.columns import Array
 # Each template joins up to three clues, and has a weight for each combination of their values.
 TEMPLATES = (
     "seen form_seen",
-    "by_treebank form_seen",
     "by_treebank by_list by_evidence",
-    "listed by_list",
-    "by_evidence upos",
+    "by_treebank shape casing",
+    "listed by_list form_listed",
     "by_evidence edit",
-    "by_evidence prefix casing",
-    "by_list upos",
-    "edit_cost",
+    "by_evidence shape casing",
     "edit_cost edit_depth",
     "edit_cost homes",
-    "class_cost",
+    "edit_cost stemmed",
     "class_cost class_depth",
     "class_seen lemma_seen",
     "class_listed lemma_listed",
     "lemma_evident",
     "homes size cut",
-    "homes shape casing",
     "homes prefix upos",
-    "stemmed homes cut",
+    "homes by_list by_evidence",
     "class",
     "edit upos",
     "shape casing upos",
     "shape casing size",
+    "final final_count",
 )
 _BITS = 16
-_EPOCHS = 6
+_EPOCHS = 3
+_RATE = 0.16
 
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
     templates: Sequence[str]
     weights: Array  # float32; their number is a power of two.
+
+    def __post_init__(self) -> None:
+        clues = set(" ".join(TEMPLATES).split())
+        if not self.templates or not all(set() < set(t.split()) <= clues for t in self.templates):
+            raise ValueError("a template of the ranker names no clue")
+        weights = self.weights
+        if weights.dtype != np.float32 or weights.ndim != 1 or len(weights).bit_count() != 1:
+            raise ValueError("the ranker's weights have the wrong shape")
+        if not np.isfinite(weights).all():
+            raise ValueError("a weight of the ranker is no number")
 
     @staticmethod
     def train(forms: Array, clues: Mapping[str, Array], counts: Array) -> Ranker:
@@ -61,7 +69,9 @@ class Ranker:
         targets = counts / np.repeat(np.maximum(totals, 1) ** 0.75, np.diff(offsets))
         tables = _tables(TEMPLATES, clues)
         steps = 3 * _EPOCHS * len(forms) * len(TEMPLATES)
-        _learn.sized(steps)(*tables, offsets, order, targets, weights, squares, np.zeros(len(forms)))
+        _learn.sized(steps)(
+            *tables, offsets, order, targets, weights, squares, np.zeros(len(forms))
+        )
         return Ranker(TEMPLATES, weights.astype(np.float32))
 
     def odds(self, clues: Mapping[str, Array]) -> Array:
@@ -69,14 +79,14 @@ class Ranker:
         values, templates = _tables(self.templates, clues)
         scores = np.zeros(values.shape[1])
         _score.sized(4 * len(templates) * len(scores))(values, templates, self.weights, scores)
-        odds: Array = np.exp(np.minimum(scores, 200))
+        odds: Array = np.exp(scores.clip(-200, 200))
         return odds
 
 
 def _tables(templates: Sequence[str], clues: Mapping[str, Array]) -> tuple[Array, Array]:
     numbers = {name: number for number, name in enumerate(clues)}
     rows = [[numbers[name] for name in (template.split() * 3)[:3]] for template in templates]
-    return np.array(list(clues.values()), np.int32), np.array(rows)
+    return np.array(list(clues.values()), np.int32), np.array(rows, np.uint32)
 
 
 @subroutine
@@ -117,4 +127,4 @@ def _learn(
             for template in range(len(templates) if abs(gradient) > 1e-3 else 0):
                 cell = _cell(values, templates, template, row) & mask
                 squares[cell] += gradient * gradient
-                weights[cell] += (0.08 * gradient) / math.sqrt(squares[cell])
+                weights[cell] += (_RATE * gradient) / math.sqrt(squares[cell])

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.analysis.trainable.edits import LOWER, cut_of
+from flekta.analysis.trainable.edits import cut_of
 from flekta.analysis.trainable.endings import PROBABILITIES, costs_of
 from flekta.analysis.trainable.lexeme_proposals import Lexemes
 from flekta.analysis.trainable.lexicon import Lexicon, lexeme_seeds, tag_seeds
 from flekta.analysis.trainable.spans import Spans
 from flekta.analysis.trainable.tables import group_maxima, magnitudes, merged, scattered
 from flekta.analysis.trainable.words import Words
-from flekta.text.columns import Array, Ints, offsets_of
+from flekta.text.columns import Array, Ints, compact, offsets_of
 
 _TAG_BITS = 20
 # What is less likely than this, beside the form's best, is dropped.
-_LEXEME_FLOOR = 0.01
-_READING_FLOOR = 0.004
+_LEXEME_FLOOR = 0.015
+# By shape. Names and numbers are many, and their rarer readings are seldom worth the time.
+_READING_FLOORS = np.array([0.006, 0.04, 0.04, 0.04, 0.04, 0.2, 0.2])
+# The treebank's genres may lack a reading that a list often has, so it is at least this likely.
+_ATTESTED_SHARE = 0.15
 # A form's own tags outweigh those of its ending once it has been seen so often.
 _ENDING_WEIGHT = 5
 
@@ -35,19 +38,25 @@ class Readings:
     tag_costs: Array  # Within the lexeme.
     seen: Array  # The magnitude of its count in the treebank.
 
+    def take(self, kept: Array) -> Readings:
+        """The readings at these rising places, and only their lexemes."""
+        used, rows = compact(self.rows[kept], len(self.lexeme_costs))
+        offsets = kept.searchsorted(self.offsets).astype(np.int32)
+        columns = self.tags[kept], self.tag_costs[kept], self.seen[kept]
+        return Readings(self.lexemes.take(used), self.lexeme_costs[used], offsets, rows, *columns)
+
 
 def read_forms(lexicon: Lexicon, words: Words, lexemes: Lexemes, odds: Array) -> Readings:
-    # Only context tells whether a capital marks a name or the start of a sentence.
-    floors = np.where(words.shapes[lexemes.forms] == LOWER, _LEXEME_FLOOR, _LEXEME_FLOOR / 3)
-    likely = (odds >= floors * group_maxima(lexemes.forms, odds)).nonzero()[0]
+    best = group_maxima(lexemes.forms, odds)
+    odds = np.maximum(odds, _ATTESTED_SHARE * best * lexemes.attested)
+    likely = (odds >= _LEXEME_FLOOR * best).nonzero()[0]
     lexemes, odds = lexemes.take(likely), odds[likely]
     shares = odds / np.bincount(lexemes.forms, odds)[lexemes.forms]
     rows, tags, tag_shares, seen = _tags(lexicon, words.spans.take(lexemes.forms), lexemes)
     forms, joint = lexemes.forms[rows], shares[rows] * tag_shares
     # A lexeme that has survived so far keeps its best tag.
-    kept = (joint >= _READING_FLOOR * group_maxima(forms, joint)) | (
-        joint >= group_maxima(rows, joint)
-    )
+    floors = _READING_FLOORS[words.shapes[forms]] * group_maxima(forms, joint)
+    kept = joint >= np.minimum(floors, group_maxima(rows, joint))
     order = kept.nonzero()[0]
     order = order[(forms[order] * 32 + costs_of(joint[order])).argsort(kind="stable")]
     offsets = offsets_of(np.bincount(forms[order], minlength=len(words)))

@@ -11,10 +11,9 @@ import numpy as np
 from flekta.analysis.trainable.edits import LOWER
 from flekta.analysis.trainable.pack import Pack
 from flekta.analysis.trainable.spans import Spans
-from flekta.analysis.trainable.tables import run_starts
 from flekta.analysis.trainable.words import Words
 from flekta.text.analyses import Candidates
-from flekta.text.columns import Array, Ints, objects, offsets_of, owners
+from flekta.text.columns import Array, Ints, objects, offsets_of
 from flekta.text.documents import Documents
 
 # What a spelling says of its document: nothing; it has diacritics; it has lost them; and the
@@ -37,7 +36,11 @@ def respell(pack: Pack, words: Words) -> tuple[Words, Array, Array]:
     counts = np.ones(len(words), np.intp)
     counts[rows[~lost]] = 2
     sources, places = np.arange(len(words)).repeat(counts), counts.cumsum()[rows] - 1
-    typed, folded, kinds = objects(words.typed)[sources], objects(words.folded)[sources], kinds[sources]
+    typed, folded, kinds = (
+        objects(words.typed)[sources],
+        objects(words.folded)[sources],
+        kinds[sources],
+    )
     folded[places], kinds[places[~lost]] = objects(restored), RESTORED
     typed[places] = objects(list(map(_cased_like, typed[places], restored)))
     spellings = folded.tolist()

@@ -36,6 +36,11 @@ class Spans(NamedTuple):
         starts, ends = self.starts + front, self.ends - back
         return Spans(self.codes, starts.astype(np.int32), ends.astype(np.int32))
 
+    def last(self, size: Array | int) -> Spans:
+        return Spans(
+            self.codes, np.maximum(self.ends - size, self.starts, dtype=np.int32), self.ends
+        )
+
     def strings(self) -> list[str]:
         text = text_of(self.codes)
         return list(map(text.__getitem__, map(slice, self.starts.tolist(), self.ends.tolist())))
@@ -91,27 +96,48 @@ def seeds_of(numbers: Array) -> Array:
     return (spread >> np.uint64(64 - KEY_BITS)).view(np.int64)
 
 
-@kernel
-def find_longest(
-    spans: Spans, seeds: Array, shortest: Ints, keys: Array, directory: Ints, found: Ints
-) -> None:
-    """Follow each string's endings through sorted keys, from its `shortest`, up to the first miss.
+class Probes(NamedTuple):
+    """A search for each string's longest known ending."""
 
-    Fills the rows of `found` with the last hit: its first entry, its end, and the hits so far.
-    """
-    for row in range(len(seeds)):
-        key, end = seeds[row], spans.ends[row]
-        for size in range(end - spans.starts[row] + 1):
-            if size:
-                key = extended(key, spans.codes[end - size])
-            if size >= shortest[row]:
-                bucket = (key >> 8) * (len(directory) - 1) >> 32
-                low, beyond = directory[bucket], directory[bucket + 1]
-                while low < beyond and keys[low] < key:
-                    low += 1
-                high = low
-                while high < beyond and keys[high] == key:
-                    high += 1
-                if high == low:
-                    break
-                found[0, row], found[1, row], found[2, row] = low, high, found[2, row] + 1
+    keys: Array  # int64: the seed at first, then the key of the ending in hand.
+    cursors: Ints  # Where that ending starts.
+    active: Ints  # The rows that have not missed yet.
+    slots: Ints  # Of the last hit.
+    depths: Ints  # The hits so far.
+
+
+@subroutine
+def _slot_of(key: int, slots: Array, homes: int) -> int:
+    slot = (key >> 8) * homes >> 32
+    slot += slots[slot] < key
+    slot += slots[slot] < key
+    while slots[slot] < key:
+        slot += 1
+    return slot
+
+
+@kernel
+def find_longest(spans: Spans, slots: Array, homes: int, probes: Probes) -> None:
+    """All strings take a letter in turn, with few branches, so their waits for memory overlap."""
+    keys, cursors, active, count = probes.keys, probes.cursors, probes.active, 0
+    for row in range(len(keys)):
+        if cursors[row] >= spans.starts[row]:
+            for position in range(spans.ends[row] - 1, cursors[row] - 1, -1):
+                keys[row] = extended(keys[row], spans.codes[position])
+            active[count] = row
+            count += 1
+    while count:
+        hits = 0
+        for turn in range(count):
+            row = active[turn]
+            slot = _slot_of(keys[row], slots, homes)
+            hit = slots[slot] == keys[row]
+            probes.slots[row] += hit * (slot - probes.slots[row])
+            probes.depths[row] += hit
+            active[hits] = row
+            hits += hit & (cursors[row] > spans.starts[row])
+        count = hits
+        for turn in range(count):
+            row = active[turn]
+            cursors[row] -= 1
+            keys[row] = extended(keys[row], spans.codes[cursors[row]])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.analysis.trainable.spans import Spans, find_longest
+from flekta.analysis.trainable.spans import KEY_BITS, Probes, Spans, find_longest
 from flekta.text.columns import Array, Ints, offsets_of
 
 
@@ -45,27 +45,35 @@ class Table:
         return Table.of(np.concatenate([self.keys, other.keys]), **columns)
 
     @cached_property
-    def _directory(self) -> Ints:
-        size = len(self.keys) + 1
-        return offsets_of(np.bincount((self.keys >> 8) * size >> 32, minlength=size))
+    def _index(self) -> tuple[Array, Ints]:
+        """Each distinct key in the first free slot from its home on, and the slots' entries."""
+        firsts = np.append(run_starts(self.keys).nonzero()[0], len(self.keys))
+        keys, ranks = self.keys[firsts[:-1]], np.arange(len(firsts) - 1)
+        places = np.maximum.accumulate(((keys >> 8) * self._homes >> 32) - ranks) + ranks
+        slots = np.full(max(self._homes, places.max(initial=0)) + 2, 1 << KEY_BITS)
+        sizes = np.zeros(len(slots), np.int32)
+        slots[places], sizes[places] = keys, np.diff(firsts)
+        return slots, offsets_of(sizes)
 
-    def find(self, spans: Spans, seeds: Array | None = None, shortest: Array | None = None) -> Hits:
+    @cached_property
+    def _homes(self) -> int:
+        return 2 * int(np.count_nonzero(run_starts(self.keys)))
+
+    def find(
+        self, spans: Spans, seeds: Array | int = 0, shortest: Array | int | None = None
+    ) -> Hits:
         """The entries of each whole string or, given `shortest`, of its longest known ending."""
-        count = len(spans.starts)
-        found = np.zeros((3, count), np.int32)
-        find_longest.sized(40 * count)(
-            spans,
-            np.zeros(count, np.int64) if seeds is None else seeds,
-            spans.sizes if shortest is None else shortest.astype(np.int32),
-            self.keys,
-            self._directory,
-            found,
-        )
-        sizes = found[1] - found[0]
+        count, (slots, offsets) = len(spans.starts), self._index
+        probes = Probes(np.full(count, seeds, np.int64), *np.zeros((4, count), np.int32))
+        probes.cursors[:] = spans.starts if shortest is None else spans.ends - shortest
+        probes.slots[:] = len(slots) - 1  # It is always empty.
+        find_longest.sized(40 * count)(spans, slots, self._homes, probes)
+        ends = offsets[1:].take(probes.slots)
+        sizes = ends - offsets.take(probes.slots)
         queries = np.arange(count).repeat(sizes)
-        entries = (found[1] - sizes.cumsum())[queries]
+        entries = (ends - sizes.cumsum()).take(queries)
         entries += np.arange(len(entries))
-        return Hits(queries, entries, found[2])
+        return Hits(queries, entries, probes.depths)
 
 
 def merged(*parts: Array) -> tuple[Array, list[Array]]:

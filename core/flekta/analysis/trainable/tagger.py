@@ -18,12 +18,14 @@ from flekta.analysis.trainable.respelling import choose_spellings, respell
 from flekta.analysis.trainable.words import Words
 from flekta.hookspecs import hookimpl
 from flekta.text.analyses import Analyses, Candidates
-from flekta.text.columns import Ints, objects, offsets_of, select_runs
+from flekta.text.columns import Ints, objects, offsets_of
 from flekta.text.documents import Documents
 
 _SOURCES = objects(["guesser", "lexicon"])
 # So many forms at a time keep the working arrays in the processor's cache.
 _CHUNK = 4096
+# Context hardly ever makes up for a prior that is so far behind the best of its form.
+_REACH = 950
 
 
 class Tagger:
@@ -54,6 +56,11 @@ class Tagger:
         readings = read_forms(lexicon, words, lexemes, pack.ranker.odds(clues))
         candidates = context.candidate_attributes(lexicon, words, readings)
         attributes = context.form_attributes(lexicon, words, readings, candidates)
+        head_starts = context.head_starts(candidates)
+        priors = pack.disambiguator.priors(readings.offsets, attributes, candidates, head_starts)
+        best = np.maximum.reduceat(priors, readings.offsets[:-1]).repeat(np.diff(readings.offsets))
+        kept = (priors >= best - _REACH).nonzero()[0]
+        readings = readings.take(kept)
         lemmas = spell_lemmas(lexicon.affixes, words, readings.lexemes, self._fold)
         rows, counts = readings.rows, np.diff(readings.offsets)
         columns = {
@@ -62,7 +69,9 @@ class Tagger:
             "feats": lexicon.tagset.strings[1][readings.tags],
             "stem": spell_stems(lexicon, lemmas, readings.lexemes.classes)[rows],
             "source": _SOURCES[readings.lexemes.known[rows]],
-            "_candidate": candidates,
+            "_tag": readings.tags.astype(np.int32),
+            "_lexeme": candidates[kept, context.OF_LEXEME],
+            "_prior": priors[kept],
             "_form": attributes.repeat(counts, axis=0),
             "_spelling": spellings.repeat(counts),
         }
@@ -74,7 +83,13 @@ class Tagger:
         if not len(tokens.forms):
             return None
         offsets, ids = choose_spellings(tokens, candidates)
-        attributes = candidates.analyses["_candidate"]
-        forms = candidates.analyses["_form"].take(offsets[:-1], axis=0, mode="clip")
-        lattice = Lattice(tokens.sentence_offsets, ids, offsets, forms, attributes)
-        return self.pack.disambiguator.decode(lattice, head_starts=context.head_starts(attributes))
+        pack, readings = self.pack, candidates.analyses
+        attributes = context.tag_attributes(pack.lexicon, readings["_tag"])
+        attributes[:, context.OF_LEXEME] = readings["_lexeme"]
+        forms = readings.take(np.minimum(offsets[:-1], len(readings) - 1))["_form"]
+        return pack.disambiguator.decode(
+            Lattice(tokens.sentence_offsets, ids, offsets, forms, attributes),
+            priors=readings["_prior"],
+            beam=3,
+            width=27,
+        )

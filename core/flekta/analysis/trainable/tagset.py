@@ -12,12 +12,16 @@ import numpy as np
 from flekta.text.analyses import Analysis
 from flekta.text.columns import Array, Column, objects
 
-_NOMINAL = ("NOUN", "PROPN", "PRON")
-_LINKING = ("PUNCT", "SCONJ", "CCONJ")
 # These vary within a paradigm in some language, however seldom a small treebank shows it.
 _INFLECTING = frozenset(("Case", "Number", "Polarity", "Degree", "Tense", "Mood", "Voice"))
 
-TRAITS = ("tag", "upos", "role", "agreement", "concord", "governor", "noun", "clause")
+TRAITS = ("tag", "upos", "role", "agreement")
+# What a word is to a feature that looks for a verb, a head or an adposition. Verbs come last.
+OTHER, MODIFIER, NOUN, ADPOSITION, VERB, FINITE = range(6)
+_KINDS = {
+    **dict.fromkeys(("ADJ", "DET", "NUM", "ADV"), MODIFIER),
+    "NOUN": NOUN, "ADP": ADPOSITION, "VERB": VERB, "AUX": VERB,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,12 @@ class Tagset:
     @cached_property
     def strings(self) -> tuple[Array, Array]:
         return objects([tag[0] for tag in self.tags]), objects([tag[1] for tag in self.tags])
+
+    @cached_property
+    def kinds(self) -> Array:
+        kinds = np.array([_KINDS.get(upos, OTHER) for upos, _ in self.tags])
+        tensed = np.array(["Tense=" in feats or "Mood=" in feats for _, feats in self.tags])
+        return np.where((kinds == VERB) & tensed, FINITE, kinds)
 
     @cached_property
     def traits(self) -> Array:
@@ -47,12 +57,6 @@ def _traits(upos: str, feats: str) -> tuple[str, ...]:
         upos,
         f"{upos} {case} {verb}",
         f"{upos} {case} {number} {gender} {values['Animacy']} {values['Person']}",
-        f"{upos} {number} {gender}",
-        f"{upos} {case}" if upos in ("ADP", "VERB", "AUX") else "",
-        f"{case} {number}" if upos in ("NOUN", "PROPN") else "",
-        f"{upos} {case}"
-        if upos in _LINKING or (upos in _NOMINAL and case in ("Nom", "Acc"))
-        else verb and f"{upos} {verb} {number}",
     )
 
 
@@ -93,4 +97,8 @@ def learn_tagset(
     keys = cores[tags.ids].astype(np.int64) * 8 + casings * 2 + derived
     _, first, classes = np.unique(keys, return_index=True, return_inverse=True)
     table = np.stack([upos[tags.ids[first]], casings[first], derived[first]], axis=1)
-    return Tagset(tags.values, np.vstack([[0, 0, 0], table]).astype(np.int32)), tags.ids, classes + 1
+    return (
+        Tagset(tags.values, np.vstack([[0, 0, 0], table]).astype(np.int32)),
+        tags.ids,
+        classes + 1,
+    )

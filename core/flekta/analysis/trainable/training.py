@@ -28,7 +28,7 @@ from flekta.text.columns import Array, offsets_of, owners, select_runs
 from flekta.text.spelling import lower
 
 _PARTS = 8
-_RUNS = 2
+_RUNS = 6
 _UPOS, _ROLE, _AGREEMENT = map(TRAITS.index, ("upos", "role", "agreement"))
 
 
@@ -117,8 +117,11 @@ def _train_disambiguator(rounds: Sequence[_Round], rows: Rows, ranker: Ranker) -
         gold,
         context.MARGINS,
         head_starts=context.head_starts(candidates),
-        epochs=6,
+        epochs=3,
         runs=_RUNS,
+        beam=3,
+        width=50,
+        reach=80,
     )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from flekta.analysis.trainable.corpus import Sentence
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analysis
+from flekta.text.decoding import read_text
 from flekta.text.spelling import normalise
 from flekta.text.treebank import TreebankSentence, read_treebank
 
@@ -51,11 +52,7 @@ def read_form_lists(
     tagged: Counter[tuple[str, Analysis]] = Counter()
     bare = []
     for path in paths:
-        try:
-            lines = path.read_text(encoding="utf-8-sig").split("\n")
-        except UnicodeDecodeError as error:
-            raise FlektaError(f"{path} is not UTF-8 text. Save the form list as UTF-8.") from error
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(read_text(path).split("\n"), 1):
             if not line.strip() or line.startswith("#"):
                 continue
             cells = [normalise(cell.strip()) for cell in line.split("\t")]

@@ -45,7 +45,7 @@ class Words:
         alphabetic = np.fromiter(map(str.isalpha, forms), np.bool_, len(forms))
         for row in (~alphabetic).nonzero()[0].tolist():
             if (outline := outline_of(forms[row])) is not None:
-                stand_in = _BY_SHAPE.get(shape_of(forms[row]), "0" if "0" in outline else "\2")
+                stand_in = _stand_in(forms[row], outline)
                 folded[row] = outline if outline in marks else stand_in
                 shapes[row] = NUMBER if stand_in == "0" else MARK
             elif _DIGITS.search(forms[row]):
@@ -56,6 +56,12 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.shapes)
+
+
+def _stand_in(form: str, outline: str) -> str:
+    if outline.startswith("0"):
+        return "0"
+    return _BY_SHAPE.get(shape_of(form), "0" if "0" in outline else "\2")
 
 
 def outline_of(form: str) -> str | None:

@@ -17,6 +17,7 @@ CREDITS = (
     "Corpus of Czech Verse, by Petr Plecháč and Robert Kolár, Institute of Czech Literature, "
     "Czech Academy of Sciences: CC BY-SA 4.0.",
     "UniMorph's Czech paradigms from Wiktionary: CC BY-SA 3.0.",
+    "The project's own sentences.txt and word lists, which are model-labelled.",
     "simplemma's Czech dictionary, by Adrien Barbaresi. Its first source is Michal Měchura's "
     "lemmatization lists: Open Database License.",
 )

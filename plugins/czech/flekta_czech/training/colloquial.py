@@ -12,7 +12,7 @@ from flekta_czech.training.conventions import rows_of
 _RULES = [
     (re.compile(tag), standard, spoken)
     for tag, pairs in {
-        "(ADJ|DET) .*Case": "ý:ej ého:ýho ému:ýmu ých:ejch ým:ejm ými:ýma ími:íma",
+        "(ADJ|DET) .*Case": "ý:ej ého:ýho ému:ýmu ých:ejch ým:ejm ými:ýma ými:ejma ími:íma",
         "NOUN .*Case=Ins.*Plur": "mi:ma",
         "NOUN .*Case=Ins.*(Masc|Neut).*Plur": "y:ama",
         "VERB .*Sing.*Person=1": "ji:ju",
@@ -39,4 +39,6 @@ def colloquial_forms(
                     if said not in standard_forms:
                         yield said, analysis, count // _LEAST_COUNT
     for lemma, upos, feats, *forms in rows_of("spoken.txt"):
-        yield from ((form, Analysis(lemma, upos, feats.strip("_")), _SPOKEN_COUNT) for form in forms)
+        yield from (
+            (form, Analysis(lemma, upos, feats.strip("_")), _SPOKEN_COUNT) for form in forms
+        )

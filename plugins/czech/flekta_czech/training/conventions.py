@@ -16,6 +16,10 @@ _DROPPED = ("Style", "ExtPos", "NameType", "Typo", "Hyph", "Foreign", "Abbr")
 # The older sources lack these. A form has them wherever today's treebanks show it with them.
 _OF_THE_FORM = ("AdpType", "PrepCase", "Variant", "Gender[psor]", "Number[psor]")
 _OF_THE_LEMMA = ("PronType", "Poss", "NumType", "NumForm")
+# Nouns keep their `ne`, and so do words that mean something else without it.
+_ALWAYS_NEGATIVE = re.compile(
+    r".{2,}(ost|[áeě]ní|[iuy]tí)|ustál[eý]|smírn[ěý]|hybn[ěý]|vyhnuteln[ěý]"
+)
 _POSSESSIVE_RELATIVES = {"jehož": "jehož", "jejic": "jejichž", "jejíž": "jejíž"}
 
 
@@ -57,6 +61,12 @@ class Conventions:
     def lemma(self, form: str, lemma: str) -> str:
         if lemma == "hodně" and "víc" in form.lower():
             return "více"
+        lemma = lemma.partition("_^")[0]  # A gloss.
+        keeps_negation = _ALWAYS_NEGATIVE.fullmatch(lemma) and form.lower().startswith(
+            "ne" + lemma[:3]
+        )
+        if keeps_negation:
+            return "ne" + lemma
         return re.sub("ismus$", "izmus", self._lemmas.get(lemma, lemma))
 
     def conform(self, form: str, analysis: Analysis) -> Analysis:
@@ -70,7 +80,9 @@ class Conventions:
             upos, fixed = self.closed[lemma]
             features |= fixed
         elif upos in ("NOUN", "PROPN"):
-            features = {k: v for k, v in features.items() if k in ("Animacy", "Case", "Gender", "Number")}
+            features = {
+                k: v for k, v in features.items() if k in ("Animacy", "Case", "Gender", "Number")
+            }
         elif upos in ("VERB", "AUX"):
             upos = "AUX" if lemma in ("být", "bývat") else "VERB"
             features |= {"Aspect": self._aspects[lemma]} if lemma in self._aspects else {}
@@ -86,6 +98,8 @@ class Conventions:
 def _mended(form: str, lemma: str, upos: str) -> tuple[str, str]:
     if upos == "PROPN" and form.islower():
         return lemma.lower(), "NOUN"
+    if upos == "NOUN" and form.lower().startswith("ne" + lemma[:3]):
+        return "ne" + lemma, upos
     if upos == "DET" and lemma == "jenž":
         return _POSSESSIVE_RELATIVES.get(form.lower()[:5], "jejíž"), upos
     return {("nízko", "PRON"): ("jenž", "PRON"), ("proto", "CCONJ"): ("proto", "ADV")}.get(

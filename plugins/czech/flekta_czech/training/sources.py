@@ -12,8 +12,9 @@ from pathlib import Path
 from flekta.plugin import Analysis, TreebankSentence, read_treebank, simplemma_evidence
 from flekta_czech.training import verse
 from flekta_czech.training.colloquial import colloquial_forms
-from flekta_czech.training.conventions import Conventions
+from flekta_czech.training.conventions import Conventions, rows_of
 from flekta_czech.training.participles import long_participle, participle_of
+from flekta_czech.training.sentences import own_sentences
 
 Sentence = list[tuple[str, Analysis]]
 
@@ -28,6 +29,8 @@ class Sources:
 def read_sources(treebanks: Sequence[Path], lexicons: Path) -> Sources:
     rows = verse.read_verse(lexicons / "verse_form_lemma_tag_count.tsv.gz")
     pairs = [*zip(*simplemma_evidence("cs"), strict=True), *_wiktionary(lexicons)]
+    own_words = {form: row[0] for row in rows_of("words.txt") for form in row}
+    pairs = [*(pair for pair in pairs if pair[0] not in own_words), *own_words.items()]
     adjectives = [participle_of(*pair) for pair in pairs]
     participles = {
         long_participle(row.form, row.tag[10] == "N"): row.lemma
@@ -43,15 +46,21 @@ def read_sources(treebanks: Sequence[Path], lexicons: Path) -> Sources:
     listed: Counter[tuple[str, Analysis]] = Counter()
     for form, analysis, count in verse.analyses_of(rows):
         analysis = conform(form, analysis)
-        if analysis.upos != "PRON" or analysis.lemma in conventions.closed:
+        is_archaic = analysis.upos == "PRON" and analysis.lemma not in conventions.closed
+        if not is_archaic and own_words.get(form, analysis.lemma) == analysis.lemma:
             listed[form, analysis] += count
     for form, analysis, count in list(colloquial_forms(listed)):
         listed[form, analysis] += count
-    lemmas = [long or conventions.lemma(*pair) for long, pair in zip(adjectives, pairs, strict=True)]
+    lemmas = [
+        long or conventions.lemma(*pair) for long, pair in zip(adjectives, pairs, strict=True)
+    ]
     conformed = {
-        path: [[(form, conform(form, a) if a.lemma else a) for form, a in _tokens(s)] for s in found]
+        path: [
+            [(form, conform(form, a) if a.lemma else a) for form, a in _tokens(s)] for s in found
+        ]
         for path, found in read.items()
     }
+    conformed[Path("sentences.txt")] = own_sentences(listed)
     return Sources(conformed, listed, ([form for form, _ in pairs], lemmas))
 
 

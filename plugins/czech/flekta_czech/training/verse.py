@@ -76,7 +76,9 @@ def read_verse(path: Path) -> list[Row]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         fields = (line.split("\t") for line in file)
         rows = [Row(form, lemma, tag, int(count)) for form, lemma, tag, count in fields]
-    rows = [row for row in rows if row.lemma.isalpha() and row.form.isalpha() and _class_of(row.tag)]
+    rows = [
+        row for row in rows if row.lemma.isalpha() and row.form.isalpha() and _class_of(row.tag)
+    ]
     totals: Counter[str] = Counter()
     for row in rows:
         totals[row.form] += row.tokens
