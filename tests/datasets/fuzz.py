@@ -15,6 +15,7 @@ import sys
 import time
 import traceback
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -104,30 +105,35 @@ def _hang(*_):
     raise Hang
 
 
+def failure_of(error):
+    """Its type, and the last line of flekta that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "/flekta" in frame.filename][-1]
+    return f"{type(error).__name__} at {ours.filename}:{ours.lineno}"
+
+
 def fuzz(targets, seconds, seed, folder):
-    """Each target gets the same share of the time."""
+    """Each target gets the same share of the time. Ctrl-C ends early, with the counts."""
     spent, counts, failures = Counter(dict.fromkeys(targets, 0.0)), Counter(), set()
     signal.signal(signal.SIGPROF, _hang)
-    while spent.total() < seconds:
-        target, start = min(spent, key=spent.get), time.process_time()
-        path = spoilt(target, Random(f"{seed} {counts.total()}"), folder)
-        signal.setitimer(signal.ITIMER_PROF, 10)
-        try:
-            counts[target, outcome_of(target, path)] += 1
-        except (Exception, Hang) as error:
-            counts[target, "failed"] += 1
-            frames = traceback.extract_tb(error.__traceback__)
-            ours = [f for f in frames if "/flekta" in f.filename][-1]
-            if (kind := (type(error), ours.filename, ours.lineno)) not in failures:
-                failures.add(kind)
-                kept = shutil.copy(path, path.with_stem(f"{target}-{len(failures)}"))
-                print(f"{kept}: {error!r:.200} at {ours.filename}:{ours.lineno}", flush=True)
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        spent[target] += time.process_time() - start
+    with suppress(KeyboardInterrupt):
+        while spent.total() < seconds:
+            target, start = min(spent, key=spent.get), time.process_time()
+            path = spoilt(target, Random(f"{seed} {counts.total()}"), folder)
+            signal.setitimer(signal.ITIMER_PROF, 10)
+            try:
+                counts[target, outcome_of(target, path)] += 1
+            except (Exception, Hang) as error:
+                counts[target, "failed"] += 1
+                if (failure := failure_of(error)) not in failures:
+                    failures.add(failure)
+                    kept = shutil.copy(path, path.with_stem(f"{target}-{len(failures)}"))
+                    print(f"{kept}: {failure}: {error!s:.200}", flush=True)
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            spent[target] += time.process_time() - start
     for target in targets:
-        print(
-            target, *(f"{counts[target, o]:,} {o}" for o in ("read", "refused", "failed")), sep="\t"
-        )
+        tally = (f"{counts[target, end]:,} {end}" for end in ("read", "refused", "failed"))
+        print(target, f"{spent[target]:.0f} s", *tally, sep="\t")
     return failures
 
 
