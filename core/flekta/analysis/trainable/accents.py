@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,6 +27,13 @@ class Accents:
     patterns: Array
     spellings: Table  # A bare spelling -> the pattern of its commonest word, if that has accents.
 
+    @cached_property
+    def _accented(self) -> Array:
+        accented = np.zeros(_LETTERS + 1, np.bool_)
+        accented[self.variants[:, 1:]] = True
+        accented[0] = False
+        return accented
+
     def restore(self, words: Spans) -> tuple[Array, list[str]]:
         """The words that more likely stand for an accented word, and those words."""
         hits = self.spellings.find(words)
@@ -38,10 +46,7 @@ class Accents:
 
     def count_in(self, words: Spans) -> Array:
         """The number of accented letters in each word."""
-        accented = np.zeros(_LETTERS + 1, np.bool_)
-        accented[self.variants[:, 1:]] = True
-        accented[0] = False
-        totals = offsets_of(accented.take(words.codes, mode="clip"))
+        totals = offsets_of(self._accented.take(words.codes, mode="clip"))
         counts: Array = totals[words.ends] - totals[words.starts]
         return counts
 

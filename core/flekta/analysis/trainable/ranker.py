@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from flekta.analysis.trainable.tables import run_starts
 from flekta.kernels import kernel, subroutine
 from flekta.text.columns import Array
+
+Number = TypeVar("Number", int, Array)
 
 # Each template joins up to three clues, and has a weight for each combination of their values.
 TEMPLATES = (
@@ -64,7 +67,7 @@ class Ranker:
         useful = ((totals > 0) & (np.diff(offsets) > 1)).nonzero()[0]
         random = np.random.RandomState(0)
         order = np.concatenate([random.permutation(useful) for _ in range(_EPOCHS)])
-        weights, squares = np.zeros(1 << _BITS), np.ones(1 << _BITS)
+        weights, squares = _first_weights(clues), np.ones(1 << _BITS)
         # Frequent forms must not drown the rare ones, which are the ones in doubt.
         targets = counts / np.repeat(np.maximum(totals, 1) ** 0.75, np.diff(offsets))
         tables = _tables(TEMPLATES, clues)
@@ -83,6 +86,16 @@ class Ranker:
         return odds
 
 
+def _first_weights(clues: Mapping[str, Array]) -> Array:
+    """Where a small treebank teaches nothing, the guesser's own costs decide."""
+    weights, (values, templates) = np.zeros(1 << _BITS), _tables(TEMPLATES, clues)
+    for name in ("edit_cost edit_depth", "class_cost class_depth"):
+        template = TEMPLATES.index(name)
+        read = values[templates[template]].astype(np.int64)
+        weights[_mixed(template, *read) % len(weights)] = -0.3 * read[0]
+    return weights
+
+
 def _tables(templates: Sequence[str], clues: Mapping[str, Array]) -> tuple[Array, Array]:
     numbers = {name: number for number, name in enumerate(clues)}
     rows = [[numbers[name] for name in (template.split() * 3)[:3]] for template in templates]
@@ -90,13 +103,16 @@ def _tables(templates: Sequence[str], clues: Mapping[str, Array]) -> tuple[Array
 
 
 @subroutine
-def _cell(values: Array, templates: Array, template: int, row: int) -> int:
-    mixed: int = (
-        values[templates[template, 0], row] * 0x1B873593
-        + values[templates[template, 1], row] * 0x165667B1
-        + values[templates[template, 2], row] * 0x27D4EB2F
-    )
+def _mixed(template: int, first: Number, second: Number, third: Number) -> Number:
+    mixed = first * 0x1B873593 + second * 0x165667B1 + third * 0x27D4EB2F
     return (mixed >> 13) + template * 2657
+
+
+@subroutine
+def _cell(values: Array, templates: Array, template: int, row: int) -> int:
+    first, second, third = templates[template, 0], templates[template, 1], templates[template, 2]
+    cell: int = _mixed(template, values[first, row], values[second, row], values[third, row])
+    return cell
 
 
 @kernel

@@ -20,7 +20,10 @@ TRAITS = ("tag", "upos", "role", "agreement")
 OTHER, MODIFIER, NOUN, ADPOSITION, VERB, FINITE = range(6)
 _KINDS = {
     **dict.fromkeys(("ADJ", "DET", "NUM", "ADV"), MODIFIER),
-    "NOUN": NOUN, "ADP": ADPOSITION, "VERB": VERB, "AUX": VERB,
+    "NOUN": NOUN,
+    "ADP": ADPOSITION,
+    "VERB": VERB,
+    "AUX": VERB,
 }
 
 

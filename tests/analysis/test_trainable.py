@@ -1,0 +1,176 @@
+import itertools
+import json
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import flekta
+from flekta.analysis.trainable.edits import learn_edits
+from flekta.analysis.trainable.pack import FORMAT, KIND
+from flekta.analysis.trainable.spans import Spans
+from flekta.analysis.trainable.tables import Table
+from flekta.plugin import Archive, FlektaError, read_archive, write_archive
+
+NOUNS = re.findall(r"\w+", "talo kala koulu kirja laiva pallo auto kissa koira sauna juna muna")
+VERBS = ["puhu", "sano", "katso", "seiso", "asu", "nauro"]
+WORDS = st.lists(st.text("abč", max_size=5), min_size=1, max_size=12)
+
+
+def sentences():
+    """An agglutinative toy, in which `tuli` is a noun before a verb and a verb after a noun."""
+    for verb, (noun, place) in itertools.product(VERBS, itertools.pairwise(NOUNS)):
+        yield [
+            (noun, noun, "NOUN"),
+            (verb + "vat", verb + "a", "VERB"),
+            (place + "ssa", place, "NOUN"),
+        ]
+    for verb, noun in zip(VERBS * 2, NOUNS, strict=True):
+        yield [("tuli", "tuli", "NOUN"), (verb + "vat", verb + "a", "VERB")]
+        yield [(noun, noun, "NOUN"), ("tuli", "tulla", "VERB")]
+        yield [(verb + "vat", verb + "a", "VERB"), (f"iso{noun}ssa", f"iso{noun}", "NOUN")]
+
+
+def conllu(sentences):
+    return "".join(
+        "".join(
+            f"{number}\t{form}\t{lemma}\t{upos}\t_\t_\t_\t_\t_\t_\n"
+            for number, (form, lemma, upos) in enumerate([*words, (".", ".", "PUNCT")], 1)
+        )
+        + "\n"
+        for words in sentences
+    )
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, cli):
+    folder = tmp_path_factory.mktemp("trainable")
+    (folder / "toy.conllu").write_text(conllu(sentences()), encoding="utf-8")
+    (folder / "forms.tsv").write_text("vedessä\tvesi\tNOUN\t_\t9\n", encoding="utf-16")
+    for pack in "toy.pack", "again.pack":
+        options = "--lang", "xx", "--forms", "forms.tsv", "--credit", "A toy.", "-o", pack
+        cli("language", "train", "toy.conllu", *options, cwd=folder)
+    return folder
+
+
+def analyse(pack, text, lang="xx"):
+    return [(t.lemma, t.upos) for t in flekta.load(lang, f"trained:{pack}").analyze([text])[0]]
+
+
+def test_unknown_words_are_guessed_from_their_endings(folder):
+    _, verb, place, _ = analyse(folder / "toy.pack", "kala tanssuvat metsossa.")
+    assert (verb, place) == (("tanssua", "VERB"), ("metso", "NOUN"))
+
+
+def test_context_chooses_among_lemmas(folder):
+    assert analyse(folder / "toy.pack", "tuli sanovat.")[0] == ("tuli", "NOUN")
+    assert analyse(folder / "toy.pack", "kissa tuli.")[1] == ("tulla", "VERB")
+
+
+def test_a_form_list_adds_words(folder):
+    assert analyse(folder / "toy.pack", "kala asuvat vedessä.")[2] == ("vesi", "NOUN")
+
+
+def test_a_word_is_never_offered_as_a_mark_or_number(folder):
+    analyser = flekta.load("xx", f"trained:{folder / 'toy.pack'}")
+    (token,) = analyser.analyze(["qwrtz"], candidates=True)[0]
+    assert token.candidates
+    assert not {candidate.upos for candidate in token.candidates} & {"PUNCT", "SYM", "NUM"}
+
+
+def test_training_is_repeatable_and_keeps_credits(folder):
+    assert (folder / "toy.pack").read_bytes() == (folder / "again.pack").read_bytes()
+    assert read_archive(folder / "toy.pack", KIND, FORMAT).manifest["credits"] == ["A toy."]
+
+
+def test_a_pack_serves_only_its_language(folder):
+    with pytest.raises(FlektaError, match="Use --lang xx"):
+        analyse(folder / "toy.pack", "kala", "cs")
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("forms.edit", lambda column: column.astype(np.uint64)),
+        ("forms.lexeme_class", lambda column: column + 100),
+        ("tags.outcome", lambda column: column[1:]),
+        ("ranker", lambda weights: weights * np.nan),
+    ],
+)
+def test_a_damaged_pack_is_refused(folder, tmp_path, name, change):
+    whole = read_archive(folder / "toy.pack", KIND, FORMAT)
+    arrays = {**whole.arrays, name: change(whole.arrays[name])}
+    write_archive(tmp_path / "bad.pack", KIND, FORMAT, Archive(whole.manifest, arrays))
+    with pytest.raises(FlektaError, match="is damaged"):
+        analyse(tmp_path / "bad.pack", "kala")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (conllu([(f, "_", u) for f, _, u in s] for s in sentences()), "line 1: the LEMMA column"),
+        (conllu(sentences()).replace("\tVERB\t", " VERB\t", 1), "line 2: CoNLL-U has 10 columns"),
+        (conllu(itertools.islice(sentences(), 2)), "line 9: the treebank ends after 2 sentences"),
+    ],
+    ids=["no lemmas", "malformed", "too short"],
+)
+def test_a_bad_treebank_is_named_with_its_line(cli, tmp_path, text, message):
+    (tmp_path / "bad.conllu").write_text(text, encoding="utf-8")
+    command = "language", "train", "bad.conllu", "--lang", "xx", "-o", "bad.pack"
+    assert f"bad.conllu, {message}" in " ".join(
+        cli(*command, cwd=tmp_path, status=2).stderr.split()
+    )
+    assert not (tmp_path / "bad.pack").exists()
+
+
+def test_scores_count_words_and_chunks(cli, tmp_path):
+    rows = """\
+1 Malý malý ADJ _ Case=Nom 2 amod _ _
+2 pes pes NOUN _ Case=Nom 3 nsubj _ _
+3 spí spinkat VERB _ _ 0 root _ _
+4 v v ADP _ _ 3 case _ _
+5 boudě bouda X _ Case=Dat 3 obl _ SpaceAfter=No
+6 . ? PUNCT _ _ 3 punct _ _
+"""
+    (tmp_path / "gold.conllu").write_text(rows.replace(" ", "\t"), encoding="utf-8")
+    done = cli("language", "score", "gold.conllu", "--lang", "cs", "--json", cwd=tmp_path)
+    assert json.loads(done.stdout) == {
+        "treebank": "gold.conllu",
+        "tokens": 5,
+        "lemma": 80,
+        "upos": 80,
+        "case": 66.67,
+        "token_f1": 100,
+        "sentence_f1": 100,
+        "chunk_recall": 50,
+        "chunk_precision": 50,
+    }
+
+
+@given(WORDS, WORDS)
+def test_an_edit_turns_its_form_into_its_lemma(forms, lemmas):
+    size = min(len(forms), len(lemmas))
+    spans = Spans.of(forms[:size])
+    affixes, edits = learn_edits(spans, Spans.of(lemmas[:size]), np.zeros(size), ["", "a"])
+    assert affixes.apply(spans, edits).tolist() == lemmas[:size]
+
+
+@given(WORDS, WORDS)
+def test_tables_find_whole_strings_and_longest_endings(stored, asked):
+    table = Table.of(Spans.of(stored).keys(), row=np.arange(len(stored)))
+
+    def found(**options):
+        hits = table.find(Spans.of(asked), **options)
+        return list(zip(hits.queries.tolist(), table["row"][hits.entries].tolist(), strict=True))
+
+    def rows_of(words):
+        return [(q, r) for q, word in enumerate(words) for r, s in enumerate(stored) if s == word]
+
+    def longest(word):
+        endings = (word[-size:] for size in range(1, len(word) + 1))
+        return [None, *itertools.takewhile(stored.__contains__, endings)][-1]
+
+    assert found() == rows_of(asked)
+    assert found(shortest=1) == rows_of(map(longest, asked))
