@@ -177,6 +177,13 @@ def test_a_faulty_study_is_refused_with_its_fault(invent, study, message):
         compare(*invent(30), study)
 
 
+@pytest.mark.parametrize("text", ["[[grid]", "grid = " + "[" * 5000], ids=["unclosed", "too deep"])
+def test_a_file_that_is_not_toml_is_refused(tmp_path, text):
+    (tmp_path / "study.toml").write_text(text)
+    with pytest.raises(FlektaError, match="has a fault"):
+        load_study(tmp_path / "study.toml")
+
+
 @pytest.mark.parametrize("labels", ["aab", "aabb", "aaaaab", "aaabbbc"])
 def test_a_tiny_corpus_gets_fewer_folds(invent, labels):
     grid = {"features": ["word"], "learner": ["svm", "nb", "tree", "25nn", "logistic"]}

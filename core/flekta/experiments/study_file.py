@@ -35,7 +35,7 @@ def load_study(source: str | os.PathLike[str] | Mapping[str, Any]) -> Study:
     try:
         study = msgspec.convert(tomllib.loads(text) if path else source, Study)
         _check_levels(study)
-    except (ValueError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         reason = str(error).replace("`$.", "`").rstrip(".")
         raise FlektaError(
             f"The study {path or 'given'} has a fault: {reason}. "
