@@ -12,24 +12,14 @@ from flekta_turkish.building.ladders import Ladders
 from flekta_turkish.morphology.alphabet import plain
 from flekta_turkish.morphology.lexicon import FIRST_LISTED, Lexicon
 
-
-@dataclass(frozen=True)
-class Option:
-    """A reading."""
-
-    keys: tuple[int, ...]
-    ladder: list[Word]
-    upos: str
+Ladder = list[Word]
 
 
 @dataclass(frozen=True)
 class Ballot:
-    token: Token
     school: str
     count: int
-    options: list[Option]
-    # The options that have the token's lemma on their ladder, and its rung.
-    matches: list[tuple[Option, int]]
+    matches: list[Ladder]  # The ladders that hold the token's lemma, from that rung up.
 
 
 def cast_ballots(lexicon: Lexicon, ladders: Ladders, sentences: Sequence[Sentence]) -> list[Ballot]:
@@ -41,26 +31,26 @@ def cast_ballots(lexicon: Lexicon, ladders: Ladders, sentences: Sequence[Sentenc
     )
     options = _options(lexicon, ladders, sorted({token.form for token, _ in counts}))
     return [
-        Ballot(token, school, count, options[token.form], _matches(token, options[token.form]))
+        Ballot(school, count, _matches(token, options[token.form]))
         for (token, school), count in counts.items()
     ]
 
 
-def _options(lexicon: Lexicon, ladders: Ladders, forms: list[str]) -> dict[str, list[Option]]:
+def _options(lexicon: Lexicon, ladders: Ladders, forms: list[str]) -> dict[str, list[Ladder]]:
     readings = lexicon.read(forms)
     options = defaultdict(list)
     columns = readings.form_ids.tolist(), readings.roots.tolist(), readings.taggings
     for form, root, tagging, keys in zip(*columns, keys_of(readings), strict=True):
         if root >= FIRST_LISTED and not tagging.is_name:
-            options[forms[form]].append(Option(keys, ladders.of(root, keys), tagging.upos))
+            options[forms[form]].append(ladders.of(root, keys))
     return options
 
 
-def _matches(token: Token, options: list[Option]) -> list[tuple[Option, int]]:
+def _matches(token: Token, options: list[Ladder]) -> list[Ladder]:
     lemma = plain(token.lemma)
     return [
-        (option, rung)
-        for option in options
-        for rung, (spelling, _) in enumerate(option.ladder)
+        ladder[rung:]
+        for ladder in options
+        for rung, (spelling, _) in enumerate(ladder)
         if spelling == lemma
     ]

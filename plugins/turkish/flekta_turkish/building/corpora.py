@@ -64,6 +64,6 @@ def read_conllu(path: Path) -> list[Sentence]:
 
 
 def split_analysis(analysis: str) -> tuple[str, str]:
-    """The root and the tags. The root may itself be a plus sign."""
+    """The root and the tags. The root may itself be a plus sign, and `***UNKNOWN` has no tags."""
     cut = analysis.find("+", 1)
-    return analysis[:cut], analysis[cut:]
+    return (analysis[:cut], analysis[cut:]) if cut > 0 else (analysis, "+Unknown")

@@ -40,8 +40,8 @@ def _tally(ballots: Sequence[Ballot]) -> dict[tuple[Word, str, bool], int]:
     """A lemma wins its own rung, and defeats the longer words above it."""
     tally: dict[tuple[Word, str, bool], int] = defaultdict(int)
     for ballot in ballots:
-        winners = {option.ladder[rung] for option, rung in ballot.matches}
-        for word in {word for option, rung in ballot.matches for word in option.ladder[rung:]}:
+        winners = {ladder[0] for ladder in ballot.matches}
+        for word in {word for ladder in ballot.matches for word in ladder}:
             tally[word, ballot.school, word in winners] += ballot.count
     return tally
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -28,8 +29,8 @@ from flekta_turkish.morphology.model import Model
 
 _FOLDS = 4
 _RUN = 50  # Neighbouring sentences share their rare words, so they share a fold.
-_SEARCH = {"reach": 70, "width": 120}
-_MARGINS = {"tags": 25, "root": 25}
+_REACH, _WIDTH = 70, 120
+MARGINS = {"tags": 25, "root": 25}
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ def held_out_examples(
 def train_perceptron(examples: Examples) -> Perceptron:
     """A treebank's lemma may fit several readings. A first model chooses among them."""
     sole = np.array([rows[0] if len(rows) == 1 else -1 for rows in examples.right], np.int32)
-    first = Perceptron.train(FEATURES, examples.lattice, sole, _MARGINS, epochs=2, **_SEARCH)
+    learn = partial(Perceptron.train, FEATURES, examples.lattice, reach=_REACH, width=_WIDTH)
+    first = learn(sole, MARGINS, epochs=2)
     restricted, rows = examples.restricted()
     gold = np.where(lengths(examples.right), rows[first.decode(restricted)], -1)
-    return Perceptron.train(FEATURES, examples.lattice, gold, _MARGINS, epochs=6, runs=2, **_SEARCH)
+    return learn(gold, MARGINS, epochs=6, runs=2)

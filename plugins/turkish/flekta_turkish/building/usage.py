@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from flekta.plugin import Array
 from flekta_turkish.morphology.lexicon import FIRST_LISTED, Lexicon
 
 _ROUNDS = 12
@@ -22,7 +23,8 @@ def with_usage(lexicon: Lexicon, frequencies: Mapping[str, float]) -> Lexicon:
     readings = lexicon.read(list(frequencies))
     forms, roots = readings.form_ids, readings.roots
     masses = np.fromiter(frequencies.values(), np.float64)[forms]
-    odds, usage = _PER_COST**readings.costs, np.ones(len(lexicon.spellings))
+    odds = _PER_COST**readings.costs
+    usage: Array = np.ones(len(lexicon.spellings))
     for _ in range(_ROUNDS):
         usage[:FIRST_LISTED] = _RAREST
         shares = odds * usage[roots]

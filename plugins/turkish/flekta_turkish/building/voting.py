@@ -64,14 +64,12 @@ def _traits(ladders: Ladders, dictionary: Collection[Word]) -> dict[Word, list[s
 
 
 def _derived_lemmas(ladders: Ladders, losers: set[Word]) -> dict[int, str]:
+    """A loser needs an entry only where it would otherwise be coined."""
     lemmas = {}
     for key, found in ladders.derived.items():
-        lemma, root = (
-            _headword(ladders.of(found.root, found.keys), losers),
-            ladders.root(found.root),
-        )
         if found.word not in losers or len(coined_suffixes(found.steps)) == len(found.steps) - 1:
-            lemmas[key] = capitalised(lemma) if root.pos == "Name" else lemma
+            lemma = _headword(ladders.of(found.root, found.keys), losers)
+            lemmas[key] = capitalised(lemma) if ladders.root(found.root).pos == "Name" else lemma
     return lemmas
 
 

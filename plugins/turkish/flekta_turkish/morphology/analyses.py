@@ -36,7 +36,7 @@ def spell_out(lexicon: Lexicon, headwords: Headwords, readings: Readings) -> dic
     stems = _stems(lexicon, readings)
     lemmas = headwords.find_lemmas(lexicon, readings, stems)
 
-    is_name = table[:, 5].astype(np.bool_)[ids]
+    is_name = table[:, Tagging._fields.index("is_name")].astype(np.bool_)[ids]
     is_word = lexicon.automaton.kinds[roots] == WORD
     rows = (~is_name).nonzero()[0]
     whole_chains = readings.numbers[0][:, ATTRIBUTES.index("chain")].view(np.uint32)

@@ -118,7 +118,8 @@ def _codas(letters: Array, starts: Ints, sizes: Ints) -> Ints:
     """The last three letters of each span, a byte each."""
     padded, ends = np.concatenate([np.zeros(3, np.int32), letters]), starts + sizes
     codas: Ints = padded[ends] << 16 | padded[ends + 1] << 8 | padded[ends + 2]
-    return codas & ((1 << 8 * np.minimum(sizes, 3)) - 1)
+    codas &= (1 << 8 * np.minimum(sizes, 3)) - 1
+    return codas
 
 
 def _per_form(operation: np.ufunc, values: Array, offsets: Ints) -> Ints:

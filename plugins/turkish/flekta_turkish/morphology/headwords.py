@@ -63,13 +63,11 @@ class Headwords:
 
 def coining_levels(lexicon: Lexicon, readings: Readings) -> Array:
     """Per reading, the group in which its coined word ends, or -1. `TL'lik` coins none."""
-    levels = lengths([tagging.coined for tagging in readings.taggings.values])[
-        readings.taggings.ids
-    ]
+    taggings = readings.taggings
+    levels = lengths([tagging.coined for tagging in taggings.values])[taggings.ids]
     has_apostrophe = (readings.heads.ends < lengths(readings.forms))[readings.form_ids]
-    return np.where(
-        (levels == 0) | has_apostrophe | (lexicon.coining[readings.roots] == BARREN), -1, levels
-    )
+    is_barren = lexicon.coining[readings.roots] == BARREN
+    return np.where((levels == 0) | has_apostrophe | is_barren, -1, levels)
 
 
 def coined_words(lexicon: Lexicon, readings: Readings, rows: Array, stems: Array) -> list[str]:

@@ -114,8 +114,8 @@ def _word(tags: str) -> _Word:
     before, _, text = tags.rpartition(BOUNDARY)
     group = _group(text, bool(before))
     if not before:
-        pos, steps, chains = group.tags[0], (group.derivation,), (_hash(group.derivation),)
-        return _Word(pos, group, _UPOS.get(pos, "X"), group.features, steps, chains)
+        pos, step = group.tags[0], group.derivation
+        return _Word(pos, group, _UPOS.get(pos, "X"), group.features, (step,), (_hash(step),))
     base = _word(before)
     # gelme is a headword; gelmeme is not the same one.
     chain = crc32(group.derivation.encode() + b"-" * ("Neg" in base.last.tags), base.chains[-1])
