@@ -51,8 +51,8 @@ def test_simplemma_is_evidence_unless_refused(basque, folder, install):
     assert "- Made up, CC0\n- A dictionary of simplemma" in readme
     assert "simplemma" not in (folder.with_name("bare") / "README.md").read_text("utf-8")
     install(folder)
-    token = flekta.load("gd").analyze(["leabhraichean"], candidates=True)[0][0]
-    assert "leabhar" in [candidate.lemma for candidate in token.candidates]
+    token = flekta.load("gd").analyze(["mnathan"], candidates=True)[0][0]
+    assert "bean" in [candidate.lemma for candidate in token.candidates]
 
 
 def test_what_is_learnt_of_spelling_reaches_the_tokeniser(folder, install):
