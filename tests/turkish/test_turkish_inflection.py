@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -143,3 +144,8 @@ def test_a_form_is_read_alike_in_any_batch(forms):
         assert own[0] == alone[0]
         for column in "_form", "_reading", "_prior":
             assert own.analyses[column].tolist() == alone.analyses[column].tolist()
+
+
+@pytest.mark.parametrize("form", ["so" * 40, "a" * 80, "çok" + "k" * 70, "yap" + "tırt" * 19])
+def test_a_form_with_countless_ways_to_be_mistyped_is_read(turkish, form):
+    assert turkish.analyze([form])[0][0].source in ("lexicon", "guesser")

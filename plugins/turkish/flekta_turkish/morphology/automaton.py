@@ -34,6 +34,7 @@ _LISTED, _HEAD, _WHOLE = 0, 1, 2
 
 LONGEST_FORM = 80
 _MOST_READINGS = 64
+_MOST_PATHS = 2000  # A real word has a few dozen, and an invented one could have millions.
 _STACK = 512
 _FORMS_AT_ONCE = 8192
 
@@ -156,7 +157,9 @@ def _stack_slips(
     is_stray = letter == APOSTROPHE and target == END and depth > 0
     is_repeat = position > forms.offsets[form] and letter == forms.letters[position - 1, 0] != 0
     if is_stray or (is_repeat and forms.casings[form] != TITLE):  # `ev'de`, `çokkk`
-        top = _push(stack, top, node, position + 1, cost, 1, depth, label, root_end)
+        while position < forms.offsets[form + 1] and forms.letters[position, 0] == letter:
+            position += 1
+        top = _push(stack, top, node, position, cost, 1, depth, label, root_end)
     return top
 
 
@@ -200,7 +203,9 @@ def _walk(
     bound, earlier = _DEAREST, size
     loose_end = _before_clitic(automaton, forms.letters, start, end)
     loose_end = end if forms.casings[form] == TITLE else loose_end
-    while top:
+    for _ in range(_MOST_PATHS):
+        if not top:
+            break
         top -= 1
         node, position, cost, careless = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
         depth, label, root_end = stack[top, 4], stack[top, 5], stack[top, 6]
@@ -214,9 +219,9 @@ def _walk(
                 named, target, total = exits[way, 0], exits[way, 1], cost + exits[way, 2]
                 slipped = careless
                 if depth == 0:
-                    more = _root_cost(automaton.kinds[named], forms.casings[form])
-                    total, root_end = total + more, position - start
-                    slipped |= more > 0  # `istanbulda` pays once for both of its slips.
+                    total += _root_cost(automaton.kinds[named], forms.casings[form])
+                    root_end = position - start
+                    slipped |= total >= CARELESS  # `istanbulda` pays once for both of its slips.
                 if target == END and position != end:
                     total += CARELESS if position == loose_end else _DEAREST + 1
                 if total > bound or depth > MOST_GROUPS:
@@ -251,7 +256,7 @@ def _start(automaton: Automaton, forms: Forms, space: _Space, form: int, attempt
     if attempt == _LISTED:
         if forms.casings[form] == NO_WORD or end - start > LONGEST_FORM:
             return 0
-        top = _push(space.stack, 0, GUESSER, start, GUESS, 1, 0, 0, 0)
+        top = _push(space.stack, 0, GUESSER, start, GUESS, 0, 0, 0, 0)
         return _push(space.stack, top, LEXICON, start, 0, 0, 0, 0, 0)
     for row in range(first, size):
         is_name = automaton.kinds[space.found[row, ROOT]] != WORD
