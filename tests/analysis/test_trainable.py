@@ -113,8 +113,9 @@ def test_a_damaged_pack_is_refused(folder, tmp_path, name, change):
         (conllu([(f, "_", u) for f, _, u in s] for s in sentences()), "line 1: the LEMMA column"),
         (conllu(sentences()).replace("\tVERB\t", " VERB\t", 1), "line 2: CoNLL-U has 10 columns"),
         (conllu(itertools.islice(sentences(), 2)), "line 9: the treebank ends after 2 sentences"),
+        (conllu([("_", "_", u) for *_, u in s] for s in sentences()), "line 1: the file has no"),
     ],
-    ids=["no lemmas", "malformed", "too short"],
+    ids=["no lemmas", "malformed", "too short", "no forms"],
 )
 def test_a_bad_treebank_is_named_with_its_line(cli, tmp_path, text, message):
     (tmp_path / "bad.conllu").write_text(text, encoding="utf-8")

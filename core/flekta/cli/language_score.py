@@ -36,7 +36,12 @@ def score(
     for path in treebanks:
         if not (gold := read_treebank(path)):
             raise FlektaError(f"{path} has no sentence. Give a CoNLL-U treebank.")
-        scores = asdict(score_tags(analyser, gold)) | asdict(score_splits(analyser, gold))
+        scores = asdict(score_tags(analyser, gold))
+        try:
+            scores |= asdict(score_splits(analyser, gold))
+        except FlektaError as error:  # A model may have a tagger and no tokeniser.
+            console.say(str(error))
+            scores |= {"token_f1": None, "sentence_f1": None}
         scores |= {f"chunk_{k}": v for k, v in asdict(score_chunks(analyser, gold)).items()}
         if not analyser.gives_tags:
             scores |= {"upos": None, "case": None}

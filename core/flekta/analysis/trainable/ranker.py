@@ -104,8 +104,9 @@ def _tables(templates: Sequence[str], clues: Mapping[str, Array]) -> tuple[Array
 
 @subroutine
 def _mixed(template: int, first: Number, second: Number, third: Number) -> Number:
-    mixed = first * 0x1B873593 + second * 0x165667B1 + third * 0x27D4EB2F
-    return (mixed >> 13) + template * 2657
+    mixed: Number = first * 0x1B873593 + second * 0x165667B1 + third * 0x27D4EB2F
+    cell: Number = (mixed >> 13) + template * 2657
+    return cell
 
 
 @subroutine

@@ -108,7 +108,7 @@ class Probes(NamedTuple):
 
 @subroutine
 def _slot_of(key: int, slots: Array, homes: int) -> int:
-    slot = (key >> 8) * homes >> 32
+    slot: int = (key >> 8) * homes >> 32
     slot += slots[slot] < key
     slot += slots[slot] < key
     while slots[slot] < key:

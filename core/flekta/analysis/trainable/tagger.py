@@ -23,9 +23,9 @@ from flekta.text.documents import Documents
 
 _SOURCES = objects(["guesser", "lexicon"])
 # So many forms at a time keep the working arrays in the processor's cache.
-_CHUNK = 4096
+_CHUNK = 8192
 # Context hardly ever makes up for a prior that is so far behind the best of its form.
-_REACH = 950
+_REACH = 800
 
 
 class Tagger:

@@ -21,9 +21,12 @@ def read_treebanks(paths: Sequence[Path]) -> list[TreebankSentence]:
     sentences = []
     for path in paths:
         found = read_treebank(path)
-        if not found:
-            raise FlektaError(f"{path}, line 1: there is no sentence. Give a CoNLL-U treebank.")
         words = [t for sentence in found for t in sentence.tokens if t.form[0].isalpha()]
+        if not words:
+            raise FlektaError(
+                f"{path}, line {found[0].line if found else 1}: the file has no words. "
+                "Give a CoNLL-U treebank whose FORM column is filled."
+            )
         for column, name in (("lemma", "LEMMA"), ("upos", "UPOS")):
             blank = [token for token in words if not getattr(token.words[0], column)]
             if 2 * len(blank) > len(words):

@@ -15,7 +15,6 @@ from flekta.text.shapes import Shape, shape_of
 
 # A word's shape is its letter case, as in `edits`, or one of these.
 INITIAL, ALPHANUMERIC, NUMBER, MARK = 3, 4, 5, 6
-SHAPES = 7
 
 # What stands for a token that is no word, with the UPOS that it has if the treebank does not say.
 STAND_INS = {"0": "NUM", "\1": "PUNCT", "\2": "SYM", "\3": "X"}
