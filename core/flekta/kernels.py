@@ -20,6 +20,8 @@ R = TypeVar("R")
 
 # About as many turns of a plain loop as take the time in which numba loads.
 _STEPS_WORTH_COMPILING = 1_000_000
+# Whoever sends hundreds of short texts one by one will send more, and minds each one's delay.
+_STEPS_PER_CALL = 5_000
 
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
@@ -35,7 +37,7 @@ class Kernel(Generic[P, R]):
 
     def sized(self, steps: int) -> Callable[P, R]:
         """The way to run a job of roughly so many turns of the innermost loop."""
-        self._steps += steps
+        self._steps += steps + _STEPS_PER_CALL
         if self._steps < _STEPS_WORTH_COMPILING:
             return self._interpret
         with _lock:
