@@ -109,8 +109,8 @@ class Probes(NamedTuple):
 @subroutine
 def _slot_of(key: int, slots: Array, homes: int) -> int:
     slot: int = (key >> 8) * homes >> 32
-    slot += slots[slot] < key
-    slot += slots[slot] < key
+    slot += int(slots[slot] < key)
+    slot += int(slots[slot] < key)
     while slots[slot] < key:
         slot += 1
     return slot
