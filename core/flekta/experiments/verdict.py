@@ -27,8 +27,9 @@ def task_verdict(outcome: Outcome, answers: Sequence[Answer]) -> list[str]:
     sentences = [f"Best: {setup_in_words(best.setup)}, with {score}."]
     if len(outcome.ranked) > 1:
         interval = " to ".join(map(percent, outcome.interval(blind)))
-        about = "" if outcome.tested_measure == measure else " of its accuracy"
-        unseen = f"{percent(blind.mean(measure))} (95% interval{about} {interval})"
+        accuracy = f"accuracy {percent(blind.mean('accuracy'))}, "
+        about = "" if outcome.tested_measure == measure else accuracy
+        unseen = f"{percent(blind.mean(measure))} ({about}95% interval {interval})"
         sentences.append(_caution(outcome, unseen))
     if not outcome.beats_chance:
         sentences.append("That is not measurably above chance, so no difference here counts.")
