@@ -109,7 +109,8 @@ def _label(
 
 
 def _opening(text: str) -> str:
-    return " ".join(text[:_OPENING].split()) + "…" * (len(text) > _OPENING)
+    words = " ".join(text.split(maxsplit=_OPENING)[:_OPENING])
+    return words[:_OPENING] + "…" * (len(words) > _OPENING)
 
 
 def _joined(parts: Sequence[Predictions]) -> Predictions:

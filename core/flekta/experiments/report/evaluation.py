@@ -88,7 +88,7 @@ def _mistakes(evaluation: Evaluation) -> Table:
         for m in mistakes[:_SHOWN]
     ]
     header = ["Id", "Labelled", "Given", "Confidence", "Text begins"]
-    note = "The label in the corpus may be the mistake." + " --json lists more." * (
+    note = "The label in the corpus may be the mistake." + " The JSON lists more." * (
         len(mistakes) > _SHOWN
     )
     return Table("mistakes", "Confident mistakes", header, rows, [3], note)
