@@ -1,4 +1,4 @@
-"""Micro-F1 of one `LinearSVC` per label on the `tuned` features: as it comes, and balanced.
+"""Micro-F1 of one `LinearSVC` per label on the `tuned` features, by the column `labels`.
 
 python -m benchmarks.several_labels_peer LANG TRAIN TEST
 """
@@ -26,10 +26,8 @@ def main(lang: str, train: str, test: str) -> None:
     marks = MultiLabelBinarizer().fit(labels + truth).transform
     features = vectoriser("tuned", lang)
     known, unknown = features.fit_transform(texts), features.transform(unseen)
-    for balance in (None, "balanced"):
-        learner = OneVsRestClassifier(LinearSVC(class_weight=balance, random_state=0))
-        chosen = learner.fit(known, marks(labels)).predict(unknown)
-        print(100 * f1_score(marks(truth), chosen, average="micro"))
+    learner = OneVsRestClassifier(LinearSVC(random_state=0)).fit(known, marks(labels))
+    print(100 * f1_score(marks(truth), learner.predict(unknown), average="micro"))
 
 
 if __name__ == "__main__":

@@ -92,8 +92,6 @@ def _several_labels(bench: Bench, name: str) -> Table:
     ours = _trained(bench, name, reading=("--label-column", "labels"))
     peer = ("-m", "benchmarks.several_labels_peer", name[:2])
     files = bench.corpus(name, "train"), bench.corpus(name, "test")
-    peers = bench.remembered(f"{name}.several", lambda: bench.python(*peer, *files).output.split())
-    header = ["Micro-F1", "flekta", "`LinearSVC` per label", "The same, balanced"]
-    return Table(
-        "several-labels", header, [[name, 100 * ours.tested["micro_f1"], *map(float, peers)]]
-    )
+    theirs = bench.remembered(f"{name}.several", lambda: float(bench.python(*peer, *files).output))
+    header = ["Micro-F1", "flekta", "`LinearSVC()` for each label"]
+    return Table("several-labels", header, [[name, 100 * ours.tested["micro_f1"], theirs]])
