@@ -9,7 +9,9 @@ from unittest.mock import patch
 
 from benchmarks.harness import ROOT, Bench
 from benchmarks.peers import RECIPES
+from benchmarks.suites.czech import simplemma_score
 from benchmarks.tables import Table
+from flekta.plugin import read_treebank
 
 LANGUAGES = {"sk": "Slovak", "lt": "Lithuanian"}
 _EPOCHS, _TIMED_EPOCHS = 100, 2  # Of UDPipe's tokeniser. Each takes as long as the last.
@@ -25,8 +27,8 @@ def run(bench: Bench) -> Iterator[Table]:
         tagger, both = _udpipe_seconds(bench, train, udpipe)
         times.append([name, ours, tagger, f"{tagger / ours:.0f}×", both, f"{both / ours:.0f}×"])
         with _installed(bench, folder):
-            backends = "builtin", "simplemma", f"udpipe:{udpipe}"
-            lemmas.append([name, *(_lemmas(bench, code, backend, test) for backend in backends)])
+            own, peer = (_lemmas(bench, code, b, test) for b in ("builtin", f"udpipe:{udpipe}"))
+            lemmas.append([name, own, simplemma_score(read_treebank(test), code), peer])
             categories.append([f"{name}, as written", *_categories(bench, code)])
     with _installed(bench, ROOT / "plugins" / "slovak"):
         categories.append(["`plugins/slovak`, with word vectors", *_categories(bench, "sk")])

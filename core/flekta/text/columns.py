@@ -122,7 +122,8 @@ class Selection(Mapping[str, Array]):
 
     def __init__(self, columns: Mapping[str, Array], rows: Array) -> None:
         if isinstance(columns, Selection):
-            columns, rows = columns._columns, columns._rows.take(rows)
+            rows = columns._rows.take(rows)
+            columns = columns._columns
         self._columns: Mapping[str, Array] = columns
         self._rows: Array = rows
         self._taken: dict[str, Array] = {}

@@ -13,6 +13,7 @@ from flekta.analysis.trainable.lexicon import Lexicon, lexeme_seeds, tag_seeds
 from flekta.analysis.trainable.spans import Spans
 from flekta.analysis.trainable.tables import group_maxima, magnitudes, merged, scattered
 from flekta.analysis.trainable.words import Words
+from flekta.errors import FlektaError
 from flekta.text.columns import Array, Ints, compact, offsets_of
 
 _TAG_BITS = 20
@@ -59,9 +60,11 @@ def read_forms(lexicon: Lexicon, words: Words, lexemes: Lexemes, odds: Array) ->
     kept = joint >= np.minimum(floors, group_maxima(rows, joint))
     order = kept.nonzero()[0]
     order = order[(forms[order] * 32 + costs_of(joint[order])).argsort(kind="stable")]
-    offsets = offsets_of(np.bincount(forms[order], minlength=len(words)))
+    counts = np.bincount(forms[order], minlength=len(words))
+    if not counts.all():
+        raise FlektaError("The language pack is damaged: it gives a word no reading.")
     columns = rows[order], tags[order], costs_of(tag_shares[order]), magnitudes(seen[order])
-    return Readings(lexemes, costs_of(shares), offsets, *columns)
+    return Readings(lexemes, costs_of(shares), offsets_of(counts), *columns)
 
 
 def _tags(lexicon: Lexicon, spans: Spans, lexemes: Lexemes) -> tuple[Array, Array, Array, Array]:
