@@ -91,6 +91,13 @@ def test_the_blend_finds_the_view_that_tells_the_labels():
     assert model.predict(["pes, kočka, myš", "pes , kočka , myš"]).tolist() == [0, 1]
 
 
+def test_a_label_that_is_never_held_out_is_not_held_against():
+    (texts, labels), (unseen, truth) = noisy(0, 600), noisy(1, 600)
+    groups = np.where(labels == 0, -1, np.arange(600) % 10)
+    model = flekta.Categoriser("cs", backend="prefix").fit(texts, labels, groups)
+    assert (model.predict(unseen)[truth == 0] == 0).mean() > 0.5
+
+
 def test_reasons_are_the_words_as_they_stand(default_model):
     text = "Včera večer dali FOTBALISTÉ tři góly."
     reasons, nothing = default_model.explain([text, "qxzv"])

@@ -67,7 +67,7 @@ class Expectation:
     def of(predictions: Predictions, marks: Flags) -> Expectation:
         hits = 2 * (predictions.chosen & marks).sum(axis=0)
         totals = predictions.chosen.sum(axis=0) + marks.sum(axis=0)
-        seen = totals > 0
+        seen = marks.any(axis=0)  # A label that could not be held out has no F1.
         return Expectation(
             len(marks),
             float(hits.sum() / max(totals.sum(), 1)),

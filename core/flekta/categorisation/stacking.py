@@ -45,6 +45,10 @@ def stack(scores: Array, targets: Targets, guess: Array) -> Stack:
         weights[voters], biases = regress(
             scores[voters], targets.marks, targets.several, prior, _importance(targets)
         )
+        if not targets.several:  # Never held out, a label was never right, but that proves nothing.
+            seen = targets.sizes > 0
+            weights[:, ~seen] = weights[:, seen].mean(axis=1, keepdims=True)
+            biases[~seen] = biases[seen].mean()
         says = np.maximum(weights.mean(axis=1), 0) * spreads
         return Stack(weights, biases, says / (says.sum() or 1.0))
 
