@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PARALLEL ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# The tests take the cores between them, so a library's own threads would only wait.
+test test-outside: export OMP_NUM_THREADS = 1
+
 .PHONY: demo test test-outside
 
 demo: .venv/installed

@@ -75,6 +75,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # A worker back from a kernel would otherwise wait 5 ms for the GIL, each time.
     sys.setswitchinterval(0.0005)
+    # --jobs shares out the cores. OpenBLAS's own threads would spin on them, waiting for work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Columns make next to no cyclic garbage, and looking for it costs a tenth of a short run.
     gc.set_threshold(200_000)
     try:
