@@ -30,6 +30,7 @@ _VOTERS = {
 }
 # These have thousands of terms in an article. In a larger corpus they would fill the memory.
 _BULKY, _MOST_CHARACTERS = ("chars:bare", "bigram:bare", "style"), 100_000_000
+_MOST_SVM_WORK = 3e9  # Values times labels. Beyond it, an SVM on a bulky view takes minutes.
 _FEW_DOCUMENTS = 90
 _UNBLENDED = ("lemma", "prefix5")
 
@@ -45,11 +46,14 @@ def views_of(settings: Settings, analyser: Analyser, characters: int = 0) -> tup
     return views
 
 
-def voters_on(counts: Counts) -> tuple[Voter, ...]:
+def voters_on(counts: Counts, labels: int) -> tuple[Voter, ...]:
     """The fewer the documents, the more a view's knowledge from outside them is worth."""
     if counts.dense:
         return (Voter(voters.discriminant, 0.4 + _FEW_DOCUMENTS / len(counts.rows)),)
-    return _VOTERS.get(counts.view, (Voter(voters.svm, 0.5),))
+    listed = _VOTERS.get(counts.view, (Voter(voters.svm, 0.5),))
+    if counts.view in _BULKY and len(counts.rows.data) * labels > _MOST_SVM_WORK:
+        return tuple(voter for voter in listed if voter.method is not voters.svm)
+    return listed
 
 
 def _candidates(analyser: Analyser, characters: int) -> tuple[str, ...]:

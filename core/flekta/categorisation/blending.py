@@ -85,7 +85,7 @@ def _members(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> li
     return [
         _Member(block, voter, targets)
         for block in ordered_map(block_of, filled, jobs)
-        for voter in voters_on(block.counts)
+        for voter in voters_on(block.counts, len(targets.labels))
     ]
 
 
