@@ -2,13 +2,16 @@ import json
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 
 import pytest
 
 from flekta.plugin import FlektaError
 from flekta_turkish.building import morphotactics
+from flekta_turkish.building.commands import commands_from
 from flekta_turkish.building.corpora import BOUN, Sentence, Token, amended, read_trmor
 from flekta_turkish.building.given import given_examples
+from flekta_turkish.building.presumptions import presumed_headwords
 from flekta_turkish.building.training import Sources, train
 from flekta_turkish.building.zemberek import NAME_FILES, read_zemberek
 from flekta_turkish.morphology.backend import Builtin, shipped_model
@@ -57,6 +60,21 @@ def test_a_model_is_built_from_a_dictionary_and_sentences(tmp_path, trmor):
     assert [analysis.lemma for analysis in best] == ["burun", "saatsiz", "tuzlu", "yaz", "kitap"]
     assert {analysis.source for analysis in best} == {"lexicon"}
     assert best[-1].upos == "X"
+
+
+def test_statements_become_commands():
+    tokens = Token("Evi", (), "ev", "NOUN"), Token("açtı", (), "aç", "VERB"), Token(".")
+    commands = commands_from([Sentence(tokens, BOUN)] * 200)
+    typed = {" ".join(token.form for token in command.tokens) for command in commands}
+    assert {"Evi açın .", "Aç evi !", '" Aç ! "'} <= typed
+
+
+def test_only_clear_evidence_overrules_the_dictionary():
+    satis, cikis, yapma, dondurma = ((w, False) for w in ("satış", "çıkış", "yapma", "dondurma"))
+    listed = {satis: "Noun+Inf3", cikis: "Noun+Inf3", yapma: "Noun+Inf2", dondurma: "Noun+Inf2"}
+    frequencies = {"yapma": 1e-4, "yapması": 1e-4, "dondurma": 1e-5}
+    objections = Counter({satis: 1, cikis: 9})
+    assert presumed_headwords(listed, objections, frequencies) == {satis, dondurma}
 
 
 def test_given_analyses_do_not_betray_the_right_one(trmor):

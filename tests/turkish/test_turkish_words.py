@@ -76,6 +76,39 @@ def test_stems_and_ud_tags(turkish, text, stem, upos, feats):
     assert (analysis.stem, analysis.upos, analysis.feats) == (stem, upos, feats)
 
 
+@pytest.mark.parametrize(
+    ("text", "commands"),
+    [
+        ("Gel buraya!", ["gel"]),
+        ("Bakın, bu çok önemli.", ["bak"]),
+        ('"Dur!" diye bağırdı.', ["dur"]),
+        ("Beni dinle.", ["dinle"]),
+        ("Sakın gitme!", ["git"]),
+        ("Bu büyük bir sorun.", []),
+        ("Bu bir kaz.", []),
+        ("Yazın denize gideriz.", []),
+    ],
+)
+def test_imperatives_are_told_from_names_and_nouns(turkish, text, commands):
+    document = turkish.analyze([text])[0]
+    assert [token.lemma for token in document if token.feats.get("Mood") == "Imp"] == commands
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma", "upos"),
+    [
+        ("Uçuşları iptal edildi.", "uçuş", "NOUN"),
+        ("Satışlar arttı.", "satış", "NOUN"),
+        ("Satıştaki evler pahalı.", "satış", "NOUN"),
+        ("Dondurma yedik.", "dondurma", "NOUN"),
+        ("Yapması gerekiyor.", "yap", "VERB"),
+    ],
+)
+def test_a_verbal_noun_that_names_a_thing_is_a_headword(turkish, text, lemma, upos):
+    token = turkish.analyze([text])[0][0]
+    assert (token.lemma, token.upos) == (lemma, upos)
+
+
 def test_each_lemma_knows_its_source(turkish):
     sources = [token.source for token in turkish.analyze(["evler zırpatlar Zorvat'ın xkcd"])[0]]
     assert sources == ["lexicon", "guesser", "guesser", "fallback"]

@@ -38,9 +38,8 @@ def corrected(model: Model, sentences: Sequence[Sentence]) -> Model:
     """`mu` has the lemma `mi`, and the adjective `bütün` is DET."""
     choices = list(_choices(model, sentences))
     lemmas = model.headwords.lemmas.entries() | _odd_lemmas(choices)
-    return replace(
-        model, headwords=Headwords(ChainTable.of(lemmas), ChainTable.of(_odd_upos(choices)))
-    )
+    upos = _odd_upos(choices) | model.headwords.upos.entries()
+    return replace(model, headwords=Headwords(ChainTable.of(lemmas), ChainTable.of(upos)))
 
 
 def _choices(model: Model, sentences: Sequence[Sentence]) -> Iterator[_Choice]:

@@ -6,7 +6,7 @@ a school's way with a suffix, and then predicts how BOUN would treat each word.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from flekta_turkish.building.ballots import Ballot
@@ -34,6 +34,15 @@ def find_losers(ballots: Sequence[Ballot], traits: Mapping[Word, Sequence[str]])
         _features(word, BOUN, own, _LEANING) for word, own in traits.items()
     )
     return {word for word, won in zip(traits, regression.predict(asked), strict=True) if not won}
+
+
+def objections(ballots: Sequence[Ballot]) -> Counter[Word]:
+    """By how many of its tokens BOUN prefers a shorter lemma to each word."""
+    leads: Counter[Word] = Counter()
+    for (word, school, won), count in _tally(ballots).items():
+        if school == BOUN:
+            leads[word] += -count if won else count
+    return leads
 
 
 def _tally(ballots: Sequence[Ballot]) -> dict[tuple[Word, str, bool], int]:

@@ -11,6 +11,7 @@ from operator import attrgetter
 import numpy as np
 
 from flekta.plugin import Perceptron, lengths
+from flekta_turkish.building.commands import commands_from
 from flekta_turkish.building.compiler import compile_lexicon
 from flekta_turkish.building.corpora import TRMOR, Sentence
 from flekta_turkish.building.corrections import corrected
@@ -54,7 +55,7 @@ def build_morphology(
     roots = select_roots(sources.dictionary, tokens, endings)
     lexicon = with_usage(compile_lexicon(roots, endings), sources.frequencies)
     words = {(r.spelling, r.pos == "Verb") for r in sources.dictionary if r.pos != "Name"}
-    return lexicon, elect_headwords(lexicon, roots, words, sentences)
+    return lexicon, elect_headwords(lexicon, roots, words, sentences, sources.frequencies)
 
 
 def held_out_examples(
@@ -68,6 +69,8 @@ def held_out_examples(
         lexicon, headwords = build_morphology(sources, others, endings)
         for _, school in groupby(own, attrgetter("school")):
             parts.append(examples_of(lexicon, headwords, list(with_retypings(list(school)))))
+        if commands := list(commands_from(own)):
+            parts.append(examples_of(lexicon, headwords, list(with_retypings(commands))))
         parts.append(given_examples(lexicon, [s for s in own if s.school == TRMOR]))
     return Examples.concatenate(parts)
 

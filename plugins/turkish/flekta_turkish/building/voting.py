@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 from zlib import crc32
 
 from flekta_turkish.building.ballots import Ballot, cast_ballots
 from flekta_turkish.building.corpora import Sentence
 from flekta_turkish.building.derivations import Word
-from flekta_turkish.building.election import find_losers
+from flekta_turkish.building.election import find_losers, objections
 from flekta_turkish.building.ladders import Ladders
+from flekta_turkish.building.presumptions import VERBAL_NOUNS, everyday_nouns, presumed_headwords
 from flekta_turkish.building.stems import Root
 from flekta_turkish.morphology.alphabet import plain
 from flekta_turkish.morphology.analyses import capitalised
@@ -18,13 +19,21 @@ from flekta_turkish.morphology.coinage import coined_suffixes
 from flekta_turkish.morphology.headwords import ChainTable, Headwords, coined_words, coining_levels
 from flekta_turkish.morphology.lexicon import FIRST_LISTED, Lexicon
 from flekta_turkish.morphology.phonology import spell
+from flekta_turkish.morphology.tagging import chained
+
+_CHAIN = 0xFFFFFFFF  # The part of a key that is not the root.
 
 
 def elect_headwords(
-    lexicon: Lexicon, roots: Sequence[Root], dictionary: set[Word], sentences: Sequence[Sentence]
+    lexicon: Lexicon,
+    roots: Sequence[Root],
+    dictionary: set[Word],
+    sentences: Sequence[Sentence],
+    frequencies: Mapping[str, float],
 ) -> Headwords:
+    dictionary = dictionary | everyday_nouns(frequencies)
     ladders = Ladders(lexicon, roots, dictionary | _unlisted_words(lexicon, roots, sentences))
-    return headwords_of(ladders, cast_ballots(lexicon, ladders, sentences), dictionary)
+    return headwords_of(ladders, cast_ballots(lexicon, ladders, sentences), dictionary, frequencies)
 
 
 def _unlisted_words(
@@ -46,10 +55,15 @@ def _unlisted_words(
     return agents | set(product(filter(str.isalpha, spellings), (True, False)))
 
 
-def headwords_of(ladders: Ladders, ballots: list[Ballot], dictionary: set[Word]) -> Headwords:
-    losers = find_losers(ballots, _traits(ladders, dictionary))
+def headwords_of(
+    ladders: Ladders, ballots: list[Ballot], dictionary: set[Word], frequencies: Mapping[str, float]
+) -> Headwords:
+    traits = _traits(ladders, dictionary)
+    listed = {w: ladders.origins[w].steps[-1] for w, own in traits.items() if "unlisted" not in own}
+    presumed = presumed_headwords(listed, objections(ballots), frequencies)
+    losers = find_losers(ballots, traits) - presumed
     lemmas = _derived_lemmas(ladders, losers) | _root_lemmas(ladders, losers)
-    return Headwords(ChainTable.of(lemmas), ChainTable.of({}))
+    return Headwords(ChainTable.of(lemmas), ChainTable.of(_verbal_nouns(ladders, losers)))
 
 
 def _traits(ladders: Ladders, dictionary: Collection[Word]) -> dict[Word, list[str]]:
@@ -73,14 +87,29 @@ def _derived_lemmas(ladders: Ladders, losers: set[Word]) -> dict[int, str]:
     return lemmas
 
 
+def _verbal_nouns(ladders: Ladders, losers: set[Word]) -> dict[int, str]:
+    """One that is a headword is a NOUN, also with a copula or `-ki`."""
+    keys = [
+        key
+        for key, found in ladders.derived.items()
+        if found.steps[-1] in VERBAL_NOUNS and found.word not in losers
+    ]
+    longer = [
+        key & ~_CHAIN | chained(key & _CHAIN, step)
+        for key, step in product(keys, ("Verb+Zero", "Adj+Rel"))
+    ]
+    return dict.fromkeys(keys + longer, "NOUN")
+
+
 def _headword(ladder: list[Word], losers: set[Word]) -> str:
     return next((word for word in reversed(ladder) if word not in losers), ladder[0])[0]
 
 
 def _root_lemmas(ladders: Ladders, losers: set[Word]) -> dict[int, str]:
-    lemmas = {}
+    """Only a verb gives way: the root `düğme` has nothing to do with a verb `düğ`."""
+    lemmas, verbs = {}, {word for word in losers if word[1]}
     for number in ladders.root_numbers:
-        root, lemma = ladders.root(number), _headword(ladders.of(number, ()), losers)
+        root, lemma = ladders.root(number), _headword(ladders.of(number, ()), verbs)
         if root.pos != "Name" and lemma != root.spelling:
             lemmas[number << 32 | crc32(root.pos.encode())] = lemma
     return lemmas

@@ -60,6 +60,7 @@ FEATURES = Features(
         "root word[1]",
         "last last[-1]",
         "root case[-1]",
+        "case word[1] case[-1]",
         "possessor case[-1] agreement[-1]",
     ),
 )

@@ -26,7 +26,7 @@ from flekta_turkish.morphology.lexicon import Lexicon
 
 SHIPPED = DATA / "builtin.model"
 _KIND, _FORMAT = "Turkish analyser model", 1
-_REACH, _WIDTH = 50, 45  # See `Perceptron.decode`.
+_REACH, _WIDTH = 70, 45  # See `Perceptron.decode`.
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,6 +83,11 @@ def derivations_of(tags: str) -> tuple[str, ...]:
     return _word(tags).steps
 
 
+def chained(chain: int, step: str) -> int:
+    """The hash of a chain of derivations with one more step."""
+    return crc32(step.encode(), chain)
+
+
 def _hash(text: str) -> int:
     return crc32(text.encode())
 
@@ -118,7 +123,7 @@ def _word(tags: str) -> _Word:
         return _Word(pos, group, _UPOS.get(pos, "X"), group.features, (step,), (_hash(step),))
     base = _word(before)
     # gelme is a headword; gelmeme is not the same one.
-    chain = crc32(group.derivation.encode() + b"-" * ("Neg" in base.last.tags), base.chains[-1])
+    chain = chained(base.chains[-1], group.derivation + "-" * ("Neg" in base.last.tags))
     upos, features = _upos(base.upos, group), _inherited(base.features, group)
     steps, chains = (*base.steps, group.derivation), (*base.chains, chain)
     return _Word(base.stem_tag, group, upos, features, steps, chains)
