@@ -8,9 +8,12 @@ computes with integers that fit 63 bits or with float64.
 
 from __future__ import annotations
 
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -32,18 +35,27 @@ class Kernel(Generic[P, R]):
 
     def __init__(self, function: Callable[P, R]) -> None:
         self._function = function
-        self._compiled: Callable[P, R] | None = None
+        self._dispatcher: Any = None
         self._steps = 0
 
     def sized(self, steps: int) -> Callable[P, R]:
         """The way to run a job of roughly so many turns of the innermost loop."""
         self._steps += steps + _STEPS_PER_CALL
-        if self._steps < _STEPS_WORTH_COMPILING:
-            return self._interpret
+        if self._steps >= _STEPS_WORTH_COMPILING or ("numba" in sys.modules and self._is_on_disk):
+            return cast(Callable[P, R], self._compiled())
+        return self._interpret
+
+    def _compiled(self) -> Any:
         with _lock:
-            if self._compiled is None:
-                self._compiled = _compile(self._function)
-            return self._compiled
+            if self._dispatcher is None:
+                self._dispatcher = _dispatcher_of(self._function)
+            return self._dispatcher
+
+    @cached_property
+    def _is_on_disk(self) -> bool:
+        """Once numba is loaded, what an earlier run has compiled costs next to nothing."""
+        folder = self._compiled().stats.cache_path
+        return bool(folder) and any(Path(folder).glob(f"*.{self._function.__name__}-*.nbi"))
 
     def _interpret(self, *args: P.args, **kwargs: P.kwargs) -> R:
         function: Callable[..., R] = self._function
@@ -73,7 +85,8 @@ def _as_plain(argument: Any) -> Any:
     return argument
 
 
-def _compile(function: Callable[P, R]) -> Callable[P, R]:
+def _dispatcher_of(function: Callable[..., Any]) -> Any:
+    """It compiles, or reads its cache, at the first call."""
     from numba import njit
     from numba.extending import register_jitable
 
@@ -87,4 +100,4 @@ def _compile(function: Callable[P, R]) -> Callable[P, R]:
     # Before reading its cache numba imports its whole compiler, 0.3 s that kernels do not need.
     with suppress(AttributeError):
         compiled._cache.load_overload = compiled._cache._load_overload
-    return cast(Callable[P, R], compiled)
+    return compiled
