@@ -60,6 +60,9 @@ class Bench:
 
 
 def _timed(command: list[str]) -> Run:
+    # To replace a file, flekta first waits for the disk. No peer does, so each run writes anew.
+    if "-o" in command and (written := Path(command[command.index("-o") + 1])).is_file():
+        written.unlink()
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output, stderr=errors, cwd=ROOT)

@@ -26,6 +26,9 @@ _STEPS_WORTH_COMPILING = 1_000_000
 # Whoever sends hundreds of short texts one by one will send more, and minds each one's delay.
 _STEPS_PER_CALL = 5_000
 
+# Kernels allocate nothing, so they can do without reference counts, which slow every call.
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
+
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
 
@@ -42,7 +45,7 @@ class Kernel(Generic[P, R]):
         """The way to run a job of roughly so many turns of the innermost loop."""
         self._steps += steps + _STEPS_PER_CALL
         if self._steps >= _STEPS_WORTH_COMPILING or ("numba" in sys.modules and self._is_on_disk):
-            return cast(Callable[P, R], self._compiled())
+            return cast("Callable[P, R]", self._compiled())
         return self._interpret
 
     def _compiled(self) -> Any:
@@ -90,13 +93,12 @@ def _dispatcher_of(function: Callable[..., Any]) -> Any:
     from numba import njit
     from numba.extending import register_jitable
 
-    # Kernels allocate nothing, so they can do without reference counts, which slow every call.
     while _unregistered:
-        register_jitable(_nrt=False, forceinline=True)(_unregistered.pop())
+        register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
     try:
-        compiled = njit(function, nogil=True, cache=True, _nrt=False)
+        compiled = njit(function, nogil=True, cache=True, **_OPTIONS)
     except RuntimeError:  # Neither the package's folder nor the home folder is writable.
-        compiled = njit(function, nogil=True, _nrt=False)
+        compiled = njit(function, nogil=True, **_OPTIONS)
     # Before reading its cache numba imports its whole compiler, 0.3 s that kernels do not need.
     with suppress(AttributeError):
         compiled._cache.load_overload = compiled._cache._load_overload

@@ -69,7 +69,7 @@ def lengths(items: Collection[Sized]) -> Ints:
 def offsets_of(sizes: Array) -> Ints:
     """Offsets of a ragged array: run `i` is `offsets[i]:offsets[i + 1]`."""
     offsets = np.zeros(len(sizes) + 1, np.int32)
-    np.cumsum(sizes, out=offsets[1:])
+    np.add.accumulate(sizes, dtype=np.int32, out=offsets[1:])
     return offsets
 
 
@@ -112,7 +112,7 @@ def with_room(buffer: Array, filled: int, size: int) -> Array:
     """`buffer` if it has `size` rows, or else a much longer one with its first `filled` rows."""
     if size <= len(buffer):
         return buffer
-    grown = np.empty((2 * size, *buffer.shape[1:]), buffer.dtype)
+    grown = np.empty((3 * size, *buffer.shape[1:]), buffer.dtype)
     grown[:filled] = buffer[:filled]
     return grown
 

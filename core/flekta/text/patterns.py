@@ -38,7 +38,7 @@ def url_pattern(domains: Iterable[str]) -> str:
 
 
 def token_pattern(orthography: Orthography) -> str:
-    """Matches each token, in pieces that are each followed by a space."""
+    """Matches a token and any plain words after it, in pieces that each end in a space."""
     joiner = f"[{APOSTROPHES}‐‑-]" if orthography.hyphens_join else _APOSTROPHE
     if orthography.endings_after_colon:
         joiner = rf"(?:{joiner}|:(?=\p{{Ll}}))"
@@ -57,7 +57,10 @@ def token_pattern(orthography: Orthography) -> str:
         "[^ ]",
     )
     token = rf"[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
-    elided = (rf"(?i:{re.escape(e)}){_APOSTROPHE}(?=\p{{L}})" for e in orthography.elisions)
-    # Most tokens are of this kind, and so stop before the costly looks ahead.
-    plain = rf"\p{{L}}++(?:{_APOSTROPHE}\p{{L}}++)?+(?=[,.]? )|[,.](?= )"
-    return "|".join((*elided, plain, f"(?! )(?:{token})"))
+    if orthography.elisions:
+        elided = "|".join(map(re.escape, orthography.elisions))
+        token = rf"(?i:{elided}){_APOSTROPHE}(?=\p{{L}})|{token}"
+    # Most words need none of the costly looks ahead, nor a match of their own.
+    tail = "" if orthography.elisions else rf"(?:{_APOSTROPHE}\p{{L}}++)?+"
+    plain = rf"\p{{L}}++{tail}(?=[,.]? )"
+    return rf"(?:[,.](?= )|{plain}|(?! )(?:{token}))(?: {plain}){{0,100}}+"

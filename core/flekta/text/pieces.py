@@ -43,6 +43,7 @@ class PieceNumbers:
         if 1.3 * (count + most) >= len(self._table):
             self._table = np.zeros(2 << (count + most).bit_length(), np.int32)
             known, self.count, self.characters = self._spelt(0), 0, 0
+            known.flags.writeable = False  # As `codes` is, or numba would compile a second time.
             self._number(known)
         pieces = self._number(codes)
         return pieces, text_of(self._spelt(first))

@@ -84,7 +84,7 @@ class Tokeniser:
         tokens, unseen = self._form_numbers.split(" ".join(found))
         self._forms.extend(self._describe(unseen.split()))
         # Positions here count the characters outside white space, which the two texts share.
-        starts = tokens.starts - np.arange(len(found), dtype=np.int32)
+        starts = tokens.starts - np.arange(len(tokens.ids), dtype=np.int32)
         spaces = (code_points(f" {pieces}") == ord(" ")).nonzero()[0]
         piece_starts = (spaces - np.arange(len(spaces))).astype(np.int32)
         offsets = starts.searchsorted(piece_starts).astype(np.int32)
