@@ -1,13 +1,17 @@
-"""An analyser's cache orders each batch's vocabulary, and must show in no result."""
+"""Neither what an analyser's cache has seen nor the size of batches shows in any result."""
 
 import io
 
+import numpy as np
 import pytest
 
 import flekta
+from flekta.categorisation.extractor import count_corpus
 from flekta.categorisation.model_file import save_model
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.training import train
+from flekta.categorisation.views import parse_views
+from flekta.text.batch import Batch
 from flekta.text.conllu_writer import ConlluWriter
 from flekta.text.jsonl import JsonLinesWriter
 from flekta.text.parquet import ParquetWriter
@@ -38,3 +42,15 @@ def test_models_are_the_same_byte_for_byte(lang, features, samples, tmp_path):
     for path, analyser in zip(paths, (flekta.load(lang), warmed(lang, batch.texts)), strict=True):
         save_model(train(analyser, [batch], Settings(features)), path)
     assert paths[0].read_bytes() == paths[1].read_bytes()
+
+
+def test_a_corpus_of_many_batches_gives_the_same_counts(samples):
+    (batch,) = flekta.read(samples / "cs-sample.train.csv", "cs")
+    analyser = flekta.load("cs")
+    views = parse_views("lemma+bigram+chunk+meaning", analyser.language)
+    singles = [Batch([text]) for text in [*batch.texts, ""]]
+    whole = count_corpus(analyser, [Batch([*batch.texts, ""])], views)
+    for wanted, given in zip(whole, count_corpus(analyser, singles, views), strict=True):
+        columns = np.arange(len(wanted.keys))
+        assert given.names(columns) == wanted.names(columns)
+        assert (given.rows.to_scipy() != wanted.rows.to_scipy()).nnz == 0

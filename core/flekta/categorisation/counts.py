@@ -15,7 +15,7 @@ from flekta.categorisation.terms import Terms
 from flekta.categorisation.views import AnyView
 from flekta.categorisation.words import Passage
 from flekta.kernels import kernel
-from flekta.text.columns import Array, Ints, objects, offsets_of
+from flekta.text.columns import Array, Ints, lengths, objects, offsets_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,11 @@ class Counts:
 
     def take(self, rows: Array) -> Counts:
         return replace(self, rows=self.rows.take(rows))
+
+    def spelt_out(self) -> Counts:
+        """With its names in one text, so that it no longer holds each batch's vocabulary."""
+        names = self.names(np.arange(len(self.keys)))
+        return replace(self, names=partial(_slices, "".join(names), offsets_of(lengths(names))))
 
 
 def count(view: AnyView, passage: Passage) -> Counts:
@@ -110,6 +115,11 @@ def _tally(
                     size += 1
         indptr[document + 1] = size
     return size
+
+
+def _slices(text: str, offsets: Ints, wanted: Array) -> list[str]:
+    spans = zip(offsets[wanted].tolist(), offsets[1:][wanted].tolist(), strict=True)
+    return [text[start:end] for start, end in spans]
 
 
 def _names_of_examples(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from flekta.analysis.pipeline import Analyser
@@ -13,6 +14,9 @@ from flekta.categorisation.views import AnyView, view_named
 from flekta.categorisation.words import Passage
 from flekta.parallel import ordered_map
 from flekta.text.batch import Batch
+
+# A batch's counts keep its vocabulary, which is larger than they are. So many are joined at a time.
+_BATCHES_AT_ONCE = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,13 @@ def count_corpus(
 ) -> list[Counts]:
     """Each view's counts over one or more batches."""
     counted = ordered_map(Extractor(analyser, tuple(views)).count, batches, jobs)
-    by_view = list(zip(*counted, strict=True))
+    parts: list[list[Counts]] = []
+    while group := list(islice(counted, _BATCHES_AT_ONCE)):
+        if len(group) == _BATCHES_AT_ONCE:
+            group = [[Counts.concatenate(view).spelt_out() for view in zip(*group, strict=True)]]
+        parts += group
+    by_view = list(zip(*parts, strict=True))
+    del parts
     jobs = jobs if len(by_view[0]) > 1 else 1
     # Taken out one by one, so that a view's parts are freed once they are joined.
     return list(ordered_map(Counts.concatenate, (by_view.pop(0) for _ in views), jobs))
