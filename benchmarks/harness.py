@@ -35,7 +35,7 @@ class Bench:
         return self.python("-m", "flekta", *arguments, repeats=repeats)
 
     def peer(self, *arguments: object, repeats: int = 1) -> Run:
-        return self.python("-m", "benchmarks.peers", *arguments, repeats=repeats)
+        return self.python("-m", "benchmarks.peers.recipes", *arguments, repeats=repeats)
 
     def python(self, *arguments: object, repeats: int = 1) -> Run:
         """The quickest of several runs."""

@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from benchmarks.peers import read
+from benchmarks.peers.recipes import read
 
 Rows = Iterator[tuple[str, str]]
 

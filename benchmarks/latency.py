@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import flekta
-from benchmarks.peers import read
+from benchmarks.peers.recipes import read
 
 if __name__ == "__main__":
     path, corpus = map(Path, sys.argv[1:])

@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks.harness import Bench
 from benchmarks.inputs import write
-from benchmarks.peers import RECIPES, read
+from benchmarks.peers.recipes import RECIPES, read
 from benchmarks.tables import Table
 from flekta.text.spelling import strip_diacritics
 
@@ -90,7 +90,7 @@ def _retyped(bench: Bench, name: str, ours: Trained) -> list[object]:
 
 def _several_labels(bench: Bench, name: str) -> Table:
     ours = _trained(bench, name, reading=("--label-column", "labels"))
-    peer = ("-m", "benchmarks.several_labels_peer", name[:2])
+    peer = ("-m", "benchmarks.peers.multilabel", name[:2])
     files = bench.corpus(name, "train"), bench.corpus(name, "test")
     theirs = bench.remembered(f"{name}.several", lambda: float(bench.python(*peer, *files).output))
     header = ["Micro-F1", "flekta", "`LinearSVC()` for each label"]

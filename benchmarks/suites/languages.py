@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.harness import ROOT, Bench
-from benchmarks.peers import RECIPES
+from benchmarks.peers.recipes import RECIPES
 from benchmarks.suites.czech import simplemma_score
 from benchmarks.tables import Table
 from flekta.plugin import read_treebank
@@ -57,7 +57,7 @@ def _udpipe_seconds(bench: Bench, treebank: Path, model: Path) -> list[float]:
 
     def train() -> list[float]:
         tagger, tokeniser = (
-            bench.python("-m", "benchmarks.udpipe_peer", *arguments, treebank).cpu_seconds
+            bench.python("-m", "benchmarks.peers.udpipe", *arguments, treebank).cpu_seconds
             for arguments in (("train", model), ("train-tokeniser", _TIMED_EPOCHS))
         )
         return [tagger, tagger + tokeniser * _EPOCHS / _TIMED_EPOCHS]

@@ -19,7 +19,7 @@ def _rows(bench: Bench, corpus: str) -> Iterator[list[object]]:
     files = bench.corpus(corpus, "train"), bench.corpus(corpus, "test")
     speeds = []
     for features in FEATURES:
-        done = bench.python("-m", "benchmarks.transformer_peer", features, corpus[:2], *files)
+        done = bench.python("-m", "benchmarks.peers.transformer", features, corpus[:2], *files)
         tested, validated, speed = map(float, done.output.split())
         speeds.append(speed)
         name = "Sentence transformer" if features == "transformer" else f"`{features}`"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from benchmarks import czech_paper, turkish_paper
 from benchmarks.harness import Bench
+from benchmarks.papers import czech, turkish
 from benchmarks.tables import Table
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    yield from czech_paper.tables(bench)
-    yield from turkish_paper.tables(bench)
+    yield from czech.tables(bench)
+    yield from turkish.tables(bench)

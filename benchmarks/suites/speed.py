@@ -63,7 +63,7 @@ class _Race:
 
     def _udpipe(self) -> Run:
         bench, model = self.bench, self.bench.kept / "cs.udpipe"
-        udpipe = ("-m", "benchmarks.udpipe_peer")
+        udpipe = ("-m", "benchmarks.peers.udpipe")
         if not model.exists():
             treebanks = sorted((bench.data / "treebanks" / "cs" / "train").glob("*.conllu"))
             bench.python(*udpipe, "train-briefly", model, *treebanks)

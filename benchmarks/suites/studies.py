@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Bench
 from benchmarks.tables import Table
-from flekta.parallel import worker_count
+from flekta.runtime.parallel import worker_count
 
 DOCUMENTS = 1000
 STUDIES = (("czech-chunks", "cs-ctdc"), ("turkish-stems", "tr-ttc3600"), ("quick", "cs-ctdc"))
@@ -22,7 +22,7 @@ def run(bench: Bench) -> Iterator[Table]:
         options = ("--lang", corpus[:2], "--study", study, "--report", bench.scratch / "page.html")
         ours = bench.flekta("compare", sample, *options, "--json")
         cells = sum(cell["share"] == 1 for cell in json.loads(ours.output)["cells"])
-        peer = bench.python("-m", "benchmarks.grid_search_peer", corpus[:2], study, sample)
+        peer = bench.python("-m", "benchmarks.peers.grid_search", corpus[:2], study, sample)
         theirs = float(peer.output) * cells / worker_count(None)
         times = ours.seconds, ours.cpu_seconds, theirs
         rows.append([f"`{study}`", corpus, cells, *times, f"{theirs / ours.seconds:.0f}×"])

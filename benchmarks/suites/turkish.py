@@ -16,8 +16,8 @@ from benchmarks.harness import Bench
 from benchmarks.tables import Table
 from flekta.analysis.scoring import score_chunks, score_splits, score_tags
 from flekta.plugin import Documents, Perceptron, TreebankSentence, read_treebank
-from flekta_turkish.building.corpora import Sentence, read_trmor, split_analysis
 from flekta_turkish.building.given import given_examples
+from flekta_turkish.building.sources.corpora import Sentence, read_trmor, split_analysis
 from flekta_turkish.building.training import MARGINS
 from flekta_turkish.morphology.alphabet import plain
 from flekta_turkish.morphology.backend import shipped_model

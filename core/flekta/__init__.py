@@ -7,30 +7,30 @@ from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
     from flekta.adapters.conversions import to_nltk_tagged, to_nltk_trees, to_spacy
+    from flekta.analysis.analyser import Analyser
     from flekta.analysis.loading import load
-    from flekta.analysis.pipeline import Analyser
+    from flekta.analysis.reading import read
     from flekta.categorisation.estimators import Categoriser, Vectoriser
-    from flekta.categorisation.inventory import list_chunks
-    from flekta.categorisation.matrix_files import write_matrix
-    from flekta.experiments.frames import compare
-    from flekta.reading import read
+    from flekta.categorisation.export.inventory import list_chunks
+    from flekta.categorisation.export.matrix_files import write_matrix
+    from flekta.experiments.api import compare
     from flekta.text.documents import Depth, Documents
 
 # Each name's module is imported on first use, so that `flekta --help` waits for none of them.
 _HOMES = {
-    "Analyser": "flekta.analysis.pipeline",
+    "Analyser": "flekta.analysis.analyser",
     "Categoriser": "flekta.categorisation.estimators",
     "Depth": "flekta.text.documents",
     "Documents": "flekta.text.documents",
     "Vectoriser": "flekta.categorisation.estimators",
-    "compare": "flekta.experiments.frames",
-    "list_chunks": "flekta.categorisation.inventory",
+    "compare": "flekta.experiments.api",
+    "list_chunks": "flekta.categorisation.export.inventory",
     "load": "flekta.analysis.loading",
-    "read": "flekta.reading",
+    "read": "flekta.analysis.reading",
     "to_nltk_tagged": "flekta.adapters.conversions",
     "to_nltk_trees": "flekta.adapters.conversions",
     "to_spacy": "flekta.adapters.conversions",
-    "write_matrix": "flekta.categorisation.matrix_files",
+    "write_matrix": "flekta.categorisation.export.matrix_files",
 }
 
 __all__ = [

@@ -14,8 +14,8 @@ import pluggy
 
 if TYPE_CHECKING:
     from flekta.analysis.declarations import Backend, Language, View
+    from flekta.arrays.ragged import Column, Ints
     from flekta.text.analyses import Analysis, Candidates
-    from flekta.text.columns import Column, Ints
     from flekta.text.documents import Chunks, Documents, Word
 
 hookspec = pluggy.HookspecMarker("flekta")

@@ -6,14 +6,8 @@ from flekta.analysis.declarations import API_VERSION, Backend, Language, Steps, 
 from flekta.analysis.loading import steps_of
 from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed
 from flekta.analysis.trainable.backend import pack_backend
-from flekta.analysis.trainable.evidence import simplemma_evidence
-from flekta.analysis.workers import Workers
-from flekta.errors import FlektaError
-from flekta.hookspecs import hookimpl
-from flekta.kernels import kernel, subroutine
-from flekta.storage import Archive, read_archive, write_archive
-from flekta.text.analyses import Analyses, Analysis, Candidates
-from flekta.text.columns import (
+from flekta.analysis.trainable.training.evidence import simplemma_evidence
+from flekta.arrays.ragged import (
     Array,
     Column,
     Ints,
@@ -25,21 +19,27 @@ from flekta.text.columns import (
     select_runs,
     text_of,
 )
-from flekta.text.conventions import FileHabits, Orthography
-from flekta.text.documents import Chunks, Depth, Documents, Word
-from flekta.text.identity import checksum_of
-from flekta.text.shapes import Shape, shape_of
-from flekta.text.spelling import normalise, strip_diacritics
-from flekta.text.treebank import (
+from flekta.errors import FlektaError
+from flekta.formats.conllu.treebank import (
     TreebankSentence,
     TreebankToken,
     TreebankWord,
     read_treebank,
     treebank_documents,
 )
+from flekta.hookspecs import hookimpl
+from flekta.runtime.kernels import kernel, subroutine
+from flekta.runtime.processes import Workers
+from flekta.runtime.storage import Archive, read_archive, write_archive
+from flekta.text.analyses import Analyses, Analysis, Candidates
+from flekta.text.conventions import FileHabits, Orthography
+from flekta.text.documents import Chunks, Depth, Documents, Word
+from flekta.text.identity import checksum_of
+from flekta.text.shapes import Shape, shape_of
+from flekta.text.spelling import normalise, strip_diacritics
 
 if TYPE_CHECKING:
-    from flekta.analysis.trainable.training import train_pack
+    from flekta.analysis.trainable.training.training import train_pack
 
 __all__ = [
     "API_VERSION",
@@ -99,7 +99,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Every command imports the plugins, and few commands train.
     if name == "train_pack":
-        from flekta.analysis.trainable.training import train_pack
+        from flekta.analysis.trainable.training.training import train_pack
 
         return train_pack
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

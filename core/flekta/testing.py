@@ -16,8 +16,8 @@ from itertools import accumulate, pairwise
 
 import pytest
 
+from flekta.analysis.analyser import Analyser
 from flekta.analysis.loading import load
-from flekta.analysis.pipeline import Analyser
 from flekta.text.analyses import UPOS_TAGS
 from flekta.text.documents import Documents
 from flekta.text.tokens import Document

@@ -10,9 +10,9 @@ import pytest
 
 import flekta
 from flekta.analysis.discovery import registry
-from flekta.cli.languages import install, list_languages
-from flekta.parallel import ordered_map
+from flekta.cli.language.install import install, list_languages
 from flekta.plugin import Workers
+from flekta.runtime.parallel import ordered_map
 from flekta.testing import BackendContract
 
 CZECH = ("Kdybyste přišli včas, stihli bychom to.", "Žluté kočky spaly na gauči.", "Prší.")
@@ -131,7 +131,7 @@ def _tool():
 
 
 def test_workers_respect_jobs_and_report_a_death(monkeypatch):
-    monkeypatch.setattr("flekta.analysis.workers.worker_count", lambda jobs: jobs or 2)
+    monkeypatch.setattr("flekta.runtime.processes.worker_count", lambda jobs: jobs or 2)
     workers = Workers(_tool(), (), worthwhile=10)
 
     def process_ids(count):

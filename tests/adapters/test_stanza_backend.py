@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import flekta
-from flekta.cli.languages import install
+from flekta.cli.language.install import install
 from flekta.plugin import read_treebank, treebank_documents
 from flekta.testing import BackendContract
 

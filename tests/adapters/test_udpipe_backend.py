@@ -9,7 +9,7 @@ from ufal import udpipe
 
 import flekta
 from flekta.analysis.recipe import recipe_of, restore
-from flekta.cli.languages import install
+from flekta.cli.language.install import install
 from flekta.plugin import read_treebank, treebank_documents
 from flekta.testing import BackendContract, check_document
 

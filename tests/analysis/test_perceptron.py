@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed, search
+from flekta.arrays.ragged import lengths, offsets_of
 from flekta.errors import FlektaError
-from flekta.text.columns import lengths, offsets_of
 
 # Each word with the tags that it may have.
 WORDS = {"one": [1], "two": [2], "either": [1, 2], "filler": [0], "none": [], "any": [1, 2, 3]}

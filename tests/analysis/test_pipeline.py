@@ -9,8 +9,8 @@ import pytest
 
 import flekta
 from flekta import Depth, FlektaError
+from flekta.analysis.analyser import Analyser
 from flekta.analysis.discovery import Registry, registry
-from flekta.analysis.pipeline import Analyser
 from flekta.analysis.recipe import recipe_of, restore
 from flekta.plugin import Analysis, Backend, Steps, hookimpl
 from flekta.text.batch import Batch

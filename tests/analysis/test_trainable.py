@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flekta
-from flekta.analysis.trainable.edits import learn_edits
+from flekta.analysis.trainable.lexicon.edits import learn_edits
+from flekta.analysis.trainable.lexicon.tables import Table
 from flekta.analysis.trainable.pack import FORMAT, KIND
-from flekta.analysis.trainable.spans import Spans
-from flekta.analysis.trainable.tables import Table
+from flekta.arrays.spans import Spans
 from flekta.plugin import Archive, FlektaError, read_archive, write_archive
 
 NOUNS = re.findall(r"\w+", "talo kala koulu kirja laiva pallo auto kissa koira sauna juna muna")

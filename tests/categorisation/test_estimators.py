@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import flekta
-from flekta.categorisation.learners import LEARNERS
+from flekta.categorisation.learners.registry import LEARNERS
 
 
 def plain(**options):

@@ -8,11 +8,11 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from flekta.categorisation.discriminants import Moments, by_distance
-from flekta.categorisation.learners import LEARNERS, learn
+from flekta.arrays.csr import Rows
+from flekta.categorisation.learners.discriminants import Moments, by_distance
+from flekta.categorisation.learners.registry import LEARNERS, learn
+from flekta.categorisation.learners.svm import fit_svm
 from flekta.categorisation.regression import Prior, probabilities_of, regress
-from flekta.categorisation.rows import Rows
-from flekta.categorisation.svm import fit_svm
 from flekta.categorisation.targets import Targets
 
 _random = np.random.default_rng(1)

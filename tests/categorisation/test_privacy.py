@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.keys import keys_of
-from flekta.categorisation.privacy import EMAIL, PUNCTUATION, URL, WORD, kinds_of
+from flekta.categorisation.features.keys import keys_of
+from flekta.categorisation.views.privacy import EMAIL, PUNCTUATION, URL, WORD, kinds_of
 from flekta.text.documents import Documents
 
 VIEWS = "word+lemma+stem+prefix7+stem-wordtag+bigram+lemma-bigram+chars+lead+style+chunk"

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, mutual_info_score
 
 import flekta
-from flekta.categorisation.selection import METRICS
+from flekta.categorisation.features.selection import METRICS
 
 TEXTS = ["gól gól míč den", "gól zápas den", "daň den", "daň daň banka den", "film den", "film"]
 LABELS = ["sport", "sport", "peníze", "peníze", "kultura", "kultura"]

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import flekta
 from flekta.categorisation.model_file import FORMAT, KIND
 from flekta.cli.app import app
-from flekta.storage import Archive, read_archive, write_archive
+from flekta.runtime.storage import Archive, read_archive, write_archive
 
 CORPORA = Path(__file__).parents[2] / "corpora"
 TRAIN, TEST = CORPORA / "cs-sample.train.csv", CORPORA / "cs-sample.test.csv"

@@ -9,12 +9,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 import flekta
 from flekta.analysis.declarations import View
 from flekta.analysis.discovery import registry
-from flekta.categorisation.extractor import count_corpus
-from flekta.categorisation.keys import Index, Substrings, keys_of
-from flekta.categorisation.space import fit_space
-from flekta.categorisation.views import parse_views
+from flekta.arrays.ragged import code_points
+from flekta.categorisation.features.extractor import count_corpus
+from flekta.categorisation.features.keys import Index, Substrings, keys_of
+from flekta.categorisation.features.space import fit_space
+from flekta.categorisation.views.registry import parse_views
 from flekta.text.batch import Batch
-from flekta.text.columns import code_points
 
 EVERY_VIEW = (
     "word+lemma+stem+prefix4+prefix7:bare+stem-stemtag+prefix5-wordtag+bigram+lemma-bigram+chars"

@@ -23,11 +23,11 @@ from mutations import spoil_archive, spoil_bytes, spoil_text
 
 import flekta
 from flekta.analysis.chunking import GrammarFile
-from flekta.experiments.study_file import load_study, study_text
+from flekta.experiments.study.file import load_study, study_text
+from flekta.formats.conllu.writer import ConlluWriter
+from flekta.formats.jsonl import JsonLinesWriter
+from flekta.formats.parquet.writer import ParquetWriter
 from flekta.plugin import read_treebank
-from flekta.text.conllu_writer import ConlluWriter
-from flekta.text.jsonl import JsonLinesWriter
-from flekta.text.parquet import ParquetWriter
 
 ROOT = Path(__file__).parents[2]
 FILES = Path(__file__).with_name("format-1")
@@ -67,7 +67,7 @@ TARGETS = {
     ),
     "study": (
         lambda path: study_text(load_study(path)),
-        sorted(ROOT.glob("core/flekta/experiments/studies/*.toml")),
+        sorted(ROOT.glob("core/flekta/experiments/study/shipped/*.toml")),
     ),
     "model": (use_model, sorted(FILES.glob("*.flekta"))),
     "pack": (

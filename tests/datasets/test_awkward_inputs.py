@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flekta
-from flekta.text import limits
-from flekta.text.conllu_writer import ConlluWriter
-from flekta.text.jsonl import JsonLinesWriter
-from flekta.text.parquet import ParquetWriter
+from flekta.formats.conllu.writer import ConlluWriter
+from flekta.formats.jsonl import JsonLinesWriter
+from flekta.formats.parquet.writer import ParquetWriter
+from flekta.runtime import limits
 
 load = cache(flekta.load)
 

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 import flekta
 from flekta import FlektaError
 from flekta.datasets import ReadOptions, read
-from flekta.text import limits, unpacking
+from flekta.runtime import limits
+from flekta.text import unpacking
 from flekta.text.conventions import FileHabits
 
 ROWS = [

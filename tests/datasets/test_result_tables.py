@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from flekta import FlektaError
-from flekta.datasets import results
+from flekta.datasets import spreadsheets
 from flekta.text.batch import Batch, Metadata
 
 TEXTS = ["=1+1", "-5", "@kůň", "<r>a & b</r>", "https://example.org"]
@@ -17,7 +17,7 @@ TABLE = {
 
 
 def written(kind, *tables):
-    with results.table_writer(kind, file := io.BytesIO()) as writer:
+    with spreadsheets.table_writer(kind, file := io.BytesIO()) as writer:
         for table in tables:
             size = len(next(iter(table.values())))
             added = {"label": ["+a"] * size, "confidence": [0.5] * size}
@@ -42,7 +42,7 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
 def test_what_excel_cannot_hold_is_refused(monkeypatch):
     with pytest.raises(FlektaError, match="row 2 has 16,384 characters"):
         written("xlsx", {"text": ["😀" * 16_384]})
-    monkeypatch.setattr(results, "EXCEL_ROWS", 5)
+    monkeypatch.setattr(spreadsheets, "EXCEL_ROWS", 5)
     with pytest.raises(FlektaError, match="at most 5 rows"):
         written("xlsx", TABLE)
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from flekta import FlektaError
-from flekta.storage import (
+from flekta.runtime import limits
+from flekta.runtime.storage import (
     Archive,
     atomic_output,
     check_output,
@@ -15,7 +16,6 @@ from flekta.storage import (
     read_archive,
     write_archive,
 )
-from flekta.text import limits
 
 ARCHIVE = Archive({"labels": ["kůň"]}, {"weights": np.arange(6.0).reshape(2, 3)})
 

@@ -17,6 +17,10 @@ from udtools import Validator
 
 import flekta
 from flekta import FlektaError
+from flekta.formats.conllu import reader
+from flekta.formats.conllu.writer import ConlluWriter
+from flekta.formats.jsonl import JsonLinesWriter
+from flekta.formats.parquet.writer import ParquetWriter
 from flekta.plugin import (
     Analyses,
     Analysis,
@@ -26,11 +30,7 @@ from flekta.plugin import (
     read_treebank,
     treebank_documents,
 )
-from flekta.text import conllu_reader
 from flekta.text.batch import Batch, Metadata
-from flekta.text.conllu_writer import ConlluWriter
-from flekta.text.jsonl import JsonLinesWriter
-from flekta.text.parquet import ParquetWriter
 
 TURKISH = flekta.load("tr")
 VALIDATOR = Validator(lang="ud", level=1)
@@ -169,17 +169,17 @@ def test_unlabelled_documents_are_left_out_with_their_tokens(reread, kind):
 @both_formats
 def test_a_newer_format_is_refused(reread, kind, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("flekta.text.stamp.FORMAT", 2)
+        patch.setattr("flekta.formats.provenance.FORMAT", 2)
         content = written(kind, TURKISH.analyze(["Ev."]))
     with pytest.raises(FlektaError, match="format 2, from a newer flekta"):
         reread(content)
 
 
 def test_conllu_streams_in_whole_documents(monkeypatch):
-    monkeypatch.setattr(conllu_reader, "_BLOCK_BYTES", 1000)
+    monkeypatch.setattr(reader, "_BLOCK_BYTES", 1000)
     documents = TURKISH.analyze(TEXTS * 5)
     chunks = iter(lambda file=io.BytesIO(written(ConlluWriter, documents)): file.read(700), b"")  # noqa: B008
-    batches = list(conllu_reader.read_conllu(chunks, "a"))
+    batches = list(reader.read_conllu(chunks, "a"))
     assert len(batches) > 3
     assert contents(*batches) == contents(documents)
 

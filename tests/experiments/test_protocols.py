@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from flekta import FlektaError
 from flekta.categorisation.targets import Targets
-from flekta.experiments.corpus import Corpus
-from flekta.experiments.dates import time_order
-from flekta.experiments.problems import problems_of
-from flekta.experiments.protocols import design
-from flekta.experiments.study import Protocol
-from flekta.experiments.study_file import load_study
+from flekta.experiments.study.corpus import Corpus
+from flekta.experiments.study.dates import time_order
+from flekta.experiments.study.definition import Protocol
+from flekta.experiments.study.file import load_study
+from flekta.experiments.study.problems import problems_of
+from flekta.experiments.study.protocols import design
 from flekta.text.batch import Batch, Metadata
 
 

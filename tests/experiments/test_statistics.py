@@ -8,8 +8,8 @@ from sklearn import metrics
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
+from flekta.categorisation.metrics import Measures, calibration_error, confusion
 from flekta.experiments import significance
-from flekta.experiments.measures import Measures, calibration_error, confusion
 
 PAIRS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=40)
 

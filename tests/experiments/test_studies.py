@@ -7,9 +7,9 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 import flekta
 from flekta import FlektaError
-from flekta.experiments.jobs import run_job
-from flekta.experiments.running import run_study
-from flekta.experiments.study_file import load_study
+from flekta.experiments.study.file import load_study
+from flekta.experiments.study.jobs import run_job
+from flekta.experiments.study.running import run_study
 from flekta.text.batch import Batch, Metadata
 
 WORDS = {"grid": [{"features": ["word", "prefix5"]}], "protocol": {"folds": 5}}
@@ -86,7 +86,7 @@ def test_jobs_pickle_and_give_the_same_result_anywhere(invent, small_study, monk
 
     corpus = invent(60)
     expected = scores(compare(*corpus, small_study, jobs=2))
-    monkeypatch.setattr("flekta.experiments.running.run_job", through_bytes)
+    monkeypatch.setattr("flekta.experiments.study.running.run_job", through_bytes)
     assert scores(compare(*corpus, small_study, jobs=1)).equals(expected)
 
 
@@ -102,7 +102,7 @@ def test_an_interrupted_study_resumes_only_if_nothing_changed(invent, cache, mon
             done.append(job)
             return run_job(job)
 
-        monkeypatch.setattr("flekta.experiments.running.run_job", counted)
+        monkeypatch.setattr("flekta.experiments.study.running.run_job", counted)
         return scores(compare(**{"texts": texts, "labels": labels, **changes}, jobs=1)), len(done)
 
     expected, whole = attempt()

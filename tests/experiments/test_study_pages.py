@@ -8,9 +8,9 @@ from flekta.cli.pages import print_page
 from flekta.experiments.report import latex
 from flekta.experiments.report.parts import Page, Table
 from flekta.experiments.report.study import study_page
-from flekta.experiments.running import run_study
-from flekta.experiments.study_file import load_study
-from flekta.experiments.wording import addition
+from flekta.experiments.report.wording import addition
+from flekta.experiments.study.file import load_study
+from flekta.experiments.study.running import run_study
 from flekta.text.batch import Batch, Metadata
 
 GRID = {"features": ["word", "prefix5"], "metric": ["chi"], "size": [5, 60]}

@@ -7,7 +7,7 @@ import pytest
 
 import flekta
 from flekta import FlektaError
-from flekta.cli.language_new import new
+from flekta.cli.language.new import new
 
 
 @pytest.fixture(autouse=True)

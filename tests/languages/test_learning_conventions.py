@@ -1,5 +1,6 @@
 import pytest
 
+from flekta.formats.conllu.treebank import parse_treebank
 from flekta.scaffolding.orthography import (
     has_dotless_i,
     learn_abbreviations,
@@ -7,7 +8,6 @@ from flekta.scaffolding.orthography import (
     learn_settings,
 )
 from flekta.scaffolding.word_order import learn_word_order
-from flekta.text.treebank import parse_treebank
 
 
 def treebank(*sentences):

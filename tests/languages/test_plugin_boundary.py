@@ -8,8 +8,8 @@ import pytest
 
 import flekta
 import flekta.plugin
+from flekta.analysis.analyser import Analyser
 from flekta.analysis.discovery import Registry
-from flekta.analysis.pipeline import Analyser
 
 CORE = Path(flekta.__file__).parent
 PLUGIN = re.compile(r"flekta_(czech|turkish|slovak)\b.*")

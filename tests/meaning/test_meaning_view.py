@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flekta
-from flekta.categorisation.meaning import meaning_view
-from flekta.categorisation.word_vectors import NO_ROW, Axes, Finder, WordVectors
-from flekta.categorisation.words import Passage
+from flekta.categorisation.views.meaning import meaning_view
+from flekta.categorisation.views.word_vectors import NO_ROW, Axes, Finder, WordVectors
+from flekta.categorisation.views.words import Passage
 from flekta.errors import FlektaError
 
 # Stored models check these. A rebuilt table must keep them.

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.distillation import build_table
-from flekta.categorisation.embedding import embedding_view
-from flekta.categorisation.teacher import DEFAULT_TEACHER
-from flekta.categorisation.word_vectors import WordVectors
-from flekta.categorisation.words import Passage
+from flekta.categorisation.views.embedding import embedding_view
+from flekta.categorisation.views.teacher import DEFAULT_TEACHER
+from flekta.categorisation.views.word_vectors import WordVectors
+from flekta.categorisation.views.words import Passage
 from flekta.errors import FlektaError
+from flekta.scaffolding.vectors import build_table
 from flekta.text.batch import batches_of
 
 pytestmark = pytest.mark.outside
@@ -76,8 +76,8 @@ def test_a_rebuilt_table_keeps_its_space(tmp_path):
 @pytest.fixture
 def unlisted():
     """A language that wordfreq does not have."""
+    from flekta.analysis.analyser import Analyser
     from flekta.analysis.declarations import Backend, Language, Steps
-    from flekta.analysis.pipeline import Analyser
 
     return Analyser(Language("xx", "Unlisted", "none"), Backend.of("none"), Steps([]))
 

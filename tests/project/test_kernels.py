@@ -4,8 +4,8 @@ import sys
 
 SCRIPT = """
 import sys
-import flekta, flekta.kernels
-flekta.kernels._STEPS_WORTH_COMPILING = float(sys.argv[1])
+import flekta, flekta.runtime.kernels
+flekta.runtime.kernels._STEPS_WORTH_COMPILING = float(sys.argv[1])
 for lang in ("cs", "tr"):
     batches = flekta.read(f"{sys.argv[2]}/{lang}-sample.test.csv", lang=lang)
     for documents in flekta.load(lang).stream(batches):

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.extractor import count_corpus
+from flekta.categorisation.features.extractor import count_corpus
 from flekta.categorisation.model_file import save_model
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.training import train
-from flekta.categorisation.views import parse_views
+from flekta.categorisation.views.registry import parse_views
+from flekta.formats.conllu.writer import ConlluWriter
+from flekta.formats.jsonl import JsonLinesWriter
+from flekta.formats.parquet.writer import ParquetWriter
 from flekta.text.batch import Batch
-from flekta.text.conllu_writer import ConlluWriter
-from flekta.text.jsonl import JsonLinesWriter
-from flekta.text.parquet import ParquetWriter
 
 
 def warmed(lang, texts):

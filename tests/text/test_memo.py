@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flekta.text.columns import lengths, objects, offsets_of
-from flekta.text.memo import Memo, Runs
+from flekta.arrays.cache import Memo, Runs
+from flekta.arrays.ragged import lengths, objects, offsets_of
 
 
 def letters(keys):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import flekta
 from flekta.text.conventions import Orthography
 from flekta.text.shapes import Shape, shape_of
-from flekta.text.tokeniser import Tokeniser
+from flekta.text.tokeniser.tokeniser import Tokeniser
 
 AWKWARD = st.text("aŽİı1.,:/@#'’\"-!( \n\r\t\0\u00a0\u00ad\u0301\u200b\u200d\u2028😀") | st.text()
 
@@ -95,7 +95,7 @@ def test_pieces_that_are_all_different_still_fit():
 
 
 def test_a_full_cache_is_emptied_without_harm(monkeypatch):
-    monkeypatch.setattr("flekta.text.tokeniser._CAPACITY", 10)
+    monkeypatch.setattr("flekta.text.tokeniser.tokeniser._CAPACITY", 10)
     for text in ("Kočky spaly, psi ne.", "Psi spaly."):
         assert "".join(tokenise("cs", text).forms) == text.replace(" ", "")
 

@@ -7,13 +7,13 @@ from collections import Counter
 import pytest
 
 from flekta.plugin import FlektaError
-from flekta_turkish.building import morphotactics
-from flekta_turkish.building.commands import commands_from
-from flekta_turkish.building.corpora import BOUN, Sentence, Token, amended, read_trmor
 from flekta_turkish.building.given import given_examples
-from flekta_turkish.building.presumptions import presumed_headwords
+from flekta_turkish.building.headwords.presumptions import presumed_headwords
+from flekta_turkish.building.lexicon import morphotactics
+from flekta_turkish.building.sources.commands import commands_from
+from flekta_turkish.building.sources.corpora import BOUN, Sentence, Token, amended, read_trmor
+from flekta_turkish.building.sources.zemberek import NAME_FILES, read_zemberek
 from flekta_turkish.building.training import Sources, train
-from flekta_turkish.building.zemberek import NAME_FILES, read_zemberek
 from flekta_turkish.morphology.backend import Builtin, shipped_model
 from flekta_turkish.morphology.model import SHIPPED, Model
 

@@ -13,7 +13,7 @@ from spacy.util import minibatch
 import flekta
 
 if TYPE_CHECKING:
-    from flekta.text.tokeniser import Tokeniser
+    from flekta.text.tokeniser.tokeniser import Tokeniser
 
 
 class Component:
@@ -39,7 +39,7 @@ class Component:
 
     @cached_property
     def _tokeniser(self) -> Tokeniser:
-        from flekta.text.tokeniser import Tokeniser
+        from flekta.text.tokeniser.tokeniser import Tokeniser
 
         return Tokeniser(self._analyser.language.orthography)
 

@@ -12,7 +12,7 @@ import torch
 
 from flekta.adapters.tagger import Span, Tagged
 from flekta.errors import FlektaError
-from flekta.parallel import ALLOWANCE, Allowance, worker_count
+from flekta.runtime.parallel import ALLOWANCE, Allowance, worker_count
 
 _TOO_LONG = "<UNK>"  # What Stanza puts in the place of an over-long token.
 

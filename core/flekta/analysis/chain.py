@@ -11,11 +11,11 @@ import numpy as np
 from flekta.analysis.declarations import HOOKS
 from flekta.analysis.discovery import checked_manager
 from flekta.analysis.revision import revise
+from flekta.arrays.cache import Memo, Runs
+from flekta.arrays.ragged import Column, Ints, compact, objects
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis, Candidates
-from flekta.text.columns import Column, Ints, compact, objects
 from flekta.text.documents import Documents, Word
-from flekta.text.memo import Memo, Runs
 
 _NO_ANALYSIS = Analyses.of([Analysis()])
 

@@ -11,7 +11,7 @@ from flekta.text.conventions import FileHabits, Orthography
 from flekta.text.documents import Depth
 
 if TYPE_CHECKING:
-    from flekta.text.columns import Column
+    from flekta.arrays.ragged import Column
     from flekta.text.documents import Documents
 
 API_VERSION = 1

@@ -9,8 +9,8 @@ import numpy as np
 
 from flekta.analysis.dictionary_rows import Entry
 from flekta.analysis.revision import revise
+from flekta.arrays.ragged import objects
 from flekta.text.analyses import Analysis
-from flekta.text.columns import objects
 from flekta.text.conventions import Orthography
 from flekta.text.documents import Documents
 

@@ -22,7 +22,7 @@ _TAG_COLUMNS = ("upos", "pos", "tag")
 def entries_of(dictionary: Dictionary, habits: FileHabits) -> list[Entry]:
     """Sorted, so that the order of the rows changes neither results nor the checksum."""
     if isinstance(dictionary, str | os.PathLike):
-        from flekta.datasets.rows import read_rows
+        from flekta.datasets.readers.rows import read_rows
 
         name = f"{dictionary}, line"
         rows = _below_header(list(read_rows(Path(dictionary), habits)))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from flekta.arrays.ragged import Column, compact
 from flekta.hookspecs import hookimpl
-from flekta.text.columns import Column, compact
 from flekta.text.conventions import Orthography
 from flekta.text.documents import Documents
 from flekta.text.shapes import Shape, shape_of

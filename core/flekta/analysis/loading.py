@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from importlib.util import find_spec
 
+from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import Backend, Language, Steps
 from flekta.analysis.dictionary import UserDictionary
 from flekta.analysis.dictionary_rows import Dictionary, entries_of
 from flekta.analysis.discovery import registry
-from flekta.analysis.pipeline import Analyser
 from flekta.errors import FlektaError
 
 

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from flekta.analysis.analyser import Analyser
 from flekta.analysis.discovery import registry
 from flekta.analysis.loading import load
-from flekta.analysis.pipeline import Analyser
 from flekta.errors import FlektaError
 from flekta.text.identity import Identity
 

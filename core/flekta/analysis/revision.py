@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from flekta.arrays.ragged import Array, Column, Flags, objects
 from flekta.text.analyses import Analyses, Analysis
-from flekta.text.columns import Array, Column, Flags, objects
 from flekta.text.documents import Documents
 
 

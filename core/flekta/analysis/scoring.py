@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from flekta.analysis.pipeline import Analyser
+from flekta.analysis.analyser import Analyser
+from flekta.formats.conllu.treebank import TreebankSentence, treebank_documents
 from flekta.text.documents import Depth, Documents
-from flekta.text.treebank import TreebankSentence, treebank_documents
 
 # Relations whose two ends belong in one chunk, and those that may hold a chunk together.
 _LINKS = frozenset(("case", "amod", "det", "nummod", "flat", "aux", "expl"))

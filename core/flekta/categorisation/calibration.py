@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.regression import Prior, probabilities_of, regress
 from flekta.categorisation.targets import Targets
-from flekta.text.columns import Array, Flags
 
 _TRUST_WITHOUT_EVIDENCE = 0.05
 _FIXED = 1e12  # A penalty that keeps biases at zero.

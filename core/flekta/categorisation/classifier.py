@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from flekta.arrays.csr import Rows
+from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.calibration import Calibration, calibrate
-from flekta.categorisation.counts import Counts
+from flekta.categorisation.features.counts import Counts
+from flekta.categorisation.features.space import Space
 from flekta.categorisation.folds import Fold
-from flekta.categorisation.learners import Predictor
+from flekta.categorisation.learners.registry import Predictor
 from flekta.categorisation.predictions import Expectation, Predictions
-from flekta.categorisation.rows import Rows
-from flekta.categorisation.space import Space
 from flekta.categorisation.targets import Targets
-from flekta.text.columns import Array, Flags
 
 
 @dataclass(frozen=True, eq=False)

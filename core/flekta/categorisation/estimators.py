@@ -15,19 +15,19 @@ from sklearn.exceptions import NotFittedError
 
 from flekta.analysis.loading import load
 from flekta.analysis.recipe import recipe_of
-from flekta.categorisation.auto import views_of
+from flekta.arrays.ragged import Array, objects
+from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.explanations import Reason, explain
-from flekta.categorisation.extractor import Extractor, count_corpus
-from flekta.categorisation.labelling import Labelling
+from flekta.categorisation.features.extractor import Extractor, count_corpus
+from flekta.categorisation.labels import Labelling
 from flekta.categorisation.model import Model
 from flekta.categorisation.model_file import load_model, save_model
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
 from flekta.categorisation.training import space_for, train
 from flekta.errors import FlektaError
-from flekta.parallel import ordered_map
+from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch, Metadata, batches_of, checked_texts
-from flekta.text.columns import Array, objects
 
 _GROUPS = "groups"
 

@@ -8,17 +8,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from flekta.categorisation.counts import Counts, count, count_terms
-from flekta.categorisation.dense import DenseView
-from flekta.categorisation.keys import Index
+from flekta.arrays.csr import Rows
+from flekta.arrays.ragged import Array, owners, select_runs
+from flekta.categorisation.features.counts import Counts, count, count_terms
+from flekta.categorisation.features.keys import Index
+from flekta.categorisation.features.space import Vocabulary
 from flekta.categorisation.model import Model
 from flekta.categorisation.predictions import Predictions
-from flekta.categorisation.rows import Rows
-from flekta.categorisation.space import Vocabulary
-from flekta.categorisation.terms import Terms
-from flekta.categorisation.words import Passage
+from flekta.categorisation.views.dense import DenseView
+from flekta.categorisation.views.terms import Terms
+from flekta.categorisation.views.words import Passage
 from flekta.text.batch import Batch
-from flekta.text.columns import Array, owners, select_runs
 
 MOST_REASONS = 5
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.categorisation.counts import Counts
+from flekta.arrays.ragged import Array
+from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.targets import Targets
-from flekta.text.columns import Array
 
 FOLDS = 5
 # More held-out documents than this would sharpen the estimates little, so further folds are spared.

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from flekta.arrays.ragged import Array
 from flekta.categorisation.classifier import Classifier
-from flekta.categorisation.counts import Counts
-from flekta.categorisation.linear import Linear
-from flekta.categorisation.tree import Tree
-from flekta.text.columns import Array
+from flekta.categorisation.features.counts import Counts
+from flekta.categorisation.learners.linear import Linear
+from flekta.categorisation.learners.tree import Tree
 from flekta.text.spelling import strip_diacritics
 
 PER_LABEL = 100

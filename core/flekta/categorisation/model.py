@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from flekta.analysis.pipeline import Analyser
+from flekta.analysis.analyser import Analyser
 from flekta.categorisation.classifier import Classifier
-from flekta.categorisation.extractor import Extractor
+from flekta.categorisation.features.extractor import Extractor
 from flekta.categorisation.predictions import Expectation, Predictions
 from flekta.categorisation.settings import Settings
-from flekta.parallel import ordered_map
+from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
 
 

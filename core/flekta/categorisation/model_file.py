@@ -10,23 +10,23 @@ from typing import Any
 import numpy as np
 
 from flekta.analysis.recipe import recipe_of
+from flekta.arrays.ragged import Array
 from flekta.categorisation.calibration import Calibration
 from flekta.categorisation.classifier import Classifier
-from flekta.categorisation.dense import DenseView
-from flekta.categorisation.extractor import Extractor
-from flekta.categorisation.keys import Index
-from flekta.categorisation.learners import LEARNERS
-from flekta.categorisation.linear import Linear
+from flekta.categorisation.features.extractor import Extractor
+from flekta.categorisation.features.keys import Index
+from flekta.categorisation.features.space import WEIGHTS, Space, Vocabulary
+from flekta.categorisation.learners.linear import Linear
+from flekta.categorisation.learners.neighbours import Neighbours
+from flekta.categorisation.learners.registry import LEARNERS
+from flekta.categorisation.learners.tree import Tree
 from flekta.categorisation.model import Model
-from flekta.categorisation.neighbours import Neighbours
 from flekta.categorisation.predictions import Coverage, Expectation
 from flekta.categorisation.settings import Settings
-from flekta.categorisation.space import WEIGHTS, Space, Vocabulary
-from flekta.categorisation.tree import Tree
-from flekta.categorisation.views import AnyView
+from flekta.categorisation.views.dense import DenseView
+from flekta.categorisation.views.registry import AnyView
 from flekta.errors import FlektaError
-from flekta.storage import Archive, read_archive, write_archive
-from flekta.text.columns import Array
+from flekta.runtime.storage import Archive, read_archive, write_archive
 
 KIND = "flekta model"
 FORMAT = 1

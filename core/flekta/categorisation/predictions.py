@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.text.columns import Array, Flags
+from flekta.arrays.ragged import Array, Flags
 
 THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.text.columns import Array, Flags
+from flekta.arrays.ragged import Array, Flags
 
 _MOST_STEPS = 30
 _LOOSE = 0.01

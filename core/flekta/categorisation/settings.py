@@ -7,10 +7,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from flekta.categorisation.learners import LEARNERS
-from flekta.categorisation.selection import METRICS
-from flekta.categorisation.space import WEIGHTS
-from flekta.categorisation.views import names_in
+from flekta.categorisation.features.selection import METRICS
+from flekta.categorisation.features.space import WEIGHTS
+from flekta.categorisation.learners.registry import LEARNERS
+from flekta.categorisation.views.registry import names_in
 from flekta.errors import FlektaError
 
 

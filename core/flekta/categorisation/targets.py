@@ -9,8 +9,8 @@ from itertools import chain
 
 import numpy as np
 
+from flekta.arrays.ragged import Array, Flags, lengths
 from flekta.errors import FlektaError
-from flekta.text.columns import Array, Flags, lengths
 
 MOST_LABELS = 5_000
 # A smaller corpus may well be a list of one example per label.

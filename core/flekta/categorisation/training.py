@@ -8,26 +8,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from flekta.analysis.pipeline import Analyser
-from flekta.categorisation import auto
-from flekta.categorisation.blending import blend
+from flekta.analysis.analyser import Analyser
+from flekta.arrays.ragged import Array, Column, Flags
 from flekta.categorisation.calibration import Calibration
 from flekta.categorisation.classifier import Classifier, held_out, judged, score
-from flekta.categorisation.counts import Counts
-from flekta.categorisation.extractor import Extractor, count_corpus
+from flekta.categorisation.ensemble import auto
+from flekta.categorisation.ensemble.blending import blend
+from flekta.categorisation.features.counts import Counts
+from flekta.categorisation.features.extractor import Extractor, count_corpus
+from flekta.categorisation.features.selection import rank
+from flekta.categorisation.features.space import Space, fit_space
 from flekta.categorisation.folds import FOLDS, Fold, make_folds, twins
 from flekta.categorisation.highlights import highlights, with_diacritics
-from flekta.categorisation.learners import Predictor, learn
+from flekta.categorisation.learners.registry import Predictor, learn
 from flekta.categorisation.model import Model
-from flekta.categorisation.selection import rank
 from flekta.categorisation.settings import Settings
-from flekta.categorisation.space import Space, fit_space
 from flekta.categorisation.targets import Targets
-from flekta.categorisation.views import parse_views
+from flekta.categorisation.views.registry import parse_views
 from flekta.errors import FlektaError
-from flekta.parallel import ordered_map
+from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
-from flekta.text.columns import Array, Column, Flags
 
 _log = logging.getLogger("flekta")
 _LABELS_NAMED = 10

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flekta.arrays.ragged import Flags, offsets_of
 from flekta.categorisation.explanations import Reason, explain
 from flekta.categorisation.model import Model
 from flekta.categorisation.predictions import Predictions
 from flekta.text.batch import Batch, Metadata
-from flekta.text.columns import Flags, offsets_of
 
 _DECIMALS = 4
 

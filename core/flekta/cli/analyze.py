@@ -26,7 +26,7 @@ from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
-    from flekta.analysis.pipeline import Analyser
+    from flekta.analysis.analyser import Analyser
     from flekta.text.batch import Batch
     from flekta.text.documents import Documents
 
@@ -40,9 +40,9 @@ class Format(StrEnum):
 
 _WRITERS = {
     Format.TABLE: "flekta.cli.token_table:TokenTableWriter",
-    Format.CONLLU: "flekta.text.conllu_writer:ConlluWriter",
-    Format.JSONL: "flekta.text.jsonl:JsonLinesWriter",
-    Format.PARQUET: "flekta.text.parquet:ParquetWriter",
+    Format.CONLLU: "flekta.formats.conllu.writer:ConlluWriter",
+    Format.JSONL: "flekta.formats.jsonl:JsonLinesWriter",
+    Format.PARQUET: "flekta.formats.parquet.writer:ParquetWriter",
 }
 
 
@@ -70,8 +70,8 @@ def analyze(
     """
     from flekta.analysis.loading import load
     from flekta.datasets import read
-    from flekta.parallel import ordered_map
-    from flekta.storage import open_output
+    from flekta.runtime.parallel import ordered_map
+    from flekta.runtime.storage import open_output
 
     form = output_format(to, output, Format.TABLE)
     if candidates and form not in (Format.TABLE, Format.JSONL):

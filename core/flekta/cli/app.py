@@ -18,12 +18,12 @@ from flekta.cli.corpora import corpora
 from flekta.cli.evaluate import evaluate
 from flekta.cli.export import export
 from flekta.cli.inspect import inspect
-from flekta.cli.language_new import new
-from flekta.cli.language_score import score
-from flekta.cli.language_train import train as train_language
-from flekta.cli.languages import install, list_languages
+from flekta.cli.language.install import install, list_languages
+from flekta.cli.language.new import new
+from flekta.cli.language.score import score
+from flekta.cli.language.train import train as train_language
+from flekta.cli.language.vectors import vectors
 from flekta.cli.train import train
-from flekta.cli.vectors import vectors
 from flekta.errors import FlektaError
 
 app = typer.Typer(

@@ -72,10 +72,10 @@ def classify(
     """
     from flekta.categorisation import verdicts
     from flekta.categorisation.model_file import load_model
-    from flekta.cli.verdict_writers import verdict_writer
+    from flekta.cli.prediction_writers import verdict_writer
     from flekta.datasets import read
-    from flekta.parallel import ordered_map
-    from flekta.storage import open_output
+    from flekta.runtime.parallel import ordered_map
+    from flekta.runtime.storage import open_output
 
     form = output_format(to, output, Format.TABLE)
     model = load_model(model_file, backend)

@@ -15,14 +15,14 @@ from flekta.cli.reading import Inputs, as_arguments, with_reading
 from flekta.datasets import ReadOptions
 
 if TYPE_CHECKING:
-    from flekta.experiments.setups import Setup
+    from flekta.experiments.study.setups import Setup
 
 _PROTOCOL = "Testing otherwise than by stratified folds"
 
 
 def _show_study(name: str | None) -> None:
     if name:
-        from flekta.experiments.study_file import study_path
+        from flekta.experiments.study.file import study_path
 
         print(study_path(name).read_text("utf-8"), end="")
         raise typer.Exit
@@ -82,13 +82,13 @@ def compare(
     """
     from flekta.analysis.loading import load
     from flekta.datasets import read
-    from flekta.experiments.outcomes import standings
     from flekta.experiments.report import export as exporting
     from flekta.experiments.report.records import study_data
     from flekta.experiments.report.study import study_page
-    from flekta.experiments.running import run_study
-    from flekta.experiments.study_file import load_study, study_path
-    from flekta.storage import check_output
+    from flekta.experiments.study.file import load_study, study_path
+    from flekta.experiments.study.outcomes import standings
+    from flekta.experiments.study.running import run_study
+    from flekta.runtime.storage import check_output
 
     plan = load_study(study).split_by(group_column, date_column)
     inputs = [*(corpus or ()), test, study_path(study), *analyser_files(backend, dictionary)]

@@ -41,7 +41,7 @@ def evaluate(
     from flekta.categorisation.model_file import load_model
     from flekta.experiments import evaluation
     from flekta.experiments.report.evaluation import evaluation_data, evaluation_page
-    from flekta.storage import check_output
+    from flekta.runtime.storage import check_output
 
     if report:
         check_output(report, [model_file, against, *(corpus or ()), *analyser_files(backend, None)])

@@ -57,11 +57,11 @@ def export(
     Example: flekta export news.csv --lang cs --select ig:500 -o news.arff
     """
     from flekta.analysis.loading import load
-    from flekta.categorisation.matrices import matrices_of
-    from flekta.categorisation.matrix_files import WRITERS
+    from flekta.categorisation.export.matrices import matrices_of
+    from flekta.categorisation.export.matrix_files import WRITERS
     from flekta.categorisation.settings import Settings
     from flekta.datasets import read
-    from flekta.storage import check_output, open_output
+    from flekta.runtime.storage import check_output, open_output
 
     form = output_format(to, output, Format.ARFF)
     if bool(test) != bool(test_output) or (output and test_output and _same(output, test_output)):

@@ -10,8 +10,8 @@ from flekta.cli import console
 from flekta.cli.options import ModelFile, MovedBackend
 
 if TYPE_CHECKING:
+    from flekta.categorisation.learners.tree import Condition, Tree
     from flekta.categorisation.model import Model
-    from flekta.categorisation.tree import Condition, Tree
 
 
 def inspect(
@@ -22,8 +22,8 @@ def inspect(
     backend: MovedBackend = None,
 ) -> None:
     """Show a model's settings, and each label's strongest features or a tree's rules."""
+    from flekta.categorisation.learners.tree import Tree
     from flekta.categorisation.model_file import load_model
-    from flekta.categorisation.tree import Tree
 
     model = load_model(model_file, backend)
     _print_settings(model)

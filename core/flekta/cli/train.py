@@ -81,7 +81,7 @@ def train(
     from flekta.categorisation.model_file import save_model
     from flekta.categorisation.settings import Settings
     from flekta.datasets import read
-    from flekta.storage import check_output
+    from flekta.runtime.storage import check_output
 
     settings = Settings(features, select, weights, learner)
     check_output(output, [*(corpus or ()), *analyser_files(backend, dictionary)])

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from flekta.datasets.roles import key_of, listing
+from flekta.datasets.columns import key_of, listing
 from flekta.errors import FlektaError
 from flekta.text.spelling import INVISIBLE
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
 from flekta.datasets.batching import joined
+from flekta.datasets.columns import ColumnNames, listing
+from flekta.datasets.detection import read_source
 from flekta.datasets.folders import check_is_one_corpus, files_in
-from flekta.datasets.formats import read_source
 from flekta.datasets.options import ReadOptions
-from flekta.datasets.roles import ColumnNames, listing
-from flekta.datasets.screening import screened
 from flekta.datasets.source import Source
+from flekta.datasets.validation import screened
 from flekta.errors import FlektaError
 from flekta.text.batch import Batch, Metadata
 from flekta.text.conventions import FileHabits

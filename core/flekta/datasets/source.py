@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import BinaryIO
 
-from flekta.datasets.roles import ColumnNames
-from flekta.text import limits
+from flekta.datasets.columns import ColumnNames
+from flekta.runtime import limits
 from flekta.text.decoding import Decoder, plain_line_ends
 from flekta.text.unpacking import Contents
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from flekta.arrays.ragged import Array, Flags
+from flekta.categorisation.metrics import Measures, calibration_error
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.targets import MOST_LABELS, marks_of
 from flekta.errors import FlektaError
-from flekta.experiments.measures import Measures, calibration_error
 from flekta.experiments.report.parts import listed
-from flekta.parallel import ordered_map
+from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
-from flekta.text.columns import Array, Flags
 
 if TYPE_CHECKING:
     from flekta.categorisation.model import Model

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from flekta.text.columns import Array, Column, Flags
+from flekta.arrays.ragged import Array, Column, Flags
 
 LEVEL = 0.05
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flekta.analysis.pipeline import Analyser
-from flekta.text.treebank import TreebankSentence
+from flekta.analysis.analyser import Analyser
+from flekta.formats.conllu.treebank import TreebankSentence
 
 _PLACEHOLDERS = ("Lorem ipsum dolor sit amet.", "Consectetur 2 adipiscing elit!")
 _USUAL_TOKENS = 8

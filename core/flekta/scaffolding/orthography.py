@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from flekta.formats.conllu.treebank import TreebankSentence, TreebankToken
 from flekta.text.spelling import lower, normalise
-from flekta.text.treebank import TreebankSentence, TreebankToken
 
 _WORD = r"\p{L}[\p{L}\p{M}]*+"
 _ABBREVIABLE = regex.compile(

@@ -11,11 +11,12 @@ from types import ModuleType
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import API_VERSION, Backend, Language
 from flekta.analysis.loading import find_backend, steps_of
-from flekta.analysis.pipeline import Analyser
-from flekta.analysis.trainable.treebanks import read_treebanks
+from flekta.analysis.trainable.training.treebanks import read_treebanks
 from flekta.errors import FlektaError
+from flekta.formats.conllu.treebank import read_treebank
 from flekta.scaffolding import orthography
 from flekta.scaffolding.examples import choose_examples
 from flekta.scaffolding.lemmatiser import adopt_lemmatiser
@@ -26,7 +27,6 @@ from flekta.scaffolding.training import Scores, Trainer
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.batch import batches_of
 from flekta.text.identity import checksum_of
-from flekta.text.treebank import read_treebank
 
 # The best first. The first two serve only if their model has been downloaded.
 _READY_MADE = ("stanza", "udpipe", "simplemma", "snowball")
@@ -115,7 +115,7 @@ class Draft:
             ) from error
 
     def build_vectors(self, analyser: Analyser) -> None:
-        from flekta.categorisation.distillation import build_table
+        from flekta.scaffolding.vectors import build_table
 
         texts = batches_of(sentence.text for sentence in self.sentences)
         path = self._package / "data" / "meaning.vectors"

@@ -8,15 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flekta.adapters.published import code_in
+from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import Language
-from flekta.analysis.pipeline import Analyser
 from flekta.analysis.scoring import SplitScores, TagScores, score_splits, score_tags
 from flekta.analysis.trainable.backend import pack_backend
-from flekta.analysis.trainable.evidence import SIMPLEMMA_CREDIT, simplemma_evidence
-from flekta.analysis.trainable.training import train_pack
-from flekta.analysis.trainable.treebanks import annotated
+from flekta.analysis.trainable.training.evidence import SIMPLEMMA_CREDIT, simplemma_evidence
+from flekta.analysis.trainable.training.training import train_pack
+from flekta.analysis.trainable.training.treebanks import annotated
+from flekta.formats.conllu.treebank import TreebankSentence
 from flekta.scaffolding.orthography import learn_abbreviations
-from flekta.text.treebank import TreebankSentence
 
 # Sentences are held out in runs, so that a text's names and terms are unknown, as in use.
 _RUNS = 50

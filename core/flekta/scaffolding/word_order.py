@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from flekta.text.treebank import TreebankSentence, TreebankWord
+from flekta.formats.conllu.treebank import TreebankSentence, TreebankWord
 
 BEFORE, AFTER = "before", "after"
 

@@ -1,1 +1,1 @@
-"""Columnar documents, the tokeniser, and the file formats that hold analysed text."""
+"""Documents as columns, their tokens and analyses, and how a language is written."""

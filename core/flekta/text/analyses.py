@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.text.columns import (
+from flekta.arrays.ragged import (
     Array,
     Ints,
     Selection,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from flekta.errors import FlektaError
-from flekta.text.limits import check_document
+from flekta.runtime.limits import check_document
 
 if TYPE_CHECKING:
     from flekta.text.documents import Documents

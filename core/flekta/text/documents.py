@@ -10,10 +10,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from flekta.arrays.ragged import Array, Column, Ints, lengths, offsets_of
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis, Candidates
 from flekta.text.batch import Metadata
-from flekta.text.columns import Array, Column, Ints, lengths, offsets_of
 from flekta.text.identity import Identity
 from flekta.text.spelling import normalise
 from flekta.text.tokens import Document

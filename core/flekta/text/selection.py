@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from flekta.text.columns import Column, Ints, compact, select_runs
+from flekta.arrays.ragged import Column, Ints, compact, select_runs
 from flekta.text.documents import Chunks, Documents
 
 

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from flekta.errors import FlektaError
-from flekta.text import limits
+from flekta.runtime import limits
 
 _CHUNK_BYTES = 1 << 18
 

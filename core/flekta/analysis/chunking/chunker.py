@@ -11,8 +11,8 @@ import numpy as np
 from flekta.analysis.chunking.grammar import Grammar
 from flekta.analysis.chunking.matching import AGREEMENT_BITS, Symbols, group_units, program_of
 from flekta.analysis.chunking.patterns import ACCEPT
+from flekta.arrays.ragged import Column, lengths, offsets_of
 from flekta.text.analyses import Analyses
-from flekta.text.columns import Column, lengths, offsets_of
 from flekta.text.documents import Chunks, Documents
 from flekta.text.tokens import CHUNK_KINDS
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from flekta.analysis.chunking.grammar import AFTER, BODY, CHUNK, MERGE, STRIP, Rule
 from flekta.analysis.chunking.patterns import ACCEPT
-from flekta.kernels import kernel, subroutine
-from flekta.text.columns import Array, Flags, Ints, lengths, offsets_of
+from flekta.arrays.ragged import Array, Flags, Ints, lengths, offsets_of
+from flekta.runtime.kernels import kernel, subroutine
 
 LONGEST_MATCH = 200  # In units. It keeps time linear in a sentence's length.
 AGREEMENT_BITS = 60

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from flekta.text.columns import Flags, Ints, compact, offsets_of
+from flekta.arrays.ragged import Flags, Ints, compact, offsets_of
 from flekta.text.documents import Documents
 from flekta.text.tokens import CHUNK_KINDS
 

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from flekta.text.columns import Array, Ints
+from flekta.arrays.ragged import Array, Ints
 
 
 def hashed(strings: Collection[str]) -> Ints:

@@ -10,8 +10,8 @@ import numpy as np
 from flekta.analysis.perceptron import search
 from flekta.analysis.perceptron.search import Lattice, Learning, Scorer, Search
 from flekta.analysis.perceptron.templates import MOST_SLOTS, Features
+from flekta.arrays.ragged import Array, Ints
 from flekta.errors import FlektaError
-from flekta.text.columns import Array, Ints
 
 # Stored weights count in sixteenths of an update, so that their means survive as 16-bit integers.
 _SCALE = 16

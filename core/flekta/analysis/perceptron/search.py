@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from flekta.kernels import kernel, subroutine
-from flekta.text.columns import Array, Ints
+from flekta.arrays.ragged import Array, Ints
+from flekta.runtime.kernels import kernel, subroutine
 
 _HOPELESS = -(1 << 60)
 _ROW, _BEFORE, _TOTAL, _OWN = 0, 1, 2, 3  # The columns of nodes, and of options.

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from flekta.analysis.perceptron import Features, combined
-from flekta.analysis.trainable.lexicon import Lexicon
-from flekta.analysis.trainable.readings import Readings
-from flekta.analysis.trainable.tagset import ADPOSITION, MODIFIER, NOUN, TRAITS, VERB
-from flekta.analysis.trainable.words import MARK, Words
-from flekta.text.columns import Array, Ints
+from flekta.analysis.trainable.candidates.readings import Readings
+from flekta.analysis.trainable.lexicon.lexicon import Lexicon
+from flekta.analysis.trainable.lexicon.tagset import ADPOSITION, MODIFIER, NOUN, TRAITS, VERB
+from flekta.analysis.trainable.lexicon.words import MARK, Words
+from flekta.arrays.ragged import Array, Ints
 
 FORM_COLUMNS = (
     *("word", "ending", "shape", "likely", "roles", "onset"),

@@ -10,18 +10,24 @@ from typing import Any
 import numpy as np
 
 from flekta.analysis.perceptron import Features, Perceptron
-from flekta.analysis.trainable.accents import Accents
+from flekta.analysis.trainable.candidates.accents import Accents
+from flekta.analysis.trainable.candidates.ranker import Ranker
 from flekta.analysis.trainable.context import CANDIDATE_COLUMNS, FORM_COLUMNS
-from flekta.analysis.trainable.edits import EDIT_MASK, Affixes, casing_of, ending_of, prefix_of
-from flekta.analysis.trainable.endings import MOST_COST
-from flekta.analysis.trainable.lexicon import EVIDENCE, Lexicon
-from flekta.analysis.trainable.ranker import Ranker
-from flekta.analysis.trainable.spans import KEY_BITS
-from flekta.analysis.trainable.tables import Table
-from flekta.analysis.trainable.tagset import Tagset
+from flekta.analysis.trainable.lexicon.edits import (
+    EDIT_MASK,
+    Affixes,
+    casing_of,
+    ending_of,
+    prefix_of,
+)
+from flekta.analysis.trainable.lexicon.lexicon import EVIDENCE, Lexicon
+from flekta.analysis.trainable.lexicon.tables import Table
+from flekta.analysis.trainable.lexicon.tagset import Tagset
+from flekta.analysis.trainable.training.endings import MOST_COST
+from flekta.arrays.ragged import Array
+from flekta.arrays.spans import KEY_BITS
 from flekta.errors import FlektaError
-from flekta.storage import Archive, read_archive, write_archive
-from flekta.text.columns import Array
+from flekta.runtime.storage import Archive, read_archive, write_archive
 
 KIND, FORMAT = "flekta language pack", 1
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from flekta.analysis.perceptron import Lattice
 from flekta.analysis.trainable import context
-from flekta.analysis.trainable.lemma_spelling import spell_lemmas, spell_stems
-from flekta.analysis.trainable.lexeme_proposals import propose_lexemes
+from flekta.analysis.trainable.candidates.lemma_spelling import spell_lemmas, spell_stems
+from flekta.analysis.trainable.candidates.lexeme_proposals import propose_lexemes
+from flekta.analysis.trainable.candidates.readings import read_forms
+from flekta.analysis.trainable.candidates.respelling import choose_spellings, respell
+from flekta.analysis.trainable.lexicon.words import Words
 from flekta.analysis.trainable.pack import Pack
-from flekta.analysis.trainable.readings import read_forms
-from flekta.analysis.trainable.respelling import choose_spellings, respell
-from flekta.analysis.trainable.words import Words
+from flekta.arrays.ragged import Ints, objects, offsets_of
 from flekta.hookspecs import hookimpl
 from flekta.text.analyses import Analyses, Candidates
-from flekta.text.columns import Ints, objects, offsets_of
 from flekta.text.documents import Documents
 
 _SOURCES = objects(["guesser", "lexicon"])

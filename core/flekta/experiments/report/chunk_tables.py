@@ -8,12 +8,12 @@ from itertools import zip_longest
 
 import numpy as np
 
-from flekta.categorisation.inventory import EXPRESSION, NAME, Entry, Inventory
-from flekta.categorisation.selection import rank
-from flekta.experiments.problems import Problem
+from flekta.arrays.ragged import Array
+from flekta.categorisation.export.inventory import EXPRESSION, NAME, Entry, Inventory
+from flekta.categorisation.features.selection import rank
 from flekta.experiments.report.parts import Table, percent
-from flekta.experiments.study import TablePlan
-from flekta.text.columns import Array
+from flekta.experiments.study.definition import TablePlan
+from flekta.experiments.study.problems import Problem
 
 _LISTED, _COUNTED = 20, 50
 _MARKS = {NAME: " (name)", EXPRESSION: " (MWE)"}

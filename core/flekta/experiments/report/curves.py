@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from flekta.experiments.measures import MEASURES
-from flekta.experiments.outcomes import Outcome
+from flekta.categorisation.metrics import MEASURES
 from flekta.experiments.report.parts import Chart, Line
-from flekta.experiments.setups import Axis, Setup
-from flekta.experiments.study import FigurePlan
-from flekta.experiments.wording import capitalised, level_in_words, scope
+from flekta.experiments.report.wording import capitalised, level_in_words, scope
+from flekta.experiments.study.definition import FigurePlan
+from flekta.experiments.study.outcomes import Outcome
+from flekta.experiments.study.setups import Axis, Setup
 
 
 def chart(plan: FigurePlan, outcome: Outcome) -> Chart:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from flekta.categorisation.metrics import MEASURES, Measures, confusion
 from flekta.categorisation.predictions import coverage
 from flekta.experiments.evaluation import Evaluation
-from flekta.experiments.measures import MEASURES, Measures, confusion
 from flekta.experiments.report.label_tables import label_tables
 from flekta.experiments.report.parts import Page, Table, p_clause, percent, points
 from flekta.experiments.significance import LEVEL, accuracy_interval, mcnemar_test

@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from flekta.datasets.results import csv_writer
+from flekta.arrays.ragged import Flags, objects
+from flekta.datasets.spreadsheets import csv_writer
 from flekta.errors import FlektaError
-from flekta.experiments.outcomes import Outcome
 from flekta.experiments.report import latex
 from flekta.experiments.report.parts import Page, Table
 from flekta.experiments.report.records import cell_records, study_data
 from flekta.experiments.report.svg import draw
-from flekta.experiments.running import Results
-from flekta.experiments.study_file import study_text
-from flekta.storage import atomic_output, check_output
-from flekta.text.columns import Flags, objects
+from flekta.experiments.study.file import study_text
+from flekta.experiments.study.outcomes import Outcome
+from flekta.experiments.study.running import Results
+from flekta.runtime.storage import atomic_output, check_output
 
 _RESULTS = "results.json"
 

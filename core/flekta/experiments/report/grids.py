@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from flekta.experiments.measures import MEASURES
-from flekta.experiments.outcomes import Cell, Outcome
-from flekta.experiments.questions import Question, Tally, answer, tally
+from flekta.categorisation.metrics import MEASURES
 from flekta.experiments.report.parts import STAR, Table, percent, points, span
-from flekta.experiments.setups import Axis, Filter, level_name
-from flekta.experiments.study import TablePlan
-from flekta.experiments.wording import capitalised, scope
+from flekta.experiments.report.wording import capitalised, scope
+from flekta.experiments.study.definition import TablePlan
+from flekta.experiments.study.outcomes import Cell, Outcome
+from flekta.experiments.study.questions import Question, Tally, answer, tally
+from flekta.experiments.study.setups import Axis, Filter, level_name
 
 Heading = tuple[str, ...]  # A level on each of some axes.
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from flekta.experiments.measures import Measures, confusion
+from flekta.arrays.ragged import Array, Flags
+from flekta.categorisation.metrics import Measures, confusion
 from flekta.experiments.report.parts import Table, percent
-from flekta.text.columns import Array, Flags
 
 _WIDEST_MATRIX = 30
 _LISTED_CONFUSIONS = 30

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from flekta.text.columns import Array
+from flekta.arrays.ragged import Array
 
 Line = Sequence[tuple[float, float]]
 

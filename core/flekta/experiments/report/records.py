@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from flekta.experiments.measures import MEASURES
-from flekta.experiments.outcomes import Outcome
-from flekta.experiments.questions import Answer
-from flekta.experiments.running import Results
-from flekta.experiments.verdict import task_verdict
+from flekta.categorisation.metrics import MEASURES
+from flekta.experiments.report.findings import task_verdict
+from flekta.experiments.study.outcomes import Outcome
+from flekta.experiments.study.questions import Answer
+from flekta.experiments.study.running import Results
 
 
 def study_data(results: Results) -> dict[str, Any]:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from flekta.experiments.outcomes import Outcome
-from flekta.experiments.questions import Answer, tally
 from flekta.experiments.report import grids, study_tables
 from flekta.experiments.report.chunk_tables import chunk_table
 from flekta.experiments.report.curves import chart
+from flekta.experiments.report.findings import overall_verdict, task_verdict
 from flekta.experiments.report.label_tables import label_tables
 from flekta.experiments.report.parts import Chart, Page, Table
-from flekta.experiments.running import Results
-from flekta.experiments.study import Study
-from flekta.experiments.verdict import overall_verdict, task_verdict
+from flekta.experiments.study.definition import Study
+from flekta.experiments.study.outcomes import Outcome
+from flekta.experiments.study.questions import Answer, tally
+from flekta.experiments.study.running import Results
 
 Part = Table | Chart
 

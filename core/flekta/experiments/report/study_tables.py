@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from statistics import median
 
-from flekta.experiments.measures import MEASURES
-from flekta.experiments.outcomes import Outcome, standings
-from flekta.experiments.questions import Answer, Tally
+from flekta.categorisation.metrics import MEASURES
 from flekta.experiments.report.parts import STAR, Table, p_value, percent, points, span
-from flekta.experiments.setups import Setup
-from flekta.experiments.wording import capitalised
+from flekta.experiments.report.wording import capitalised
+from flekta.experiments.study.outcomes import Outcome, standings
+from flekta.experiments.study.questions import Answer, Tally
+from flekta.experiments.study.setups import Setup
 
 _RANKED = 15
 _SHOWN = {

@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from flekta.plugin import FlektaError
-from flekta_turkish.building.corpora import amended, read_conllu, read_trmor
-from flekta_turkish.building.morphotactics import grammar_checksum
+from flekta_turkish.building.lexicon.morphotactics import grammar_checksum
+from flekta_turkish.building.sources.corpora import amended, read_conllu, read_trmor
+from flekta_turkish.building.sources.zemberek import read_zemberek
 from flekta_turkish.building.training import Sources, train
-from flekta_turkish.building.zemberek import read_zemberek
 from flekta_turkish.morphology.model import SHIPPED
 
 CREDITS = (

@@ -9,8 +9,8 @@ from itertools import chain
 import numpy as np
 
 from flekta.plugin import Column, Ints, Lattice, hashed, lengths, offsets_of
-from flekta_turkish.building.corpora import TRMOR, Sentence, Token, split_analysis
-from flekta_turkish.building.roots import is_unanalysed
+from flekta_turkish.building.lexicon.roots import is_unanalysed
+from flekta_turkish.building.sources.corpora import TRMOR, Sentence, Token, split_analysis
 from flekta_turkish.morphology.alphabet import plain
 from flekta_turkish.morphology.analyses import spell_out
 from flekta_turkish.morphology.context import SCHOOL, attributes_of

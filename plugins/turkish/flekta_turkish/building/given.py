@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from flekta.plugin import Column, hashed, lengths, offsets_of, owners
-from flekta_turkish.building.corpora import Sentence, split_analysis
 from flekta_turkish.building.examples import Examples, lattice_of
-from flekta_turkish.building.roots import root_key
+from flekta_turkish.building.lexicon.roots import root_key
+from flekta_turkish.building.sources.corpora import Sentence, split_analysis
 from flekta_turkish.morphology.alphabet import encode
 from flekta_turkish.morphology.heads import HEAD_STATES, NAME_HEAD, find_heads
 from flekta_turkish.morphology.lexicon import Lexicon, Readings

@@ -11,18 +11,18 @@ from operator import attrgetter
 import numpy as np
 
 from flekta.plugin import Perceptron, lengths
-from flekta_turkish.building.commands import commands_from
-from flekta_turkish.building.compiler import compile_lexicon
-from flekta_turkish.building.corpora import TRMOR, Sentence
-from flekta_turkish.building.corrections import corrected
-from flekta_turkish.building.endings import Endings
 from flekta_turkish.building.examples import Examples, examples_of
 from flekta_turkish.building.given import given_examples
-from flekta_turkish.building.retyping import with_retypings
-from flekta_turkish.building.selection import select_roots
-from flekta_turkish.building.stems import Root
-from flekta_turkish.building.usage import with_usage
-from flekta_turkish.building.voting import elect_headwords
+from flekta_turkish.building.headwords.corrections import corrected
+from flekta_turkish.building.headwords.voting import elect_headwords
+from flekta_turkish.building.lexicon.compiler import compile_lexicon
+from flekta_turkish.building.lexicon.endings import Endings
+from flekta_turkish.building.lexicon.selection import select_roots
+from flekta_turkish.building.lexicon.stems import Root
+from flekta_turkish.building.sources.commands import commands_from
+from flekta_turkish.building.sources.corpora import TRMOR, Sentence
+from flekta_turkish.building.sources.retyping import with_retypings
+from flekta_turkish.building.sources.usage import with_usage
 from flekta_turkish.morphology.context import FEATURES
 from flekta_turkish.morphology.headwords import Headwords
 from flekta_turkish.morphology.lexicon import Lexicon

@@ -1,0 +1,1 @@
+"""The two papers' studies, beside what the papers found."""

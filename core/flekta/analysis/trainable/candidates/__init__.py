@@ -1,0 +1,1 @@
+"""From a form to its possible readings."""

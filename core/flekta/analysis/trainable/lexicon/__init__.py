@@ -1,0 +1,1 @@
+"""What a pack knows about words out of context."""

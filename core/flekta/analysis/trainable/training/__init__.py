@@ -1,0 +1,1 @@
+"""Learning a pack from treebanks and word lists."""

@@ -1,0 +1,1 @@
+"""The data structures that hold many values without a Python object for each."""

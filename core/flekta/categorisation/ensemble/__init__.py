@@ -1,0 +1,1 @@
+"""The default model: several linear learners, blended into one."""

@@ -1,0 +1,1 @@
+"""Feature matrices and chunk lists for other tools."""

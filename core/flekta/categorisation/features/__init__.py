@@ -1,0 +1,1 @@
+"""From terms to a matrix: counting, selecting and weighting."""

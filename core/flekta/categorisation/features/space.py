@@ -1,0 +1,199 @@
+"""The terms that a model knows, and how their counts become values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from flekta.arrays.csr import Rows
+from flekta.arrays.ragged import Array, Flags, Ints, offsets_of
+from flekta.categorisation.features.counts import Counts
+from flekta.categorisation.features.keys import Index
+from flekta.categorisation.features.selection import Ranking
+from flekta.runtime.kernels import kernel
+
+# What becomes of a count before it meets its term's factor.
+_AS_IS, _LOGARITHM, _ONE = range(3)
+WEIGHTS = {
+    "tfidf": _LOGARITHM,
+    "tfidf-raw": _AS_IS,
+    "counts": _AS_IS,
+    "presence": _ONE,
+    "metric": _ONE,
+}
+# Any text has some of these terms, so they do not show that a model knows its words.
+_FORMAL_VIEWS = ("style", "tags", "bigram", "lemma-bigram")
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """One view's share of a space."""
+
+    view: str
+    weights: str
+    index: Index
+    factors: Array  # Per term, float32: its IDF or its metric. Of a dense view, the mean vector.
+    dense: bool = False
+    length: float = 0.0  # What each row is scaled to, if not 0.
+    unknown: float = 0.0  # The factor with which a term that is not here adds to that length.
+    least_known: float = 0.0  # A text informs the model if more than this share of it is known.
+
+    def __len__(self) -> int:
+        return len(self.factors)
+
+    def weigh(self, counts: Counts) -> Rows:
+        rows = counts.rows
+        if self.dense:
+            centred = (rows.data.reshape(-1, len(self)) - self.factors) * np.float32(self.length)
+            return replace(rows, data=centred.ravel())
+        indptr, indices = np.zeros_like(rows.indptr), np.empty_like(rows.indices)
+        data = np.empty_like(rows.data)
+        size = _weigh.sized(8 * len(data))(
+            (rows.indptr, rows.indices, rows.data),
+            self.index.find(counts.keys),
+            self.factors,
+            (WEIGHTS[self.weights], self.length, self.unknown),
+            (indptr, indices, data),
+        )
+        return Rows(indptr, indices[:size], data[:size], len(self))
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Its columns are those of its vocabularies, one after another."""
+
+    vocabularies: tuple[Vocabulary, ...]
+
+    @property
+    def offsets(self) -> Ints:
+        return offsets_of(np.array([len(vocabulary) for vocabulary in self.vocabularies]))
+
+    def blocks(self, counts: Sequence[Counts]) -> list[Rows]:
+        return [v.weigh(counted) for v, counted in zip(self.vocabularies, counts, strict=True)]
+
+    def weigh(self, counts: Sequence[Counts]) -> Rows:
+        return Rows.beside(self.blocks(counts))
+
+    def informed(self, counts: Sequence[Counts], blocks: Sequence[Rows]) -> Flags:
+        """Per document: whether it has words that the space knows."""
+        informed = np.zeros(len(blocks[0]), np.bool_)
+        for vocabulary, counted, block in zip(self.vocabularies, counts, blocks, strict=True):
+            informed |= block.sizes > vocabulary.least_known * counted.rows.sizes
+            if informed.all():
+                break
+        return informed
+
+    def names(self, counts: Sequence[Counts], columns: Array | None = None) -> list[str]:
+        """`view:term` for all columns, or for some in ascending order, from the training counts."""
+        offsets = self.offsets
+        wanted = np.arange(offsets[-1]) if columns is None else columns
+        runs = np.split(wanted, wanted.searchsorted(offsets[1:-1]))
+        return [
+            f"{counted.view.partition(':')[0]}:{name}"
+            for v, counted, run, first in zip(
+                self.vocabularies, counts, runs, offsets, strict=False
+            )
+            for name in counted.names(counted.keys.searchsorted(v.index.keys[run - first]))
+        ]
+
+
+def fit_space(counts: Sequence[Counts], weights: str, ranking: Ranking | None = None) -> Space:
+    """A space of the ranked terms, or of all that occur."""
+    vocabularies = []
+    for view, counted in enumerate(counts):
+        columns = scores = None
+        if ranking is not None:
+            places = np.flatnonzero(ranking.views == view)
+            places = places[ranking.columns[places].argsort()]
+            columns, scores = ranking.columns[places], ranking.scores[places]
+        vocabularies.append(fit_vocabulary(counted, weights, len(counts) ** -0.5, columns, scores))
+    return space_of(vocabularies, selected=ranking is not None)
+
+
+def space_of(vocabularies: Sequence[Vocabulary], *, selected: bool = False) -> Space:
+    bases = [vocabulary.view.partition(":")[0] for vocabulary in vocabularies]
+    # Half of the character n-grams of `qxzv` are unknown, but seldom all.
+    shares = {} if selected else {"chars": 0.6}
+    if not set(bases) <= set(_FORMAL_VIEWS):
+        shares |= dict.fromkeys(_FORMAL_VIEWS, 1.0)
+    pairs = zip(vocabularies, bases, strict=True)
+    return Space(tuple(replace(v, least_known=shares.get(base, 0.0)) for v, base in pairs))
+
+
+def fit_vocabulary(
+    counts: Counts,
+    weights: str,
+    length: float,
+    columns: Array | None = None,
+    scores: Array | None = None,
+) -> Vocabulary:
+    """`length` applies to `tfidf` and to dense views, and `scores` to the weights `metric`."""
+    if counts.dense:
+        vectors = counts.rows.data.reshape(-1, counts.rows.width)
+        mean = (vectors.sum(axis=0, dtype=np.float64) / max(len(vectors), 1)).astype(np.float32)
+        return Vocabulary(counts.view, weights, Index(counts.keys), mean, True, length)
+    frequencies = counts.rows.frequencies()
+    columns = frequencies.nonzero()[0] if columns is None else columns
+    factors = np.ones(len(columns))
+    if weights == "tfidf":
+        factors = _idf(len(counts.rows), frequencies[columns])
+    elif weights == "tfidf-raw":
+        factors = len(counts.rows) / frequencies[columns]
+    elif weights == "metric" and scores is not None:
+        factors = scores
+    index, length = Index(counts.keys[columns]), length * (weights == "tfidf")
+    return Vocabulary(counts.view, weights, index, factors.astype(np.float32), length=length)
+
+
+def commonest_vocabulary(counts: Counts, most: int) -> Vocabulary:
+    """TF-IDF over at most so many terms. The others still add to the length of a row."""
+    if counts.dense:
+        return fit_vocabulary(counts, "tfidf", 1.0)
+    frequencies = counts.rows.frequencies()
+    ranked = (-frequencies).argsort(kind="stable")[: np.count_nonzero(frequencies)]
+    kept, dropped = np.sort(ranked[:most]), frequencies[ranked[most:]]
+    rare = dropped @ dropped / dropped.sum() if len(dropped) else 1.0
+    factors = _idf(len(counts.rows), frequencies[kept]).astype(np.float32)
+    unknown = round(float(_idf(len(counts.rows), rare)), 3)
+    index = Index(counts.keys[kept])
+    return Vocabulary(counts.view, "tfidf", index, factors, length=1.0, unknown=unknown)
+
+
+def _idf(documents: int, frequencies: Array | float) -> Array:
+    return np.asarray(1 + np.log((1 + documents) / (1 + frequencies)))
+
+
+@kernel
+def _weigh(
+    counts: tuple[Ints, Ints, Array],
+    columns: Ints,
+    factors: Array,
+    rule: tuple[int, float, float],
+    result: tuple[Ints, Ints, Array],
+) -> int:
+    indptr, indices, data = counts
+    new_indptr, new_indices, new_data = result
+    damping, length, unknown = rule
+    size = 0
+    for row in range(len(indptr) - 1):
+        squares = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            value = 1.0 * data[entry]
+            if value > 1.0 and damping != _AS_IS:
+                value = 1.0 + math.log(value) if damping == _LOGARITHM else 1.0
+            column = columns[indices[entry]]
+            value *= unknown if column < 0 else 1.0 * factors[column]
+            squares += value * value
+            if column >= 0:
+                new_indices[size] = column
+                new_data[size] = value
+                size += 1
+        new_indptr[row + 1] = size
+        if length > 0.0 and squares > 0.0:
+            scale = length / math.sqrt(squares)
+            for entry in range(new_indptr[row], size):
+                new_data[entry] = new_data[entry] * scale
+    return size

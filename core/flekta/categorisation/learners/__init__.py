@@ -1,0 +1,1 @@
+"""The algorithms that learn labels from a matrix."""

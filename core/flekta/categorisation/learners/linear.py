@@ -1,0 +1,82 @@
+"""A weight per term and label: what the SVM, Naive Bayes, logistic regression and `auto` learn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from flekta.arrays.csr import Rows
+from flekta.arrays.ragged import Array, Ints, owners
+from flekta.runtime.kernels import kernel
+
+_LEVELS = 127
+_TERMS_AT_ONCE = 1 << 14
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """A byte per weight keeps the model file small and quick to load, at no cost in accuracy."""
+
+    levels: Array  # Term × label, int8.
+    steps: Array  # Per term, float32: what one level weighs.
+    biases: Array  # Per label.
+    binary: bool = False  # Whether any value counts as 1.
+
+    @staticmethod
+    def of(weights: Array, biases: Array, binary: bool = False) -> Linear:
+        levels, steps = np.empty(weights.shape, np.int8), np.empty(len(weights), np.float32)
+        for first in range(0, len(weights), _TERMS_AT_ONCE):
+            terms = slice(first, first + _TERMS_AT_ONCE)
+            by_label = np.ascontiguousarray(weights[terms].T)
+            steps[terms] = np.maximum(abs(by_label).max(axis=0) / _LEVELS, 1e-30)
+            levels[terms] = np.rint(by_label / steps[terms]).T
+        return Linear(levels, steps, biases.astype(np.float64), binary)
+
+    def fits(self, width: int, labels: int) -> bool:
+        shapes = (self.levels.shape, self.steps.shape, self.biases.shape)
+        return shapes == ((width, labels), (width,), (labels,))
+
+    def scores(self, rows: Rows) -> Array:
+        scores = np.empty((len(rows), len(self.biases)))
+        scores[:] = self.biases
+        matrix = (rows.indptr, rows.indices, self._values(rows))
+        _multiply.sized(len(rows.data) * (len(self.biases) + 4))(
+            matrix, self.levels, self.steps, scores
+        )
+        return scores
+
+    def contributions(self, rows: Rows, labels: Array) -> Array:
+        terms, back = np.unique(rows.indices, return_inverse=True)
+        means = self.levels[terms].mean(axis=1)[back]
+        levels = self.levels[rows.indices, labels[owners(rows.indptr)]]
+        return np.asarray((levels - means) * self.steps[rows.indices] * self._values(rows))
+
+    def strongest(self, terms: Array, count: int) -> list[Array]:
+        """Per label, those of `terms` that speak most for it, the strongest first."""
+        levels, steps = self.levels[terms], self.steps[terms]
+        means = levels.mean(axis=1, dtype=np.float32)
+        return [terms[_best((column - means) * steps, count)] for column in levels.T]
+
+    def _values(self, rows: Rows) -> Array:
+        return np.ones_like(rows.data) if self.binary else rows.data
+
+
+def _best(values: Array, count: int) -> Array:
+    terms = (
+        np.arange(len(values)) if len(values) <= count else (-values).argpartition(count)[:count]
+    )
+    terms = np.sort(terms[values[terms] > 0])
+    return np.asarray(terms[(-values[terms]).argsort(kind="stable")])
+
+
+@kernel
+def _multiply(rows: tuple[Ints, Ints, Array], levels: Array, steps: Array, scores: Array) -> None:
+    indptr, indices, data = rows
+    labels = scores.shape[1]
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            term = indices[entry]
+            value = 1.0 * data[entry] * steps[term]
+            for label in range(labels):
+                scores[row, label] += value * levels[term, label]

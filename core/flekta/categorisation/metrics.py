@@ -1,0 +1,75 @@
+"""How well chosen labels match the true ones. Both come as marks: document × label."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from flekta.arrays.ragged import Array, Flags
+
+MEASURES = {"accuracy": "accuracy", "macro_f1": "macro-F1", "micro_f1": "micro-F1"}
+_CALIBRATION_BINS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """The definitions are scikit-learn's, with 0 for a ratio of nothing."""
+
+    right: Flags  # Per document: whether it got all its labels and no other.
+    hits: Array  # Per label, as are the next two.
+    support: Array
+    predicted: Array
+
+    @staticmethod
+    def of(truth: Flags, chosen: Flags) -> Measures:
+        right = np.asarray((truth == chosen).all(axis=1))
+        return Measures(right, (truth & chosen).sum(axis=0), truth.sum(axis=0), chosen.sum(axis=0))
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.right.mean())
+
+    @property
+    def precision(self) -> Array:
+        return np.asarray(self.hits / np.maximum(self.predicted, 1))
+
+    @property
+    def recall(self) -> Array:
+        return np.asarray(self.hits / np.maximum(self.support, 1))
+
+    @property
+    def f1(self) -> Array:
+        return np.asarray(2 * self.hits / np.maximum(self.support + self.predicted, 1))
+
+    @property
+    def occurring(self) -> Array:
+        """The labels that some document has or was given."""
+        return np.flatnonzero(self.support + self.predicted)
+
+    @property
+    def macro_f1(self) -> float:
+        return float(self.f1[self.occurring].mean())
+
+    @property
+    def micro_f1(self) -> float:
+        return float(2 * self.hits.sum() / (self.support + self.predicted).sum())
+
+    def summary(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in MEASURES}
+
+
+def confusion(truth: Flags, chosen: Flags) -> Array | None:
+    """True label × chosen label. There is none unless each document has one of each."""
+    if (truth.sum(axis=1) != 1).any() or (chosen.sum(axis=1) != 1).any():
+        return None
+    width = truth.shape[1]
+    cells = truth.argmax(axis=1) * width + chosen.argmax(axis=1)
+    return np.bincount(cells, minlength=width * width).reshape(width, width)
+
+
+def calibration_error(confidences: Array, right: Flags) -> float:
+    """The mean gap between confidence and accuracy, over ten equally wide bins of confidence."""
+    bins = np.minimum(confidences * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+    gaps = np.bincount(bins, confidences.astype(float) - right)
+    return float(abs(gaps).sum() / len(right))

@@ -1,0 +1,1 @@
+"""The ways of finding terms or vectors in analysed documents."""

@@ -1,0 +1,1 @@
+"""Running a grid of set-ups on a corpus."""

@@ -1,0 +1,84 @@
+"""A study's documents, held in memory: those to train on, then those of a given test set."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from flekta.arrays.ragged import Array, Column, Flags
+from flekta.datasets.columns import key_of
+from flekta.errors import FlektaError
+from flekta.experiments.report.parts import listed
+from flekta.text.batch import Batch, batches_of
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    batches: Sequence[Batch]
+    ids: Sequence[str]
+    labels: Sequence[tuple[str, ...]]
+    given_test: Flags
+    marker: Sequence[Any] | None = None  # The group or the date by which the protocol splits.
+
+    @staticmethod
+    def of(train: Iterable[Batch], test: Iterable[Batch] = (), column: str | None = None) -> Corpus:
+        batches = list(train)
+        size = sum(len(batch.texts) for batch in batches)
+        batches += test
+        ids = [name for batch in batches for name in batch.metadata.ids or ()]
+        labels = [own for batch in batches for own in batch.metadata.labels or ()]
+        marker = [v for batch in batches for v in _column(batch, column)] if column else None
+        return Corpus(batches, ids, labels, np.arange(len(labels)) >= size, marker)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(chain.from_iterable(batch.texts for batch in self.batches))
+
+    @cached_property
+    def text_ids(self) -> Array:
+        """The same for texts that differ only in capitals, spaces or the encoding of accents."""
+        return Column.of(map(_digest, self.texts)).ids
+
+    @property
+    def checksum(self) -> str:
+        digest = hashlib.sha256(self.given_test.tobytes())
+        for item in (*self.texts, self.labels, self.marker):
+            digest.update(json.dumps(item, default=str).encode())
+        return digest.hexdigest()
+
+    def take(self, rows: Array) -> Corpus:
+        """`rows` ascend."""
+        if len(rows) == len(self):
+            return self  # With any analyses that its files held.
+        return Corpus(
+            list(batches_of(self.texts[row] for row in rows)),
+            [self.ids[row] for row in rows],
+            [self.labels[row] for row in rows],
+            self.given_test[rows],
+            self.marker and [self.marker[row] for row in rows],
+        )
+
+
+def _column(batch: Batch, name: str) -> Sequence[Any]:
+    table = batch.as_table()
+    cells = table.get(name, {key_of(own): table[own] for own in table}.get(key_of(name)))
+    if cells is None:
+        raise FlektaError(f"The corpus has no column '{name}'. It has: {listed(list(table), 20)}.")
+    return cells
+
+
+def _digest(text: str) -> bytes:
+    # Dotted and dotless i count as one, as which is whose capital depends on the language.
+    folded = unicodedata.normalize("NFKC", text).replace("İ", "i").casefold().replace("ı", "i")
+    return hashlib.sha1(" ".join(folded.split()).encode(errors="replace")).digest()

@@ -1,0 +1,155 @@
+"""What each set-up scored on a problem."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+
+from flekta.arrays.ragged import Flags
+from flekta.categorisation.metrics import MEASURES, Measures
+from flekta.experiments.significance import (
+    Difference,
+    accuracy_interval,
+    chance_test,
+    corrected_t_test,
+    fold_interval,
+    mcnemar_test,
+)
+from flekta.experiments.study.jobs import Trial
+from flekta.experiments.study.problems import Problem
+from flekta.experiments.study.setups import Filter, Setup
+
+# Strict, since without it differences between mere ways of guessing would be findings.
+_CHANCE_LEVEL = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Labels for the test documents of every split of a problem."""
+
+    problem: Problem
+    trials: Sequence[Trial]  # Per split.
+
+    @property
+    def chosen(self) -> Flags:
+        """Marks, in the order of the design's `tested`."""
+        return np.concatenate([chosen for _, chosen in self._marks()])
+
+    @cached_property
+    def scores(self) -> dict[str, np.ndarray]:
+        """By measure, a score per split."""
+        summaries = [Measures.of(*marks).summary() for marks in self._marks()]
+        return {name: np.array([summary[name] for summary in summaries]) for name in MEASURES}
+
+    @property
+    def right(self) -> Flags:
+        return np.concatenate([Measures.of(*marks).right for marks in self._marks()])
+
+    def mean(self, measure: str) -> float:
+        return float(self.scores[measure].mean())
+
+    def _marks(self) -> list[tuple[Flags, Flags]]:
+        truths = [self.problem.targets.marks[split.test] for split in self.problem.design.splits]
+        return [(t, trial.marks(t.shape)) for t, trial in zip(truths, self.trials, strict=True)]
+
+
+@dataclass(frozen=True, eq=False)
+class Cell(Run):
+    setup: Setup
+    rehearsals: Sequence[Trial]  # A point of a learning curve has none.
+
+    @property
+    def seconds(self) -> float:
+        """Processor time for one split. The median leaves out the loading of compiled loops."""
+        return float(np.median([trial.seconds for trial in self.trials]))
+
+    @property
+    def training_documents(self) -> int:
+        sizes = [self.setup.share_of(len(split.train)) for split in self.problem.design.splits]
+        return round(sum(sizes) / len(sizes))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    problem: Problem
+    cells: Sequence[Cell]
+    measure: str
+
+    @cached_property
+    def ranked(self) -> list[Cell]:
+        return [standing.cells[0] for standing in standings([self])]
+
+    def among(self, only: Filter) -> list[Cell]:
+        return [cell for cell in self.ranked if cell.setup.passes(only)]
+
+    @property
+    def has_folds(self) -> bool:
+        return len(self.problem.design.splits) > 1
+
+    @property
+    def tested_measure(self) -> str:
+        """What intervals and tests are about. McNemar's test knows only right and wrong."""
+        return self.measure if self.has_folds else "accuracy"
+
+    def interval(self, run: Run) -> tuple[float, float]:
+        if not self.has_folds:
+            return accuracy_interval(run.right)
+        return fold_interval(run.scores[self.measure], self.problem.design.test_to_train)
+
+    def difference(self, first: Run, second: Run) -> Difference:
+        if not self.has_folds:
+            return mcnemar_test(first.right, second.right)
+        scores = (first.scores[self.measure], second.scores[self.measure])
+        return corrected_t_test(*scores, self.problem.design.test_to_train)
+
+    @cached_property
+    def blind(self) -> Run:
+        """In each split, the set-up that a rehearsal chose without that split's test documents."""
+        if len(self.ranked) == 1:
+            return self.ranked[0]
+        splits = range(len(self.problem.design.splits))
+        return Run(self.problem, [self._blind_choice(split).trials[split] for split in splits])
+
+    @cached_property
+    def beats_chance(self) -> bool:
+        truth = self.problem.targets.marks[self.problem.design.tested]
+        return chance_test(truth, self.blind.chosen) < _CHANCE_LEVEL
+
+    def _blind_choice(self, split: int) -> Cell:
+        design = self.problem.design
+        unseen = design.splits[split].test
+        number, rehearsal = next(
+            pair
+            for pair in enumerate(design.rehearsals)
+            if not np.isin(unseen, pair[1].train).any()
+        )
+        truth, usable = self.problem.targets.marks[rehearsal.test], ~np.isin(rehearsal.test, unseen)
+        cells = [cell for cell in self.cells if cell.rehearsals]
+        if not usable.any():
+            return cells[0]
+
+        def score(cell: Cell) -> float:
+            chosen = cell.rehearsals[number].marks(truth.shape)
+            return float(getattr(Measures.of(truth[usable], chosen[usable]), self.measure))
+
+        return max(cells, key=score)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    setup: Setup
+    cells: Sequence[Cell]  # One for each task.
+
+    def mean(self, measure: str) -> float:
+        return fmean(cell.mean(measure) for cell in self.cells)
+
+
+def standings(outcomes: Sequence[Outcome]) -> list[Standing]:
+    """The best on average first. Of equals, the earlier in the study wins."""
+    by_setup = zip(*(outcome.cells for outcome in outcomes), strict=True)
+    whole = (Standing(cells[0].setup, cells) for cells in by_setup if cells[0].setup.share == 1)
+    return sorted(whole, key=lambda standing: -round(standing.mean(outcomes[0].measure), 10))

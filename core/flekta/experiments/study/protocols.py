@@ -1,0 +1,160 @@
+"""Which documents to train on and which to test on. No text ever lies on both sides."""
+
+from __future__ import annotations
+
+import logging
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from flekta.arrays.ragged import Array, Column, Flags
+from flekta.categorisation.targets import Targets
+from flekta.errors import FlektaError
+from flekta.experiments.report.parts import listed
+from flekta.experiments.study.corpus import Corpus
+from flekta.experiments.study.dates import time_order
+from flekta.experiments.study.definition import Protocol
+from flekta.experiments.study.sampling import stratified_sample
+
+_log = logging.getLogger("flekta")
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Array
+    test: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Rehearsals are further splits, on which a set-up is chosen without a split's test documents.
+
+    One serves each split whose test documents it does not train on.
+    """
+
+    description: str
+    splits: Sequence[Split]
+    rehearsals: Sequence[Split]
+
+    @property
+    def tested(self) -> Array:
+        """The test documents of one split after those of another."""
+        return np.concatenate([split.test for split in self.splits])
+
+    @property
+    def test_to_train(self) -> float:
+        return len(self.tested) / sum(len(split.train) for split in self.splits)
+
+
+def design(corpus: Corpus, targets: Targets, protocol: Protocol, seed: int) -> Design:
+    if protocol.date_column:
+        times = time_order(corpus.marker or (), corpus.ids)
+        test = _newest(times, protocol.newest)
+        held = ~test
+        held[~test] = _newest(times[~test], 1 / 3)
+        return _single(corpus, targets, test, held, f"the newest by '{protocol.date_column}'")
+    if corpus.given_test.any():
+        rest = np.flatnonzero(~corpus.given_test)
+        held = np.ones(len(corpus), np.bool_)
+        held[stratified_sample(rest, targets.ids, len(rest) - len(rest) // 3, seed)] = False
+        test = corpus.given_test
+        return _single(corpus, targets, test, held & ~test, "of the given test set")
+    if protocol.group_column:
+        folds = _group_folds(corpus, targets, protocol.folds, seed)
+        plan = _folded(corpus, folds, f"that keep each '{protocol.group_column}' together")
+        if absent := _untrained(plan.splits, targets):
+            raise FlektaError(
+                f"Folds by '{protocol.group_column}' would leave {listed(absent)} out of training: "
+                "a label needs documents in several groups. Add some, leave such labels out, or "
+                "give a test set with --test."
+            )
+        return plan
+    folds = _stratified_folds(corpus.text_ids, targets, protocol.folds, seed)
+    return _folded(corpus, folds, "stratified by label")
+
+
+def _stratified_folds(text_ids: Array, targets: Targets, count: int, seed: int) -> Array:
+    """Each document's fold. Without duplicates, these are the folds of `StratifiedKFold`."""
+    _, firsts, copies = np.unique(text_ids, return_index=True, return_inverse=True)
+    strata = targets.ids[firsts]
+    count = min(count, int(np.bincount(strata).max()))
+    if count < 2:
+        raise FlektaError("No label has two different texts, so none can be spared for testing.")
+    if rare := [targets.labels[label] for label in np.flatnonzero(targets.sizes < count)]:
+        _log.warning("These labels have fewer documents than there are folds: %s.", listed(rare))
+    return _numbered(StratifiedKFold(count, shuffle=True, random_state=seed), strata)[copies]
+
+
+def _group_folds(corpus: Corpus, targets: Targets, count: int, seed: int) -> Array:
+    """A document with no group is a group of its own."""
+    names = ("" if value is None else str(value).strip() for value in corpus.marker or ())
+    groups = Column.of(name or row for row, name in enumerate(names))
+    count = min(count, len(groups.values), int(np.bincount(targets.ids).max()))
+    if count < 2:
+        raise FlektaError("Folds by group need two groups or more, and a label with two documents.")
+    splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+    return np.unique(_numbered(splitter, targets.ids, groups.ids), return_inverse=True)[1]
+
+
+def _numbered(splitter: StratifiedKFold, strata: Array, groups: Array | None = None) -> Array:
+    folds = np.zeros(len(strata), int)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # About rare labels.
+        for number, (_, test) in enumerate(splitter.split(strata, strata, groups)):
+            folds[test] = number
+    return folds
+
+
+def _folded(corpus: Corpus, folds: Array, how: str) -> Design:
+    count = folds.max() + 1
+    splits = [_split(corpus, folds != fold, folds == fold) for fold in range(count)]
+    # A rehearsal tests on several folds, and serves each of them with its results on the others.
+    if count >= 4:
+        held = [folds % 2 == 0, folds % 2 == 1]
+    else:
+        held = [(folds == fold) | ((folds != fold).cumsum() % 3 == 0) for fold in range(count)]
+    rehearsals = [_split(corpus, ~test, test) for test in held]
+    return Design(f"{count} folds {how}", splits, rehearsals)
+
+
+def _single(corpus: Corpus, targets: Targets, test: Flags, held: Flags, which: str) -> Design:
+    split = _split(corpus, ~test, test)
+    if copies := len(corpus) - len(split.train) - len(split.test):
+        _log.warning("Left out of training, as copies of test documents: %d.", copies)
+    absent = _untrained([split], targets)
+    if not (targets.marks[split.train].any(axis=0) & targets.marks[split.test].any(axis=0)).any():
+        raise FlektaError(
+            f"No test document has a label that is trained on. They have: {listed(absent)}."
+        )
+    if absent:
+        _log.warning("These labels have no training documents: %s.", listed(absent))
+    usable = np.isin(np.arange(len(corpus)), split.train)
+    rehearsal = _split(corpus, usable & ~held, usable & held)
+    description = f"trained on {len(split.train):,}, tested on {len(split.test):,} {which}"
+    return Design(description, [split], [rehearsal])
+
+
+def _split(corpus: Corpus, train: Flags, test: Flags) -> Split:
+    train = train & ~np.isin(corpus.text_ids, corpus.text_ids[test])
+    if not train.any() or not test.any():
+        raise FlektaError(
+            "Too few documents are left to train or to test on, once no text lies on both sides. "
+            "Give more documents, and a test set that differs from the corpus."
+        )
+    return Split(np.flatnonzero(train), np.flatnonzero(test))
+
+
+def _newest(times: Array, share: float) -> Flags:
+    """Documents of the same time stay on the same side."""
+    cuts, sizes = np.unique(times, return_counts=True)
+    if len(cuts) < 2:
+        raise FlektaError("Testing on the newest documents needs more different dates.")
+    later = len(times) - sizes.cumsum()[:-1]
+    return np.asarray(times > cuts[abs(later - share * len(times)).argmin()])
+
+
+def _untrained(splits: Sequence[Split], targets: Targets) -> list[str]:
+    trained = np.all([targets.marks[split.train].any(axis=0) for split in splits], axis=0)
+    return [targets.labels[label] for label in np.flatnonzero(~trained)]

@@ -1,0 +1,1 @@
+"""Analysed text, written to files and read back."""

@@ -1,0 +1,88 @@
+"""The comments that open a document in CoNLL-U."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from flekta.errors import FlektaError
+from flekta.formats.conllu.lines import Lines
+from flekta.formats.conllu.merge import DOCUMENT_COMMENT
+from flekta.formats.provenance import Stamp
+from flekta.text.batch import Metadata
+
+_PLAIN_LABEL = re.compile(r"#\s*(?:labels?|category)\s*=(.*)")
+_TYPES = {"labels": list, "columns": dict, "exact_id": str}
+
+
+@dataclass
+class Header:
+    sentence: int  # The document's first.
+    id: str = ""
+    stamp: Stamp | None = None
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+def read_headers(lines: Lines) -> tuple[list[Header], bool]:
+    """One per document, and whether there are comments that flekta would not write."""
+    headers, has_others = [Header(0)], False
+    stamps: dict[str, Stamp] = {}
+    for number, sentence in lines.unusual_comments():
+        line = lines.line(number)
+        own = DOCUMENT_COMMENT.match(line)
+        label = None if own else _PLAIN_LABEL.match(line)
+        has_others |= not own
+        if sentence == len(lines.last_lines):
+            break
+        # Labelled sentences are documents, with or without `newdoc`.
+        opens = (own and own["new"]) or (label and "labels" in headers[-1].fields)
+        if opens and sentence > headers[-1].sentence:
+            headers.append(Header(sentence))
+        header = headers[-1]
+        if label:
+            header.fields.setdefault("labels", []).append(label[1])
+        elif own and own["new"]:
+            header.id = (own["id"] or "").strip()
+        elif own and own["name"] == "flekta":
+            if own["json"] not in stamps:
+                stamps[own["json"]] = Stamp.parse(own["json"], lines.place(number))
+            header.stamp = stamps[own["json"]]
+        elif own:
+            header.fields[own["name"]] = _value(own["name"], own["json"], lines.place(number))
+    return headers, has_others
+
+
+def _value(name: str, text: str, place: str) -> Any:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, _TYPES[name]):
+        raise FlektaError(f"{place}: the comment `{name}` must be a JSON {_TYPES[name].__name__}.")
+    return value
+
+
+def metadata_of(headers: list[Header]) -> Metadata:
+    ids = [header.fields.get("exact_id", header.id) for header in headers]
+    labels = [tuple(map(str, header.fields.get("labels", ()))) for header in headers]
+    rows = [header.fields.get("columns", {}) for header in headers]
+    names = dict.fromkeys(name for row in rows for name in row)
+    return Metadata(
+        ids if any(ids) else None,
+        labels if any("labels" in header.fields for header in headers) else None,
+        {name: [row.get(name) for row in rows] for name in names},
+        text_columns=(headers[0].stamp or Stamp()).text_columns,
+    )
+
+
+def shared_stamp(headers: list[Header]) -> Stamp:
+    """Documents of several analysers in one batch count as nobody's."""
+    stamps = [header.stamp or Stamp() for header in headers]
+    identity = stamps[0].identity
+    return Stamp(
+        identity if all(stamp.identity == identity for stamp in stamps) else None,
+        min(stamp.depth for stamp in stamps),
+        tuple(sorted({name for stamp in stamps for name in stamp.extras})),
+    )

@@ -1,0 +1,187 @@
+"""Documents into CoNLL-U. docs/formats.md describes the comments and MISC attributes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from flekta.arrays.ragged import Array, Column, code_points, lengths, objects, offsets_of, owners
+from flekta.arrays.strings import Strings, side_by_side
+from flekta.formats.attributes import attribute_columns
+from flekta.formats.conllu.merge import merge
+from flekta.formats.escapes import changed_by, escape, json_line, presentable
+from flekta.formats.provenance import Stamp
+from flekta.formats.writer import LineWriter, chunk_names, described, used_analyses
+from flekta.text.analyses import Analyses
+from flekta.text.documents import Documents
+
+_BLANKS = "\t_" * 7 + "\t"
+
+
+class ConlluWriter(LineWriter):
+    @staticmethod
+    def encode(documents: Documents) -> list[bytes | Array]:
+        headers = _headers(documents)
+        if documents.lines is not None:
+            own = _Sentences(documents, [""] * len(documents)).encode()
+            merged = merge(documents, headers, str(own.data, "utf-8"))
+            return [merged.encode(errors="replace")]
+        # CoNLL-U has no sentence without a word, so an empty document gets a placeholder.
+        before, waiting = [], []
+        for index, size in enumerate(np.diff(documents.document_offsets).tolist()):
+            waiting.append(headers[index] + ("" if size else _placeholder(documents, index)))
+            before.append("".join(waiting) if size else "")
+            waiting = [] if size else waiting
+        rest = "".join(waiting).encode(errors="replace")
+        return [_Sentences(documents, before).encode(), rest]
+
+
+def _headers(documents: Documents) -> list[str]:
+    stamp = f"# flekta = {json_line(Stamp.of(documents).as_json())}\n"
+    headers = []
+    for index in range(len(documents)):
+        fields, newdoc = described(documents, index), "# newdoc\n"
+        if (id_ := fields.pop("id", None)) is not None:
+            newdoc = f"# newdoc id = {presentable(id_)}\n"
+            fields |= {} if presentable(id_) == id_ else {"exact_id": id_}
+        comments = (f"# {name} = {json_line(value)}\n" for name, value in fields.items())
+        headers.append("".join([newdoc, stamp, *comments]))
+    return headers
+
+
+def _sentence_prefix(documents: Documents, index: int) -> str:
+    ids = documents.metadata.ids
+    name = presentable(ids[index]).replace(" ", "_").replace("/", "_") if ids else index + 1
+    return f"# sent_id = {name}-s"
+
+
+def _placeholder(documents: Documents, index: int) -> str:
+    text = documents.texts[index]
+    misc = "Placeholder=Yes" + f"|SpacesBefore={escape(text)}" * bool(text)
+    return f"{_sentence_prefix(documents, index)}1\n# text = _\n1\t_{_BLANKS}{misc}\n\n"
+
+
+class _Sentences:
+    """Each line is put together from pieces that are made once per distinct value."""
+
+    def __init__(self, documents: Documents, headers: list[str]) -> None:
+        self._documents, self._headers = documents, headers
+        self._size = len(documents.forms)
+        self._is_last = np.zeros(self._size, np.bool_)
+        self._is_last[documents.sentence_offsets[1:] - 1] = True
+        self._forms, self._surface = _surface(documents)
+        self._has_words = np.zeros(self._size, np.bool_)
+        self._has_words[list(documents.words)] = True
+
+    def encode(self) -> Array:
+        documents, surface = self._documents, self._surface
+        analyses, analysis_ids = used_analyses(documents)
+        rows, has_misc = _analysis_cells(analyses)
+        opened = has_misc[analysis_ids]
+        names, chunk_ids = chunk_names(documents)
+        chunks = _following([name and f"Chunk={name}" for name in names], chunk_ids, opened)
+        opened |= chunk_ids > 0
+        surface_ids = np.where(self._has_words, 0, surface.ids)
+        endings = _following(list(surface.values), surface_ids, opened, "_", "\n")
+        numbers, forms, endings = self._with_words(endings)
+        comments = self._comments().spread(documents.sentence_offsets[:-1], self._size)
+        blank = Strings.where(self._is_last, "\n")
+        cells = rows.take(analysis_ids)
+        return side_by_side(comments, numbers, forms, cells, chunks, endings, blank).data
+
+    def _comments(self) -> Strings:
+        documents = self._documents
+        owner = owners(documents.document_offsets)
+        numbers = np.arange(len(owner)) - documents.document_offsets[owner] + 1
+        joined = np.array(["SpaceAfter=No" in misc for misc in self._surface.values])
+        spaces = Strings.of([" ", "", "\n"], np.where(self._is_last, 2, joined[self._surface.ids]))
+        return side_by_side(
+            Strings.of(self._headers, owner).only(numbers == 1),
+            Strings.of([_sentence_prefix(documents, n) for n in range(len(documents))], owner),
+            Strings.numbers(numbers, "{}\n# text = "),
+            side_by_side(self._forms, spaces, runs=documents.sentence_offsets),
+        )
+
+    def _with_words(self, endings: Strings) -> tuple[Strings, Strings, Strings]:
+        """A multi-word token's range line goes before its line, and its later words after."""
+        documents, words = self._documents, self._documents.words
+        sizes = np.ones(self._size, np.int32)
+        sizes[list(words)] = lengths(words.values())
+        counts, offsets = offsets_of(sizes), documents.sentence_offsets
+        numbers = counts[:-1] + 1 - counts[offsets[:-1]].repeat(np.diff(offsets))
+        later = Analyses.of([word.analysis for parts in words.values() for word in parts[1:]])
+        cells, has_misc = _analysis_cells(later)
+        lines = iter(side_by_side(cells, Strings.where(has_misc, "\n", "_\n")).tolist())
+        ranges, firsts, rests = {}, {}, {}
+        for token, parts in words.items():
+            first, form = numbers[token], presentable(documents.forms[token])
+            misc = self._surface[token] or "_"
+            ranges[token] = f"{first}-{first + len(parts) - 1}\t{form}{_BLANKS}{misc}\n{first}\t"
+            firsts[token] = presentable(parts[0].form)
+            rests[token] = endings.item(token) + "".join(
+                f"{number}\t{presentable(word.form)}{next(lines)}"
+                for number, word in enumerate(parts[1:], first + 1)
+            )
+        numbered = Strings.numbers(numbers, "{}\t").patched(ranges)
+        return numbered, self._forms.patched(firsts), endings.patched(rests)
+
+
+def _following(
+    values: list[str], ids: Array, opened: Array, nothing: str = "", end: str = ""
+) -> Strings:
+    """Attributes need a bar before them where MISC already holds some."""
+    first = [(value or nothing) + end for value in values]
+    later = [(value and "|" + value) + end for value in values]
+    return Strings.of(first + later, ids + opened * len(values))
+
+
+def _analysis_cells(analyses: Analyses) -> tuple[Strings, Array]:
+    """Per row, all from the tab before LEMMA to the end of the row's own MISC attributes."""
+    size, lemmas = len(analyses), analyses["lemma"].tolist()
+    shown = Strings.of(lemmas)
+    changes = changed_by(presentable, lemmas, shown)
+    changes |= dict.fromkeys(np.flatnonzero(analyses["lemma"] == "_").tolist(), "_")
+    exact = np.full(size, "", object)
+    exact[list(changes)] = objects([lemmas[row] for row in changes])
+    attributes = {name: analyses[name] for name in analyses.extras} | {
+        "Stem": np.where(analyses["stem"] == analyses["lemma"], "", analyses["stem"]),
+        "Source": analyses["source"],
+        **({"ExactLemma": exact} if changes else {}),
+    }
+    misc, has_misc = attribute_columns(attributes, size)
+    upos, feats = Column.of(analyses["upos"].tolist()), Column.of(analyses["feats"].tolist())
+    cells = side_by_side(
+        Strings.where(shown.ends > shown.starts, "\t", "\t_"),
+        shown.patched(changes),
+        Strings.of([f"\t{presentable(value)}\t_\t" for value in upos.values], upos.ids),
+        Strings.of([f"{presentable(value)}\t_\t_\t_\t" for value in feats.values], feats.ids),
+        *misc,
+    )
+    return cells, has_misc
+
+
+def _surface(documents: Documents) -> tuple[Strings, Column[str]]:
+    """Each token's FORM, and the attributes that restore the text around it. Value 0 is empty."""
+    forms, tokens = documents.forms, documents.token_offsets
+    text, bounds = "".join([*documents.texts, " "]), offsets_of(lengths(documents.texts))
+    starts = documents.starts + bounds[:-1].repeat(np.diff(tokens))
+    ends, filled = starts + lengths(forms.values)[forms.ids], np.flatnonzero(np.diff(tokens))
+    stops = np.roll(starts, -1)
+    stops[tokens[filled + 1] - 1] = bounds[filled + 1]
+    joined = stops <= ends
+    odd = np.flatnonzero(~joined & ((stops > ends + 1) | (code_points(text)[ends] != ord(" "))))
+    gaps = Column.of(map(text.__getitem__, map(slice, ends[odd].tolist(), stops[odd].tolist())))
+    values = ["", "SpaceAfter=No", *(f"SpacesAfter={escape(gap)}" for gap in gaps.values)]
+    ids = joined.astype(np.int32)
+    ids[odd] = gaps.ids + 2
+
+    def add(token: int, name: str, value: str) -> None:
+        values.append("|".join(filter(None, [values[ids[token]], f"{name}={escape(value)}"])))
+        ids[token] = len(values) - 1
+
+    for document in filled[documents.starts[tokens[filled]] > 0].tolist():
+        add(tokens[document], "SpacesBefore", text[bounds[document] : starts[tokens[document]]])
+    shown = Strings.of(forms.values)
+    changes = changed_by(presentable, forms.values, shown)
+    for token in np.flatnonzero(np.isin(forms.ids, list(changes))).tolist():
+        add(token, "ExactForm", forms[token])
+    return shown.patched(changes).take(forms.ids), Column(values, ids)

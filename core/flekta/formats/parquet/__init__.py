@@ -1,0 +1,1 @@
+"""Analysed Parquet: a row per document, with a list per layer."""

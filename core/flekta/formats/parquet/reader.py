@@ -1,0 +1,151 @@
+"""Documents from the Parquet that `ParquetWriter` writes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from flekta.arrays.ragged import Column, Ints, code_points, lengths, offsets_of, owners
+from flekta.formats import arrow
+from flekta.formats.layers import analyses_of, chunks_of, parse_attributes
+from flekta.formats.parquet.writer import LAYERS, OWN_COLUMNS
+from flekta.formats.provenance import Stamp
+from flekta.runtime import limits
+from flekta.text.analyses import FIELDS, Analyses, Analysis
+from flekta.text.batch import Metadata
+from flekta.text.documents import Depth, Documents, Word
+from flekta.text.spelling import normalise
+
+
+def is_analysed(file: Any) -> bool:
+    """Whether a `pyarrow.parquet.ParquetFile` is ours."""
+    return b"flekta" in (file.schema_arrow.metadata or {})
+
+
+def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
+    """Besides `FlektaError`, a damaged file raises whatever Arrow or numpy meets first."""
+    record = file.schema_arrow.metadata[b"flekta"]
+    stamp = Stamp.parse(record, name)
+    given_names = {stored: given for given, stored in json.loads(record)["columns"].items()}
+    for group in range(file.num_row_groups):
+        limits.check_expansion(name, size, 4 * _count_values(file, group))
+        table = file.read_row_group(group, use_threads=False)
+        if not len(table):
+            continue
+        rest = [json.loads(fields or "{}") for fields in table["rest"].to_pylist()]
+        documents = _analysed(_tokens(table), table, stamp.depth)
+        lines = [fields["conllu"] for fields in rest if "conllu" in fields]
+        yield replace(
+            documents,
+            words=_words(rest, documents.token_offsets),
+            metadata=_metadata(table, rest, given_names, stamp),
+            identity=stamp.identity,
+            lines=lines if len(lines) == len(rest) else None,
+        )
+
+
+def _count_values(file: Any, group: int) -> int:
+    # On damaged metadata, reading raises an error, but `column` would abort the process.
+    next(file.iter_batches(1, [group], use_threads=False), None)
+    parts = map(file.metadata.row_group(group).column, range(file.metadata.num_columns))
+    return sum(part.num_values for part in parts)
+
+
+def _flat(table: Any, name: str) -> tuple[Any, Ints]:
+    lists = table[name].combine_chunks()
+    return lists.flatten(), offsets_of(arrow.to_numbers(lists.value_lengths()))
+
+
+def _layer(table: Any, name: str) -> Column[str]:
+    values, ids = _strings(table, name)
+    return Column(values.to_pylist(), ids)
+
+
+def _strings(table: Any, name: str) -> tuple[Any, Ints]:
+    items = _flat(table, name)[0].dictionary_encode()
+    return items.dictionary.cast(pa.string()), arrow.to_numbers(items.indices)
+
+
+def _tokens(table: Any) -> Documents:
+    sizes, document_offsets = _flat(table, "sentence_lengths")
+    sentence_offsets = offsets_of(arrow.to_numbers(sizes))
+    tokens = sentence_offsets[document_offsets]
+    layers = [table[name].combine_chunks().value_lengths() for name in ("start", *LAYERS)]
+    if (np.diff(sentence_offsets) < 1).any() or any(
+        (arrow.to_numbers(layer) != np.diff(tokens)).any() for layer in layers
+    ):
+        raise ValueError("its layers differ in length")
+    forms, starts = _layer(table, "form"), arrow.to_numbers(_flat(table, "start")[0])
+    texts, spellings = table["text"].to_pylist(), list(map(normalise, forms.values))
+    documents = Documents(texts, forms, spellings, starts, sentence_offsets, document_offsets)
+    _check_tokens_are_in_text(documents)
+    return documents
+
+
+def _check_tokens_are_in_text(documents: Documents) -> None:
+    """Someone may have edited the texts and left the analyses."""
+    sizes, owner = lengths(documents.texts), owners(documents.token_offsets)
+    initials = np.array([ord(form[0]) for form in documents.forms.values], np.int32)
+    codes, places = code_points("".join(documents.texts)), offsets_of(sizes)[owner]
+    if (
+        (documents.starts < 0).any()
+        or (documents.ends > sizes[owner]).any()
+        or (codes[places + documents.starts] != initials[documents.forms.ids]).any()
+    ):
+        raise ValueError("its tokens are not those of its texts")
+
+
+def _analysed(documents: Documents, table: Any, depth: Depth) -> Documents:
+    if depth is Depth.TOKENS:
+        return documents
+    extras, extra_ids = _strings(table, "extras")
+    numbers = Column(range(len(extras)), extra_ids)
+    layers: dict[str, Column[Any]] = {name: _layer(table, name) for name in FIELDS}
+    analyses, ids = analyses_of({**layers, "extras": numbers})
+    columns = {name: analyses[name] for name in FIELDS}
+    for name, column in parse_attributes(extras, None)[0].items():
+        columns[name] = np.array(column.values, object)[column.ids[analyses["extras"].astype(int)]]
+    documents = replace(documents, analyses=Analyses(columns), analysis_ids=ids)
+    if depth is Depth.ANALYSES:
+        return documents
+    return replace(documents, chunks=chunks_of(_layer(table, "chunk"), documents.sentence_offsets))
+
+
+def _words(rest: list[dict[str, Any]], offsets: Ints) -> dict[int, tuple[Word, ...]]:
+    return {
+        range(offsets[document], offsets[document + 1])[int(place)]: tuple(map(_word, words))
+        for document, fields in enumerate(rest)
+        for place, words in fields.get("words", {}).items()
+        if words
+    }
+
+
+def _word(fields: Mapping[str, str]) -> Word:
+    extras = tuple((name, str(value)) for name, value in fields.items() if name[0].isupper())
+    known = {name: str(fields[name]) for name in FIELDS}
+    return Word(str(fields["form"]), Analysis(**known, extras=extras))
+
+
+def _metadata(
+    table: Any, rest: list[dict[str, Any]], given_names: Mapping[str, str], stamp: Stamp
+) -> Metadata:
+    others = [name for name in table.column_names if name not in OWN_COLUMNS]
+    columns = {given_names.get(name, name): table[name].to_pylist() for name in others}
+    for document, fields in enumerate(rest):
+        for name, value in fields.get("columns", {}).items():
+            if name not in columns:
+                columns[name] = [None] * len(rest)
+            columns[name][document] = value
+    ids = [str(id_ or "") for id_ in table["id"].to_pylist()]
+    labels = [tuple(map(str, row or ())) for row in table["labels"].to_pylist()]
+    return Metadata(
+        ids if any(ids) else None,
+        labels if any(labels) else None,
+        columns,
+        text_columns=stamp.text_columns,
+    )

@@ -1,0 +1,154 @@
+"""Documents into Parquet: a row per document, with a list per layer. See docs/formats.md."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from flekta.arrays.ragged import Array, by_first_use, lengths, offsets_of
+from flekta.arrays.strings import side_by_side
+from flekta.errors import FlektaError
+from flekta.formats import arrow
+from flekta.formats.attributes import attribute_columns
+from flekta.formats.escapes import json_line
+from flekta.formats.parquet.columns import OtherColumns
+from flekta.formats.provenance import Stamp
+from flekta.formats.writer import chunk_names, word_as_json
+from flekta.text.analyses import FIELDS
+from flekta.text.documents import Documents
+
+LAYERS = ("form", *FIELDS, "extras", "chunk")
+OWN_COLUMNS = ("id", "labels", "text", "sentence_lengths", "start", *LAYERS, "rest")
+
+
+@dataclass(frozen=True)
+class Encoded:
+    stamp: Stamp
+    arrays: Mapping[str, Any]
+    columns: Mapping[str, Sequence[Any]]
+    rest: list[dict[str, Any]]  # Per document, what is too rare to have a column.
+
+
+class ParquetWriter:
+    """`encode` may run in several threads at once; `write` takes its results in order."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = _Sink(file)
+        self._opened: tuple[Any, Stamp, OtherColumns] | None = None
+
+    @staticmethod
+    def encode(documents: Documents) -> Encoded:
+        metadata, tokens = documents.metadata, documents.token_offsets
+        labels = metadata.labels or [()] * len(documents)
+        sizes = arrow.from_numbers(np.diff(documents.sentence_offsets))
+        all_labels = arrow.from_texts(list(chain(*labels)))
+        arrays = {
+            "id": arrow.from_texts(metadata.ids or [""] * len(documents)),
+            "labels": arrow.from_lists(offsets_of(lengths(labels)), all_labels),
+            "text": arrow.from_texts(documents.texts),
+            "sentence_lengths": arrow.from_lists(documents.document_offsets, sizes),
+            "start": arrow.from_lists(tokens, arrow.from_numbers(documents.starts)),
+            **{name: arrow.from_lists(tokens, layer) for name, layer in _layers(documents).items()},
+        }
+        return Encoded(Stamp.of(documents), arrays, metadata.columns, _rest(documents))
+
+    def write(self, encoded: Encoded) -> None:
+        others = self._opened[2] if self._opened else OtherColumns(encoded.columns, OWN_COLUMNS)
+        arrays = {**encoded.arrays, **others.arrays(encoded.columns, encoded.rest)}
+        arrays["rest"] = arrow.from_texts(
+            [json_line(rest) if rest else "" for rest in encoded.rest]
+        )
+        fields = [pa.field(n, array.type, n not in OWN_COLUMNS) for n, array in arrays.items()]
+        table = pa.Table.from_arrays(list(arrays.values()), schema=pa.schema(fields))
+        if self._opened is None:
+            self._opened = self._open(table.schema, encoded.stamp, others), encoded.stamp, others
+        writer, stamp, _ = self._opened
+        if encoded.stamp.identity != stamp.identity:
+            raise FlektaError("One Parquet file holds the work of one analyser. Write two files.")
+        writer.write_table(table)
+
+    def _open(self, schema: Any, stamp: Stamp, others: OtherColumns) -> Any:
+        record = json.dumps({**stamp.as_json(), "columns": others.stored_names})
+        return pq.ParquetWriter(
+            self._file,
+            schema.with_metadata({"flekta": record}),
+            # Elsewhere compression would save a tenth of the space for a fifth more time.
+            compression=dict.fromkeys(["rest", "extras.list.element"], "snappy"),
+            column_encoding={"start.list.element": "DELTA_BINARY_PACKED"},
+            use_dictionary=[f"{name}.list.element" for name in ("labels", *LAYERS)],
+            dictionary_pagesize_limit=1 << 30,
+            write_batch_size=1 << 16,
+            write_statistics=False,
+            write_page_checksum=True,
+        )
+
+    def close(self) -> None:
+        if self._opened is None:
+            self.write(self.encode(Documents.from_spans([], [])))
+        assert self._opened is not None
+        self._opened[0].close()
+
+    def __del__(self) -> None:
+        self._file.file = None
+
+
+def _layers(documents: Documents) -> dict[str, Any]:
+    """Dictionaries go by first use, so that the bytes do not depend on what a cache has seen."""
+    analyses, ids = documents.analysed()
+    forms, form_ids = by_first_use(documents.forms.ids, len(documents.forms.values))
+    used, ids = by_first_use(ids, len(analyses))
+    extras, _ = attribute_columns({name: analyses[name] for name in analyses.extras}, len(analyses))
+    names, chunk_ids = chunk_names(documents)
+    fields = {name: arrow.from_objects(analyses[name]) for name in FIELDS}
+    rows = ids.astype(np.intp)  # Or numpy would convert them anew for each layer.
+    return {
+        "form": _dictionary(arrow.from_texts(documents.forms.values), forms, form_ids),
+        **{name: _per_token(values, ids[used], rows) for name, (values, ids) in fields.items()},
+        "extras": _per_token(arrow.from_joined(side_by_side(*extras)), used, rows),
+        "chunk": _dictionary(arrow.from_texts(names), np.arange(len(names)), chunk_ids),
+    }
+
+
+def _per_token(values: Any, per_row: Array, rows: Array) -> Any:
+    # A dictionary with a repeated value would make Parquet spell out every token.
+    distinct = values.dictionary_encode()
+    order, ids = by_first_use(arrow.to_numbers(distinct.indices)[per_row], len(values))
+    return _dictionary(distinct.dictionary, order, ids.take(rows))
+
+
+def _dictionary(values: Any, order: Array, ids: Array) -> Any:
+    values = values.take(arrow.from_numbers(order))
+    indices = arrow.from_numbers(ids.astype(np.int32, copy=False))
+    return pa.DictionaryArray.from_arrays(indices, values.cast(pa.string()), safe=False)
+
+
+def _rest(documents: Documents) -> list[dict[str, Any]]:
+    rest: list[dict[str, Any]] = [{} for _ in documents.texts]
+    for fields, lines in zip(rest, documents.lines or (), strict=False):
+        fields["conllu"] = lines
+    offsets = documents.token_offsets
+    for token, words in documents.words.items():
+        document = np.searchsorted(offsets, token, "right") - 1
+        place = str(token - offsets[document])
+        rest[document].setdefault("words", {})[place] = list(map(word_as_json, words))
+    return rest
+
+
+class _Sink:
+    """An abandoned Arrow writer adds its footer, which would make half a result look whole."""
+
+    closed = False
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file: BinaryIO | None = file
+
+    def write(self, data: bytes) -> None:
+        if self.file is not None:
+            self.file.write(data)

@@ -1,0 +1,1 @@
+"""What any job needs: compiled loops, threads and processes, safe output, and limits."""

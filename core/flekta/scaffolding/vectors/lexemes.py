@@ -1,0 +1,83 @@
+"""Forms gathered under their lemmas: what the table has a row for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from flekta.analysis.analyser import Analyser
+from flekta.categorisation.views.teacher import Teacher
+from flekta.text.batch import batches_of
+from flekta.text.conventions import Orthography
+from flekta.text.documents import Depth
+from flekta.text.spelling import strip_diacritics
+
+_FORMS_TRIED = 4
+
+
+@dataclass(frozen=True)
+class Lexeme:
+    lemma: str
+    forms: Sequence[str]  # The commonest first.
+    share: float  # Of running text.
+
+
+def lexemes_of(analyser: Analyser, shares: Mapping[str, float]) -> list[Lexeme]:
+    """The commonest first."""
+    fold = analyser.language.orthography.fold
+    paradigms: dict[str, list[str]] = {}
+    for documents in analyser.stream(batches_of(list(shares)), Depth.ANALYSES):
+        lemmas = documents.layer("lemma")
+        for form, token in zip(documents.texts, documents.token_offsets.tolist(), strict=False):
+            paradigms.setdefault(fold(lemmas[token]), []).append(form)
+    lexemes = [
+        Lexeme(lemma, forms, sum(shares[form] for form in forms))
+        for lemma, forms in paradigms.items()
+    ]
+    return sorted(lexemes, key=lambda lexeme: -lexeme.share)
+
+
+def spellings_for(
+    teacher: Teacher, lexemes: Sequence[Lexeme], orthography: Orthography
+) -> tuple[list[str], list[str]]:
+    """What the teacher is shown of each lexeme: its commonest form, and one more.
+
+    The teacher misreads many a form, but seldom two alike. The lemma alone will not do: a Turkish
+    verb's is a bare stem, which running text seldom has.
+    """
+    others = [
+        [form for form in (lexeme.lemma, *lexeme.forms[1:_FORMS_TRIED]) if form != lexeme.forms[0]]
+        or [lexeme.lemma]
+        for lexeme in lexemes
+    ]
+    pieces = iter(teacher.count_pieces([form for forms in others for form in forms]))
+    seconds = [min(forms, key=lambda _: next(pieces)) for forms in others]
+    firsts = [lexeme.forms[0] for lexeme in lexemes]
+    return _best_known(teacher, firsts, orthography), _best_known(teacher, seconds, orthography)
+
+
+def rows_of(lexemes: Sequence[Lexeme]) -> dict[str, int]:
+    """The words under which each row is found. Of several claims to a word the first holds."""
+    claims = [(lexeme.lemma, row) for row, lexeme in enumerate(lexemes)]
+    claims += [(lexeme.forms[0], row) for row, lexeme in enumerate(lexemes)]
+    claims += [(strip_diacritics(word), row) for word, row in claims]
+    rows = dict(reversed(claims))
+    # A word that is missing is sought without its diacritics, so most need only that entry.
+    return {
+        word: row
+        for word, row in rows.items()
+        if (bare := strip_diacritics(word)) == word or rows[bare] != row
+    }
+
+
+def _best_known(teacher: Teacher, small: list[str], orthography: Orthography) -> list[str]:
+    """With a capital where the teacher knows the form better so."""
+    capital = [_capitalised(form, orthography) for form in small]
+    better = teacher.count_pieces(capital) < teacher.count_pieces(small)
+    return [b if is_name else a for a, b, is_name in zip(small, capital, better, strict=True)]
+
+
+def _capitalised(form: str, orthography: Orthography) -> str:
+    first = form[0].title()
+    dotted = form[0] == "i" and orthography.fold(first) != "i"  # Where `I` belongs to `ı`.
+    return ("İ" if dotted else first) + form[1:]

@@ -1,0 +1,1 @@
+"""Deciding which derived words are lemmas."""

@@ -1,0 +1,1 @@
+"""Compiling roots and endings into one automaton."""
