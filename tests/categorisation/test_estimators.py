@@ -117,8 +117,8 @@ def test_several_labels(mixed, tmp_path, options):
 
 def test_a_matrix_of_labels_comes_back_as_one(mixed):
     texts, labels = mixed
-    marks = np.array([[name in row for name in ("sport", "kultura")] for row in labels], int)
-    assert (plain().fit(texts, marks).predict(texts) == marks).mean() > 0.95
+    indicators = np.array([[name in row for name in ("sport", "kultura")] for row in labels], int)
+    assert (plain().fit(texts, indicators).predict(texts) == indicators).mean() > 0.95
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.categorisation.learners.discriminants import Moments, by_distance
 from flekta.categorisation.learners.registry import LEARNERS, learn
 from flekta.categorisation.learners.svm import fit_svm
@@ -24,11 +24,13 @@ TRAIN, TEST = np.arange(180), np.arange(180, 240)
 
 
 def scores_of(learner, matrix, targets=TARGETS):
-    return learn(learner, Rows.of(matrix[TRAIN]), targets.take(TRAIN)).scores(Rows.of(matrix[TEST]))
+    return learn(learner, CsrMatrix.of(matrix[TRAIN]), targets.take(TRAIN)).scores(
+        CsrMatrix.of(matrix[TEST])
+    )
 
 
 def test_the_svm_finds_the_weights_of_linear_svc():
-    weights, biases = fit_svm(Rows.of(UNIT), TARGETS, TRAIN, tolerance=1e-5)
+    weights, biases = fit_svm(CsrMatrix.of(UNIT), TARGETS, TRAIN, tolerance=1e-5)
     theirs = LinearSVC(class_weight="balanced", tol=1e-7).fit(UNIT[TRAIN], IDS[TRAIN])
     assert np.allclose(weights.T, theirs.coef_, atol=2e-3)
     assert np.allclose(biases, theirs.intercept_, atol=2e-3)
@@ -37,7 +39,7 @@ def test_the_svm_finds_the_weights_of_linear_svc():
 
 def test_the_svm_learns_many_labels_in_blocks():
     targets = Targets.of([(f"{n % 70:02}",) for n in range(140)])
-    rows = Rows.of(np.tile(np.eye(70), (2, 1)))
+    rows = CsrMatrix.of(np.tile(np.eye(70), (2, 1)))
     assert (learn("svm", rows, targets).scores(rows).argmax(axis=1) == targets.ids).all()
 
 
@@ -69,13 +71,16 @@ def test_votes_are_those_of_scikit_learn(learner, voters):
 
 def test_a_document_without_terms_is_near_only_to_its_like():
     matrix, targets = np.array([[1, 0, 0], [0, 0, 0], [0, 1, 0]]), Targets.of(["a", "b", "c"])
-    asked = Rows.of(np.array([[1, 0, 9], [0, 0, 0]]))
-    assert learn("1nn", Rows.of(matrix), targets).scores(asked).argmax(axis=1).tolist() == [0, 1]
+    asked = CsrMatrix.of(np.array([[1, 0, 9], [0, 0, 0]]))
+    assert learn("1nn", CsrMatrix.of(matrix), targets).scores(asked).argmax(axis=1).tolist() == [
+        0,
+        1,
+    ]
 
 
 def test_the_tree_is_walked_as_scikit_learn_walks_it():
     theirs = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
-    theirs.fit(Rows.of(UNIT[TRAIN]).to_scipy(), IDS[TRAIN])
+    theirs.fit(CsrMatrix.of(UNIT[TRAIN]).to_scipy(), IDS[TRAIN])
     assert (scores_of("tree", UNIT).argmax(axis=1) == theirs.predict(UNIT[TEST])).all()
 
 
@@ -87,13 +92,13 @@ def test_a_label_that_a_fold_lacks_is_never_given(learner):
 
 def test_regression_gives_each_label_its_own_weights_when_allowed():
     scores = _random.normal(size=(1, 4000, 3))
-    marks = _random.random((4000, 3)) < probabilities_of(scores[0] * [2, 1, 0], True)
-    weights, _ = regress(scores, marks, True, Prior(1.0, by_label=1.0))
+    indicators = _random.random((4000, 3)) < probabilities_of(scores[0] * [2, 1, 0], True)
+    weights, _ = regress(scores, indicators, True, Prior(1.0, by_label=1.0))
     assert np.allclose(weights, [[2, 1, 0]], atol=0.2)
 
 
 def test_discriminant_analysis_is_that_of_scikit_learn():
-    moments = Moments.of(Rows.of(UNIT), np.arange(40), TRAIN, TARGETS.marks)
+    moments = Moments.of(CsrMatrix.of(UNIT), np.arange(40), TRAIN, TARGETS.indicators)
     weights, _ = by_distance(moments, 0.0)
     theirs = LinearDiscriminantAnalysis("lsqr").fit(UNIT[TRAIN].astype(float), IDS[TRAIN])
     assert np.allclose(weights.T, theirs.coef_, atol=1e-3)
@@ -107,7 +112,7 @@ def test_regression_recovers_a_known_weight_and_biases():
     assert np.allclose(weights.T, [2, 0], atol=0.15) and np.allclose(
         biases, [0.5, 0, -0.5], atol=0.1
     )
-    marks = _random.random(logits.shape) < probabilities_of(logits - 1, True)
-    weights, biases = regress(scores, marks, True, Prior(1.0))
+    indicators = _random.random(logits.shape) < probabilities_of(logits - 1, True)
+    weights, biases = regress(scores, indicators, True, Prior(1.0))
     assert np.allclose(weights.T, [2, 0], atol=0.15)
     assert np.allclose(biases, [-0.5, -1, -1.5], atol=0.15)

@@ -51,15 +51,15 @@ def test_bad_input_writes_nothing(tmp_path, name, labels, message):
 
 
 @pytest.mark.outside
-@pytest.mark.parametrize("several", [False, True])
-def test_weka_reads_any_name_and_label(tmp_path, several):
-    labels = [[label, "x"] if several else label for label in AWKWARD]
+@pytest.mark.parametrize("multilabel", [False, True])
+def test_weka_reads_any_name_and_label(tmp_path, multilabel):
+    labels = [[label, "x"] if multilabel else label for label in AWKWARD]
     flekta.write_matrix(tmp_path / "m.arff", np.diag(np.arange(8) / 4), labels, AWKWARD)
     dense = weka("weka.filters.unsupervised.instance.SparseToNonSparse", "-i", tmp_path / "m.arff")
     header, data = dense.split("@data")
-    assert header.count("@attribute") == (16 if several else 9)
+    assert header.count("@attribute") == (16 if multilabel else 9)
     assert r"'žluť\nýı'" in header
-    expected = "0,0,1,0,0,0,1,0" if several else r"'a \"b\"'"
+    expected = "0,0,1,0,0,0,1,0" if multilabel else r"'a \"b\"'"
     assert data.strip().splitlines()[1].startswith("0,0.25,0,0,0,0,0,0,")
     assert data.strip().splitlines()[1].endswith(expected)
 

@@ -18,11 +18,11 @@ PAIRS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, ma
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_measures_of_one_label_are_those_of_scikit_learn(pairs):
     true, given = np.array(pairs).T
-    marks = np.eye(5, dtype=bool)[true], np.eye(5, dtype=bool)[given]
-    measures = Measures.of(*marks)
+    indicators = np.eye(5, dtype=bool)[true], np.eye(5, dtype=bool)[given]
+    measures = Measures.of(*indicators)
     assert measures.accuracy == pytest.approx(metrics.accuracy_score(true, given))
     assert measures.macro_f1 == pytest.approx(metrics.f1_score(true, given, average="macro"))
-    assert (confusion(*marks) == metrics.confusion_matrix(true, given, labels=range(5))).all()
+    assert (confusion(*indicators) == metrics.confusion_matrix(true, given, labels=range(5))).all()
 
 
 @given(arrays(bool, (12, 3)).filter(np.any), arrays(bool, (12, 3)))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import flekta
 from flekta.categorisation.views.meaning import meaning_view
 from flekta.categorisation.views.word_vectors import NO_ROW, Axes, Finder, WordVectors
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 
 # Stored models check these. A rebuilt table must keep them.
@@ -21,7 +21,7 @@ load = cache(flekta.load)
 
 def passage(lang, *texts, backend=None):
     analyser = load(lang, backend)
-    return Passage(analyser.analyze(texts), analyser.language.orthography.fold)
+    return PreparedBatch(analyser.analyze(texts), analyser.language.orthography.fold)
 
 
 def vectors(lang, *texts):

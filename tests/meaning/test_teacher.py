@@ -7,7 +7,7 @@ import flekta
 from flekta.categorisation.views.embedding import embedding_view
 from flekta.categorisation.views.teacher import DEFAULT_TEACHER
 from flekta.categorisation.views.word_vectors import WordVectors
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 from flekta.scaffolding.vectors import build_table
 from flekta.text.batch import batches_of
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.outside
 
 def embedded(*texts, model=None):
     analyser = flekta.load("tr")
-    passage = Passage(analyser.analyze(texts), analyser.language.orthography.fold)
+    passage = PreparedBatch(analyser.analyze(texts), analyser.language.orthography.fold)
     return embedding_view(analyser.language, model).vectors(passage)
 
 

@@ -12,7 +12,7 @@ import torch
 
 from flekta.adapters.tagger import Span, Tagged
 from flekta.errors import FlektaError
-from flekta.runtime.parallel import ALLOWANCE, Allowance, worker_count
+from flekta.runtime.parallel import JOB_BUDGET, JobBudget, worker_count
 
 _TOO_LONG = "<UNK>"  # What Stanza puts in the place of an over-long token.
 
@@ -49,7 +49,7 @@ class Stanza:
 
     def _process(self, documents: list[Any], processors: str | None = None) -> Any:
         before = torch.get_num_threads()
-        torch.set_num_threads(worker_count((ALLOWANCE.get() or Allowance()).jobs))
+        torch.set_num_threads(worker_count((JOB_BUDGET.get() or JobBudget()).jobs))
         try:
             return self._pipeline.bulk_process(documents, processors)
         finally:

@@ -11,7 +11,7 @@ import numpy as np
 from flekta.analysis.declarations import HOOKS
 from flekta.analysis.discovery import checked_manager
 from flekta.analysis.revision import revise
-from flekta.arrays.cache import Memo, Runs
+from flekta.arrays.cache import FormCache, Runs
 from flekta.arrays.ragged import Column, Ints, compact, objects
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis, Candidates
@@ -31,7 +31,7 @@ class Chain:
             ]
             for hook in HOOKS
         }
-        self._candidates = Memo(self._morph_analyse)
+        self._candidates = FormCache(self._morph_analyse)
 
     def first_answer(self, hook: str, **arguments: object) -> Any:
         answers = (call(**arguments) for _, call in self._callers[hook])

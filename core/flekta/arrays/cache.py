@@ -23,7 +23,7 @@ class Runs(NamedTuple):
     columns: Mapping[str, Array]
 
 
-class Ledger:
+class RaggedBuffer:
     """Runs that can be added to in time that does not depend on how many there are."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class Ledger:
         return Runs(self._offsets[: self.size + 1], dict(self._columns))
 
 
-class Memo:
+class FormCache:
     """Calls `compute` only with keys that it has not seen lately. Safe to share among threads."""
 
     def __init__(self, compute: Callable[[list[str]], Runs], capacity: int = _CAPACITY) -> None:
@@ -69,7 +69,7 @@ class Memo:
 
     def _forget(self) -> None:
         self._numbers: dict[str, int] = {}
-        self._ledger = Ledger()
+        self._ledger = RaggedBuffer()
         self._load = 0
 
     def _remember(self, keys: list[str]) -> list[int]:

@@ -13,7 +13,7 @@ from flekta.runtime.kernels import kernel
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class CsrMatrix:
     """Row `i` has the values `data[indptr[i]:indptr[i + 1]]`, in the columns `indices[...]`."""
 
     indptr: Ints
@@ -22,25 +22,25 @@ class Rows:
     width: int
 
     @staticmethod
-    def of(matrix: Any) -> Rows:
+    def of(matrix: Any) -> CsrMatrix:
         """From anything that scipy takes for a matrix."""
         from scipy.sparse import csr_matrix
 
         sparse = csr_matrix(matrix, dtype=np.float32)
         indptr, indices = sparse.indptr.astype(np.int32), sparse.indices.astype(np.int32)
-        return Rows(indptr, indices, sparse.data, sparse.shape[1])
+        return CsrMatrix(indptr, indices, sparse.data, sparse.shape[1])
 
     @staticmethod
-    def full(vectors: Array) -> Rows:
+    def full(vectors: Array) -> CsrMatrix:
         """Store every value of each row that is not all zeros."""
         filled = vectors.any(axis=1)
         width = vectors.shape[1]
         data = vectors[filled].astype(np.float32, copy=False).ravel()
         indices = np.arange(len(data), dtype=np.int32) % width
-        return Rows(offsets_of(filled * width), indices, data, width)
+        return CsrMatrix(offsets_of(filled * width), indices, data, width)
 
     @staticmethod
-    def beside(blocks: Sequence[Rows]) -> Rows:
+    def beside(blocks: Sequence[CsrMatrix]) -> CsrMatrix:
         """The same documents, with the columns of one block after those of another."""
         if len(blocks) == 1:
             return blocks[0]
@@ -51,7 +51,7 @@ class Rows:
             place = _place.sized(4 * len(block.data))
             place(block.indptr, block.indices, block.data, width, cursors, indices, data)
             width += block.width
-        return Rows(indptr, indices, data, width)
+        return CsrMatrix(indptr, indices, data, width)
 
     def __len__(self) -> int:
         return len(self.indptr) - 1
@@ -60,9 +60,9 @@ class Rows:
     def sizes(self) -> Ints:
         return self.indptr[1:] - self.indptr[:-1]
 
-    def take(self, rows: Array) -> Rows:
+    def take(self, rows: Array) -> CsrMatrix:
         indptr, entries = select_runs(self.indptr, rows)
-        return Rows(indptr, self.indices[entries], self.data[entries], self.width)
+        return CsrMatrix(indptr, self.indices[entries], self.data[entries], self.width)
 
     def squares(self) -> Array:
         """Each row's squared length."""
@@ -70,10 +70,10 @@ class Rows:
         _square.sized(len(self.data))(self.indptr, self.data, squares)
         return squares
 
-    def column_sums(self, marks: Array, *, presence: bool = False) -> Array:
-        """Per column and per column of `marks`: the sum, or the count, over the marked rows."""
-        sums = np.zeros((self.width, marks.shape[1]))
-        rows, groups = np.divmod(np.flatnonzero(marks), marks.shape[1])
+    def column_sums(self, indicators: Array, *, presence: bool = False) -> Array:
+        """Per column and per column of `indicators`: the sum or count over its rows."""
+        sums = np.zeros((self.width, indicators.shape[1]))
+        rows, groups = np.divmod(np.flatnonzero(indicators), indicators.shape[1])
         add = _add_up.sized(4 * len(self.data))
         add(self.indptr, self.indices, self.data, rows, groups, presence, sums)
         return sums

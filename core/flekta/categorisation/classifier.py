@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.calibration import Calibration, calibrate
 from flekta.categorisation.features.counts import Counts
@@ -34,13 +34,15 @@ class Classifier:
     def predict(self, counts: Sequence[Counts]) -> Predictions:
         """`counts` may hold more views than are used."""
         by_view = {counted.view: counted for counted in counts}
-        scores, informed = score(self.space, self.predictor, [by_view[v] for v in self.views])
-        return self.calibration.apply(self.labels, scores, informed)
+        scores, has_known_terms = score(
+            self.space, self.predictor, [by_view[v] for v in self.views]
+        )
+        return self.calibration.apply(self.labels, scores, has_known_terms)
 
 
 def score(space: Space, predictor: Predictor, counts: Sequence[Counts]) -> tuple[Array, Flags]:
     blocks = space.blocks(counts)
-    return predictor.scores(Rows.beside(blocks)), space.informed(counts, blocks)
+    return predictor.scores(CsrMatrix.beside(blocks)), space.has_known_terms(counts, blocks)
 
 
 def held_out(folds: Sequence[Fold]) -> Array:
@@ -48,10 +50,10 @@ def held_out(folds: Sequence[Fold]) -> Array:
 
 
 def judged(
-    space: Space, predictor: Predictor, held: Targets, scores: Array, informed: Flags
+    space: Space, predictor: Predictor, held: Targets, scores: Array, has_known_terms: Flags
 ) -> Classifier:
     """Complete a classifier by the scores that documents got while they were held out."""
-    calibration = calibrate(scores, held, informed)
-    predictions = calibration.apply(held.labels, scores, informed)
-    expected = Expectation.of(predictions, held.marks) if len(held) else None
+    calibration = calibrate(scores, held, has_known_terms)
+    predictions = calibration.apply(held.labels, scores, has_known_terms)
+    expected = Expectation.of(predictions, held.indicators) if len(held) else None
     return Classifier(held.labels, space, predictor, calibration, expected)

@@ -103,7 +103,9 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
     def score(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> float:
         """The share of texts that get exactly their labels."""
         pairs = zip(self._predicted(X, "chosen"), Labelling.of(y)[1], strict=True)
-        right = [set(map(str, self.classes_[marks])) == set(labels) for marks, labels in pairs]
+        right = [
+            set(map(str, self.classes_[indicators])) == set(labels) for indicators, labels in pairs
+        ]
         return float(np.average(right, weights=sample_weight))
 
     def save(self, path: str | os.PathLike[str]) -> None:

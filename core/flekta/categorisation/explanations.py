@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, owners, select_runs
 from flekta.categorisation.features.counts import Counts, count, count_terms
 from flekta.categorisation.features.keys import Index
@@ -17,7 +17,7 @@ from flekta.categorisation.model import Model
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.terms import Terms
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.text.batch import Batch
 
 MOST_REASONS = 5
@@ -45,7 +45,7 @@ def explain(model: Model, batch: Batch) -> tuple[Predictions, list[list[Reason]]
     predictions = model.classifier.predict(counts)
     reasons: list[list[Reason]] = [[] for _ in batch.texts]
     ranked = np.where(predictions.chosen, -predictions.probabilities, 1).argsort(kind="stable")
-    sizes = predictions.chosen.sum(axis=1) * predictions.informed
+    sizes = predictions.chosen.sum(axis=1) * predictions.has_known_terms
     for place in range(sizes.max(initial=0)):
         labels = ranked[:, place]
         shares, ends = _token_shares(model, passage, found, counts, labels)
@@ -56,7 +56,11 @@ def explain(model: Model, batch: Batch) -> tuple[Predictions, list[list[Reason]]
 
 
 def _token_shares(
-    model: Model, passage: Passage, found: list[Terms | None], counts: list[Counts], labels: Array
+    model: Model,
+    passage: PreparedBatch,
+    found: list[Terms | None],
+    counts: list[Counts],
+    labels: Array,
 ) -> tuple[Array, Array]:
     """Per token: its part in its document's label, and where its text ends.
 
@@ -86,15 +90,17 @@ def _token_shares(
     return np.bincount(heads, shares, len(shares)), ends
 
 
-def _contributions(model: Model, blocks: list[Rows], labels: Array) -> Iterator[tuple[Rows, Array]]:
-    rows = Rows.beside(blocks)
+def _contributions(
+    model: Model, blocks: list[CsrMatrix], labels: Array
+) -> Iterator[tuple[CsrMatrix, Array]]:
+    rows = CsrMatrix.beside(blocks)
     contributions = model.classifier.predictor.contributions(rows, labels)
     for block, (first, last) in zip(blocks, pairwise(model.classifier.space.offsets), strict=True):
         yield block, contributions[(rows.indices >= first) & (rows.indices < last)]
 
 
 def _occurrence_shares(
-    passage: Passage,
+    passage: PreparedBatch,
     terms: Terms,
     counts: Counts,
     vocabulary: Vocabulary,
@@ -115,7 +121,7 @@ def _occurrence_shares(
 
 
 def _reasons(
-    passage: Passage, document: int, label: str, shares: Array, ends: Array
+    passage: PreparedBatch, document: int, label: str, shares: Array, ends: Array
 ) -> list[Reason]:
     first, last = passage.offsets[document : document + 2]
     text, starts = passage.documents.texts[document], passage.documents.starts

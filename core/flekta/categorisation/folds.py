@@ -28,7 +28,7 @@ def make_folds(targets: Targets, groups: Array) -> list[Fold]:
 
     A label's only group is never held out, so a tiny corpus may give no fold at all.
     """
-    documents, labels = np.nonzero(targets.marks)
+    documents, labels = np.nonzero(targets.indicators)
     count = int(groups.max()) + 1
     labels, members = np.divmod(np.unique(labels * count + groups[documents]), count)
     spread = np.bincount(labels, minlength=len(targets.labels))
@@ -47,10 +47,10 @@ def make_folds(targets: Targets, groups: Array) -> list[Fold]:
     return folds
 
 
-def twins(counts: Sequence[Counts]) -> Array:
+def duplicate_groups(counts: Sequence[Counts]) -> Array:
     """A group per document, shared by those that have the same terms."""
     first = counts[0]
-    marks = first.rows.data.view(np.int32).astype(np.int64) if first.dense else None
-    marks = first.keys[first.rows.indices] if marks is None else marks
-    sums = np.concatenate([[0], marks.cumsum()])[first.rows.indptr]
+    indicators = first.rows.data.view(np.int32).astype(np.int64) if first.dense else None
+    indicators = first.keys[first.rows.indices] if indicators is None else indicators
+    sums = np.concatenate([[0], indicators.cumsum()])[first.rows.indptr]
     return np.unique(np.diff(sums), return_inverse=True)[1]

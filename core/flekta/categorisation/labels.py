@@ -44,7 +44,7 @@ class Labelling:
     def of_model(model: Model) -> Labelling:
         kind, _, shape = model.label_form.partition(" ")
         classes = np.array(sorted(map(_TYPES.get(kind, str), model.labels)))
-        return Labelling(classes, shape or ("lists" if model.several else "single"))
+        return Labelling(classes, shape or ("lists" if model.multilabel else "single"))
 
     @property
     def form(self) -> str:
@@ -63,7 +63,7 @@ class Labelling:
             return np.asarray(self.classes[chosen.argmax(axis=1)])
         if self.shape == "indicators":
             return chosen.astype(np.int64)
-        return objects([self.classes[marks].tolist() for marks in chosen])
+        return objects([self.classes[indicators].tolist() for indicators in chosen])
 
 
 def _of_indicators(table: Array) -> tuple[Labelling, list[tuple[str, ...]]]:

@@ -34,8 +34,8 @@ class Model:
         return self.classifier.labels
 
     @property
-    def several(self) -> bool:
-        return self.classifier.calibration.several
+    def multilabel(self) -> bool:
+        return self.classifier.calibration.multilabel
 
     @property
     def expected(self) -> Expectation | None:

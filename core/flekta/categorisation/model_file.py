@@ -77,7 +77,7 @@ def _archive_of(model: Model) -> Archive:
         "sizes": model.sizes,
         "views": list(map(_describe, model.extractor.views, vocabularies)),
         "predictor": {"kind": kinds[0], **{n: p for n, p in parts.items() if n not in arrays}},
-        "calibration": asdict(classifier.calibration),
+        "calibration": _calibration_entry(classifier.calibration),
         "expected": classifier.expected and asdict(classifier.expected),
         "blend": classifier.blend,
         "strongest": model.strongest,
@@ -153,6 +153,17 @@ def _vocabulary_of(entry: Mapping[str, Any], keys: Array, factors: Array) -> Voc
     numbers = (_number(entry[name]) for name in ("length", "unknown", "least_known"))
     dense = entry["fingerprint"] is not None
     return Vocabulary(entry["name"], entry["weights"], Index(keys), factors, dense, *numbers)
+
+
+def _calibration_entry(calibration: Calibration) -> dict[str, Any]:
+    return {
+        "several": calibration.multilabel,
+        "scale": calibration.scale,
+        "rivalry": calibration.rivalry,
+        "biases": calibration.biases,
+        "threshold": calibration.threshold,
+        "at_least_one": calibration.at_least_one,
+    }
 
 
 def _calibration_of(entry: Mapping[str, Any], labels: int) -> Calibration:

@@ -17,8 +17,8 @@ class Predictions:
     labels: tuple[str, ...]  # The model's.
     probabilities: Array  # Document × label. With one label per document, each row sums to 1.
     chosen: Flags  # Document × label.
-    informed: Flags  # Per document: false if it is empty, or none of its words is known.
-    several: bool = False
+    has_known_terms: Flags  # Per document: false if it is empty, or none of its words is known.
+    multilabel: bool = False
 
     def __len__(self) -> int:
         return len(self.chosen)
@@ -34,7 +34,9 @@ class Predictions:
 
     def kept(self, threshold: float) -> Flags:
         """The chosen labels that are at least so likely. Above 0, that takes known words."""
-        enough = (self.probabilities >= threshold) & (self.informed[:, None] | (threshold <= 0))
+        enough = (self.probabilities >= threshold) & (
+            self.has_known_terms[:, None] | (threshold <= 0)
+        )
         return np.asarray(self.chosen & enough)
 
 
@@ -44,12 +46,12 @@ class Coverage(NamedTuple):
     accuracy: float | None  # Of the labels given, those that are right.
 
 
-def coverage(predictions: Predictions, marks: Flags) -> list[Coverage]:
+def coverage(predictions: Predictions, indicators: Flags) -> list[Coverage]:
     """What `--min-confidence` would do at several thresholds, given the true marks."""
     table = []
     for threshold in THRESHOLDS:
         kept = predictions.kept(threshold)
-        accuracy = float((kept & marks).sum() / kept.sum()) if kept.any() else None
+        accuracy = float((kept & indicators).sum() / kept.sum()) if kept.any() else None
         table.append(Coverage(threshold, float(kept.any(axis=1).mean()), accuracy))
     return table
 
@@ -64,13 +66,13 @@ class Expectation:
     coverage: tuple[Coverage, ...]
 
     @staticmethod
-    def of(predictions: Predictions, marks: Flags) -> Expectation:
-        hits = 2 * (predictions.chosen & marks).sum(axis=0)
-        totals = predictions.chosen.sum(axis=0) + marks.sum(axis=0)
-        seen = marks.any(axis=0)  # A label that could not be held out has no F1.
+    def of(predictions: Predictions, indicators: Flags) -> Expectation:
+        hits = 2 * (predictions.chosen & indicators).sum(axis=0)
+        totals = predictions.chosen.sum(axis=0) + indicators.sum(axis=0)
+        seen = indicators.any(axis=0)  # A label that could not be held out has no F1.
         return Expectation(
-            len(marks),
+            len(indicators),
             float(hits.sum() / max(totals.sum(), 1)),
             float((hits[seen] / totals[seen]).sum() / max(seen.sum(), 1)),
-            tuple(coverage(predictions, marks)),
+            tuple(coverage(predictions, indicators)),
         )

@@ -22,20 +22,24 @@ class Prior:
     by_label: float | None = None  # Lets each label's weights depart from the shared ones.
 
 
-def probabilities_of(logits: Array, several: bool) -> Array:
-    if several:
+def probabilities_of(logits: Array, multilabel: bool) -> Array:
+    if multilabel:
         return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
-def spreads_of(scores: Array, several: bool) -> Array:
+def spreads_of(scores: Array, multilabel: bool) -> Array:
     """Per source: the standard deviation of that part of its scores which can decide anything."""
-    return np.asarray(_centred(scores, several).std(axis=(1, 2)))
+    return np.asarray(_centred(scores, multilabel).std(axis=(1, 2)))
 
 
 def regress(
-    scores: Array, marks: Flags, several: bool, prior: Prior, importance: Array | None = None
+    scores: Array,
+    indicators: Flags,
+    multilabel: bool,
+    prior: Prior,
+    importance: Array | None = None,
 ) -> tuple[Array, Array]:
     """Weights (source × label) for `scores` (source × document × label), and a bias per label.
 
@@ -43,22 +47,22 @@ def regress(
     weights that differ by label are meant for scores whose mean over the labels is 0.
     """
     sources, documents, labels = scores.shape
-    spreads = np.maximum(spreads_of(scores, several), 1e-12)
+    spreads = np.maximum(spreads_of(scores, multilabel), 1e-12)
     ones = np.ones((1, documents, labels))
     # The last source, of ones, carries the biases.
-    inputs = np.concatenate([_centred(scores, several) / spreads[:, None, None], ones])
+    inputs = np.concatenate([_centred(scores, multilabel) / spreads[:, None, None], ones])
     own = [prior.biases] if prior.by_label is None else [prior.by_label] * sources + [prior.biases]
     penalties = np.concatenate([[prior.weights] * sources, [_LOOSE], np.repeat(own, labels)])
     start = np.zeros(len(penalties))
     start[:sources] = prior.guess
     # As in Platt's scaling, the marks are softened: a few right answers do not prove certainty.
-    doubt = 1 / (marks.sum() + 2)
-    wanted = marks * (1 - doubt) + doubt / labels
+    doubt = 1 / (indicators.sum() + 2)
+    wanted = indicators * (1 - doubt) + doubt / labels
     importance = np.ones(documents) if importance is None else importance
-    problem = _Problem(inputs, len(own), wanted, several, importance[:, None])
+    problem = _Problem(inputs, len(own), wanted, multilabel, importance[:, None])
     table = problem.table(_minimise(problem, penalties, start))
     weights, biases = table[:-1] / spreads[:, None], table[-1]
-    if several:
+    if multilabel:
         biases = biases - scores.mean(axis=(1, 2)) @ weights
     # The last digits depend on how many threads the linear algebra had.
     return np.vectorize(lambda value: float(f"{value:.4g}"))(weights), biases.round(4)
@@ -71,7 +75,7 @@ class _Problem:
     inputs: Array
     own: int
     wanted: Array
-    several: bool
+    multilabel: bool
     importance: Array
 
     def table(self, point: Array) -> Array:
@@ -83,10 +87,10 @@ class _Problem:
 
     def loss(self, point: Array) -> tuple[float, Array]:
         guess = probabilities_of(
-            np.einsum("il,idl->dl", self.table(point), self.inputs), self.several
+            np.einsum("il,idl->dl", self.table(point), self.inputs), self.multilabel
         )
         losses = self.wanted * np.log(guess + 1e-300)
-        if self.several:
+        if self.multilabel:
             losses += (1 - self.wanted) * np.log(1 - guess + 1e-300)
         return float(-(self.importance * losses).sum()), guess
 
@@ -96,13 +100,13 @@ class _Problem:
 
     def curvature(self, guess: Array) -> Array:
         own, labels = self.own, guess.shape[1]
-        weighted = self.inputs * (self.importance * guess * ((1 - guess) if self.several else 1))
+        weighted = self.inputs * (self.importance * guess * ((1 - guess) if self.multilabel else 1))
         pairs = weighted.transpose(2, 0, 1).copy() @ self.inputs.transpose(2, 1, 0).copy()
         across = pairs[:, :, -own:].transpose(1, 2, 0).reshape(-1, own * labels)
         within = np.einsum("lij,lm->iljm", pairs[:, -own:, -own:], np.eye(labels))
         within = within.reshape(own * labels, -1)
         curvature = np.block([[pairs.sum(axis=0), across], [across.T, within]])
-        if not self.several:
+        if not self.multilabel:
             parts = self.inputs * (guess * np.sqrt(self.importance))
             means = np.concatenate([parts.sum(axis=2).T, *parts[-own:]], axis=1)
             curvature -= means.T @ means
@@ -127,5 +131,5 @@ def _minimise(problem: _Problem, penalties: Array, start: Array) -> Array:
     return point
 
 
-def _centred(scores: Array, several: bool) -> Array:
-    return np.asarray(scores - scores.mean(axis=(1, 2) if several else 2, keepdims=True))
+def _centred(scores: Array, multilabel: bool) -> Array:
+    return np.asarray(scores - scores.mean(axis=(1, 2) if multilabel else 2, keepdims=True))

@@ -20,8 +20,8 @@ _JUDGED_FROM = 50
 @dataclass(frozen=True, eq=False)
 class Targets:
     labels: tuple[str, ...]  # Sorted.
-    marks: Flags  # Document × label.
-    several: bool  # Whether a document may have more than one label.
+    indicators: Flags  # Document × label.
+    multilabel: bool  # Whether a document may have more than one label.
 
     @staticmethod
     def of(documents: Sequence[Sequence[str]]) -> Targets:
@@ -29,32 +29,32 @@ class Targets:
         sizes = Counter(chain.from_iterable(documents))
         _check(sizes, documents)
         labels = tuple(sorted(sizes))
-        marks = marks_of(documents, labels)
-        return Targets(labels, marks, bool((marks.sum(axis=1) != 1).any()))
+        indicators = indicators_of(documents, labels)
+        return Targets(labels, indicators, bool((indicators.sum(axis=1) != 1).any()))
 
     def __len__(self) -> int:
-        return len(self.marks)
+        return len(self.indicators)
 
     @property
     def ids(self) -> Array:
         """Each document's label, or the first of its labels."""
-        return np.asarray(self.marks.argmax(axis=1))
+        return np.asarray(self.indicators.argmax(axis=1))
 
     @property
     def sizes(self) -> Array:
         """How many documents each label has."""
-        return np.asarray(self.marks.sum(axis=0))
+        return np.asarray(self.indicators.sum(axis=0))
 
     def take(self, rows: Array) -> Targets:
-        return Targets(self.labels, self.marks[rows], self.several)
+        return Targets(self.labels, self.indicators[rows], self.multilabel)
 
 
-def marks_of(documents: Sequence[Sequence[str]], labels: Sequence[str]) -> Flags:
+def indicators_of(documents: Sequence[Sequence[str]], labels: Sequence[str]) -> Flags:
     numbers = {label: number for number, label in enumerate(labels)}
-    marks = np.zeros((len(documents), len(numbers)), np.bool_)
+    indicators = np.zeros((len(documents), len(numbers)), np.bool_)
     rows = np.arange(len(documents)).repeat(lengths(documents))
-    marks[rows, [numbers[label] for label in chain.from_iterable(documents)]] = True
-    return marks
+    indicators[rows, [numbers[label] for label in chain.from_iterable(documents)]] = True
+    return indicators
 
 
 def _check(sizes: Counter[str], documents: Sequence[Sequence[str]]) -> None:

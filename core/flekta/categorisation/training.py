@@ -18,7 +18,7 @@ from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.extractor import Extractor, count_corpus
 from flekta.categorisation.features.selection import rank
 from flekta.categorisation.features.space import Space, fit_space
-from flekta.categorisation.folds import FOLDS, Fold, make_folds, twins
+from flekta.categorisation.folds import FOLDS, Fold, duplicate_groups, make_folds
 from flekta.categorisation.highlights import highlights, with_diacritics
 from flekta.categorisation.learners.registry import Predictor, learn
 from flekta.categorisation.model import Model
@@ -75,8 +75,8 @@ def fit(
     """`groups` numbers the documents that must be held out together. By default, duplicates."""
     if not isinstance(settings.learner, str):
         space, predictor = _learn(counts, targets, settings)
-        return Classifier(targets.labels, space, predictor, Calibration(targets.several))
-    folds = make_folds(targets, twins(counts) if groups is None else groups)
+        return Classifier(targets.labels, space, predictor, Calibration(targets.multilabel))
+    folds = make_folds(targets, duplicate_groups(counts) if groups is None else groups)
     if settings.blends:
         return blend(counts, targets, folds, jobs)
 
@@ -87,14 +87,14 @@ def fit(
 
     learnt = ordered_map(learn_without, [*folds, None], jobs)
     scores: list[Array] = [np.zeros((0, len(targets.labels)))]
-    informed: list[Flags] = [np.zeros(0, np.bool_)]
+    has_known_terms: list[Flags] = [np.zeros(0, np.bool_)]
     for fold in folds:
         fold_scores, fold_informed = score(*next(learnt), [c.take(fold.held) for c in counts])
         scores.append(fold_scores)
-        informed.append(fold_informed)
+        has_known_terms.append(fold_informed)
     ((space, predictor),) = learnt
     held = targets.take(held_out(folds))
-    return judged(space, predictor, held, np.concatenate(scores), np.concatenate(informed))
+    return judged(space, predictor, held, np.concatenate(scores), np.concatenate(has_known_terms))
 
 
 def space_for(counts: Sequence[Counts], targets: Targets | None, settings: Settings) -> Space:
@@ -138,7 +138,9 @@ def _name_rare_labels(targets: Targets, groups: Array | None) -> None:
     sizes, unit = targets.sizes, f"{FOLDS} documents"
     rare = sizes < FOLDS
     if groups is not None:
-        sizes = np.array([len(np.unique(groups[marks])) for marks in targets.marks.T])
+        sizes = np.array(
+            [len(np.unique(groups[indicators])) for indicators in targets.indicators.T]
+        )
         rare, unit = sizes < 2, "2 groups"
     if rare.any():
         named = [f"{targets.labels[label]} ({sizes[label]})" for label in np.flatnonzero(rare)]

@@ -84,11 +84,11 @@ def classify(
     with open_output(output, [model_file, *(inputs or ()), *analyser_files(backend)]) as file:
         if form is Format.XLSX and file.isatty():
             raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
-        results = ordered_map(partial(verdicts.judge, model, request), batches, jobs, scheduler)
+        results = ordered_map(partial(verdicts.predict, model, request), batches, jobs, scheduler)
         if least_sure or not file.isatty():
             results = console.tracked(results, "Classifying", lambda result: len(result[1]))
         if least_sure:
             results = verdicts.least_sure(results, least_sure)
-        with verdict_writer(form, file, request, model.several) as write:
+        with verdict_writer(form, file, request, model.multilabel) as write:
             for batch, found in results:
                 write(batch, found)

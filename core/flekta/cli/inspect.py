@@ -48,7 +48,7 @@ def print_expectation(model: Model) -> None:
     if expected is None:
         print("No document could be held out, so the accuracy to expect is not known.")
         return
-    measure = "micro-F1" if model.several else "accuracy"
+    measure = "micro-F1" if model.multilabel else "accuracy"
     print(
         f"Expected {measure}: {expected.accuracy:.1%} (macro-F1 {expected.macro_f1:.1%}), "
         f"from {expected.documents:,} held-out documents.\n"
@@ -74,7 +74,7 @@ def _print_settings(model: Model) -> None:
         "Selection": settings.select,
         "Weights": settings.weights,
         "Learner": "a blend" if settings.blends else settings.learner,
-        "Labels": f"{len(model.labels):,}, {'several' if model.several else 'one'} per document",
+        "Labels": f"{len(model.labels):,}, {'several' if model.multilabel else 'one'} per document",
     }
     for name, value in lines.items():
         if value:
@@ -95,8 +95,8 @@ def _print_rules(model: Model, tree: Tree) -> None:
     print("\nRules, with how many of the training documents that they cover have the label:")
     for conditions, leaf in tree.rules():
         counts, size = tree.counts[leaf], tree.sizes[leaf]
-        chosen = (counts == counts.max()) | (model.several & (2 * counts > size))
-        labels = chosen.nonzero()[0][: None if model.several else 1]
+        chosen = (counts == counts.max()) | (model.multilabel & (2 * counts > size))
+        labels = chosen.nonzero()[0][: None if model.multilabel else 1]
         verdict = ", ".join(f"{model.labels[n]} ({counts[n]:,} of {size:,})" for n in labels)
         test = " and ".join(_condition(model, condition) for condition in conditions)
         print(console.printable(f"if {test} then {verdict}" if test else f"always {verdict}"))

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
-from flekta.categorisation.verdicts import Request, Verdict
+from flekta.categorisation.verdicts import Prediction, Request
 from flekta.cli.console import printable
 from flekta.text.batch import Batch
 
-Write = Callable[[Batch, Sequence[Verdict]], None]
+Write = Callable[[Batch, Sequence[Prediction]], None]
 
 _EXCERPT = 50
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -20,31 +20,35 @@ _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 
 
 @contextmanager
-def verdict_writer(form: str, file: BinaryIO, request: Request, several: bool) -> Iterator[Write]:
+def verdict_writer(
+    form: str, file: BinaryIO, request: Request, multilabel: bool
+) -> Iterator[Write]:
     if form == "jsonl":
-        yield lambda batch, verdicts: _write_lines(file, batch, verdicts, request, several)
+        yield lambda batch, verdicts: _write_lines(file, batch, verdicts, request, multilabel)
     elif form == "table":
-        yield _PlainTable(file, request, several).write
+        yield _PlainTable(file, request, multilabel).write
     else:
         from flekta.datasets.spreadsheets import table_writer
 
         with table_writer(form, file) as table:
-            yield lambda batch, verdicts: table.write(batch, _columns(verdicts, request, several))
+            yield lambda batch, verdicts: table.write(
+                batch, _columns(verdicts, request, multilabel)
+            )
 
 
 def _write_lines(
-    file: BinaryIO, batch: Batch, verdicts: Sequence[Verdict], request: Request, several: bool
+    file: BinaryIO, batch: Batch, verdicts: Sequence[Prediction], request: Request, multilabel: bool
 ) -> None:
     pairs = zip(batch.metadata.ids or (), verdicts, strict=True)
-    text = "".join(_encode(_record(id_, v, request, several)) + "\n" for id_, v in pairs)
+    text = "".join(_encode(_record(id_, v, request, multilabel)) + "\n" for id_, v in pairs)
     for mark in _LINE_BREAKS:
         text = text.replace(mark, json.dumps(mark)[1:-1])
     file.write(text.encode(errors="backslashreplace"))
 
 
-def _record(id_: str, verdict: Verdict, request: Request, several: bool) -> dict[str, Any]:
+def _record(id_: str, verdict: Prediction, request: Request, multilabel: bool) -> dict[str, Any]:
     record: dict[str, Any] = {"id": id_}
-    if several:
+    if multilabel:
         record["labels"] = [label for label, _ in verdict.labels]
         record["confidences"] = [confidence for _, confidence in verdict.labels]
     else:
@@ -59,7 +63,9 @@ def _record(id_: str, verdict: Verdict, request: Request, several: bool) -> dict
     return record
 
 
-def _columns(verdicts: Sequence[Verdict], request: Request, several: bool) -> dict[str, list[Any]]:
+def _columns(
+    verdicts: Sequence[Prediction], request: Request, multilabel: bool
+) -> dict[str, list[Any]]:
     """Several labels are written as a list that `train` reads back: `["sport", "politika"]`."""
     labels = ([label for label, _ in verdict.labels] for verdict in verdicts)
     columns: dict[str, list[Any]] = {
@@ -72,7 +78,7 @@ def _columns(verdicts: Sequence[Verdict], request: Request, several: bool) -> di
     if request.top:
         columns["top"] = [_ranking(verdict.top) for verdict in verdicts]
     if request.explain:
-        columns["explanation"] = [_because(verdict, several) for verdict in verdicts]
+        columns["explanation"] = [_because(verdict, multilabel) for verdict in verdicts]
     return columns
 
 
@@ -80,21 +86,23 @@ def _ranking(pairs: Sequence[tuple[str, float]]) -> str:
     return "; ".join(f"{label} {confidence:.2f}" for label, confidence in pairs)
 
 
-def _because(verdict: Verdict, several: bool) -> str:
+def _because(verdict: Prediction, multilabel: bool) -> str:
     by_label: dict[str, list[str]] = {}
     for reason in verdict.reasons:
         by_label.setdefault(reason.label, []).append(" ".join(reason.text.split()))
-    return "; ".join(f"{label}: " * several + ", ".join(texts) for label, texts in by_label.items())
+    return "; ".join(
+        f"{label}: " * multilabel + ", ".join(texts) for label, texts in by_label.items()
+    )
 
 
 class _PlainTable:
     """Aligned columns that can be written batch by batch. They widen when they must."""
 
-    def __init__(self, file: BinaryIO, request: Request, several: bool) -> None:
-        self._file, self._request, self._several = file, request, several
+    def __init__(self, file: BinaryIO, request: Request, multilabel: bool) -> None:
+        self._file, self._request, self._several = file, request, multilabel
         self._widths: list[int] = []
 
-    def write(self, batch: Batch, verdicts: Sequence[Verdict]) -> None:
+    def write(self, batch: Batch, verdicts: Sequence[Prediction]) -> None:
         columns = {
             "id": list(batch.metadata.ids or ()),
             "label": ["; ".join(label for label, _ in v.labels) or "-" for v in verdicts],

@@ -14,7 +14,7 @@ import numpy as np
 from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.metrics import Measures, calibration_error
 from flekta.categorisation.predictions import Predictions
-from flekta.categorisation.targets import MOST_LABELS, marks_of
+from flekta.categorisation.targets import MOST_LABELS, indicators_of
 from flekta.errors import FlektaError
 from flekta.experiments.report.parts import listed
 from flekta.runtime.parallel import ordered_map
@@ -41,7 +41,7 @@ class Evaluation:
 
     @cached_property
     def truth(self) -> Flags:
-        return marks_of([case.labels for case in self.cases], self.labels)
+        return indicators_of([case.labels for case in self.cases], self.labels)
 
     @cached_property
     def chosen(self) -> Flags:
@@ -114,7 +114,7 @@ def _opening(text: str) -> str:
 
 
 def _joined(parts: Sequence[Predictions]) -> Predictions:
-    fields = ("probabilities", "chosen", "informed")
+    fields = ("probabilities", "chosen", "has_known_terms")
     arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in fields}
     return replace(parts[0], **arrays)  # type: ignore[arg-type]
 

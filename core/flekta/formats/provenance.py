@@ -14,16 +14,18 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Stamp:
+class Provenance:
     identity: Identity | None = None
     depth: Depth = Depth.ANALYSES
     extras: tuple[str, ...] = ()
     text_columns: tuple[str, ...] = ()
 
     @staticmethod
-    def of(documents: Documents) -> Stamp:
+    def of(documents: Documents) -> Provenance:
         extras = tuple(documents.analysed()[0].extras)
-        return Stamp(documents.identity, documents.depth, extras, documents.metadata.text_columns)
+        return Provenance(
+            documents.identity, documents.depth, extras, documents.metadata.text_columns
+        )
 
     def as_json(self) -> dict[str, Any]:
         identity = self.identity and {k: v for k, v in asdict(self.identity).items() if v}
@@ -32,11 +34,11 @@ class Stamp:
         return {"format": FORMAT, "depth": self.depth.name.lower(), **known}
 
     @staticmethod
-    def parse(text: str | bytes, place: str) -> Stamp:
+    def parse(text: str | bytes, place: str) -> Provenance:
         try:
             fields = json.loads(text)
             if fields["format"] <= FORMAT:
-                return Stamp(
+                return Provenance(
                     Identity(**fields["analyser"]) if "analyser" in fields else None,
                     Depth[fields["depth"].upper()],
                     tuple(name for name in fields.get("extras", ()) if name[0].isupper()),

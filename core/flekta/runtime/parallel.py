@@ -18,14 +18,14 @@ R = TypeVar("R")
 
 
 @dataclass(frozen=True)
-class Allowance:
+class JobBudget:
     """What `ordered_map` tells a hook that runs an outside tool on processes of its own."""
 
     jobs: int | None = None
     abandoned: Event = field(default_factory=Event)  # Set once nobody waits for the result.
 
 
-ALLOWANCE: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+JOB_BUDGET: ContextVar[JobBudget | None] = ContextVar("allowance", default=None)
 
 
 def worker_count(jobs: int | None) -> int:
@@ -51,14 +51,14 @@ def ordered_map(
 
 
 def _thread_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
-    allowance = Allowance(jobs)
+    budget = JobBudget(jobs)
 
     def allowed(item: T) -> R:
-        token = ALLOWANCE.set(allowance)
+        token = JOB_BUDGET.set(budget)
         try:
             return function(item)
         finally:
-            ALLOWANCE.reset(token)
+            JOB_BUDGET.reset(token)
 
     rest = iter(items)
     head = list(islice(rest, 2))
@@ -78,5 +78,5 @@ def _thread_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None
         while pending:
             yield pending.popleft().result()
     finally:
-        allowance.abandoned.set()
+        budget.abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)

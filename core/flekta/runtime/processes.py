@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from flekta.errors import FlektaError
-from flekta.runtime.parallel import ALLOWANCE, Allowance, worker_count
+from flekta.runtime.parallel import JOB_BUDGET, JobBudget, worker_count
 
 _PIECES_PER_JOB = 16  # So that no process idles for long at the end of a batch.
 _LARGEST_PIECE = 50_000
@@ -34,17 +34,17 @@ class Workers:
 
     def map(self, method: str, items: Sequence[Any], sizes: Sequence[int]) -> list[Any]:
         """The method takes a list of items and gives a list of as many results."""
-        allowance = ALLOWANCE.get() or Allowance()
+        budget = JOB_BUDGET.get() or JobBudget()
         total = sum(sizes)
         jobs = min(len(items), int(total / self.worthwhile))
-        jobs = min(jobs, worker_count(allowance.jobs)) if jobs > 1 else 1
+        jobs = min(jobs, worker_count(budget.jobs)) if jobs > 1 else 1
         size = min(_LARGEST_PIECE, total // (jobs * _PIECES_PER_JOB) + 1 if jobs > 1 else total + 1)
         firsts = np.unique(np.cumsum(sizes) // size, return_index=True)[1].tolist()
         pieces = [items[first:last] for first, last in pairwise([*firsts, len(items)])]
         results: list[Any] = []
         with _TURN:
             for result in self._run(method, pieces, jobs):
-                if allowance.abandoned.is_set():
+                if budget.abandoned.is_set():
                     raise CancelledError
                 results += result
         return results

@@ -13,20 +13,23 @@ from flekta.errors import FlektaError
 from flekta.text.documents import Depth
 
 
-class Voter(NamedTuple):
+class BaseLearner(NamedTuple):
     method: base_learners.Method
-    say: float  # Its weight in the blend, until held-out documents show better.
+    prior_weight: float  # Its weight in the blend, until held-out documents show better.
 
 
 # Where every voter is right on the training documents, the first guess stands. So it favours
 # common words, which still serve for an author's next novel, over one edition's punctuation.
 _VOTERS = {
-    "lemma:bare": (Voter(base_learners.bayes, 0.5), Voter(base_learners.bayes_svm, 0.7)),
-    "word:bare": (Voter(base_learners.flat_svm, 0.8), Voter(base_learners.delta, 1.0)),
-    "lead:bare": (Voter(base_learners.svm, 0.15),),
-    "chars:bare": (Voter(base_learners.svm, 0.35), Voter(base_learners.bayes, 0.2)),
-    "bigram:bare": (Voter(base_learners.bayes, 0.1),),
-    "style": (Voter(base_learners.svm, 0.05), Voter(base_learners.bayes, 0.05)),
+    "lemma:bare": (
+        BaseLearner(base_learners.bayes, 0.5),
+        BaseLearner(base_learners.bayes_svm, 0.7),
+    ),
+    "word:bare": (BaseLearner(base_learners.flat_svm, 0.8), BaseLearner(base_learners.delta, 1.0)),
+    "lead:bare": (BaseLearner(base_learners.svm, 0.15),),
+    "chars:bare": (BaseLearner(base_learners.svm, 0.35), BaseLearner(base_learners.bayes, 0.2)),
+    "bigram:bare": (BaseLearner(base_learners.bayes, 0.1),),
+    "style": (BaseLearner(base_learners.svm, 0.05), BaseLearner(base_learners.bayes, 0.05)),
 }
 # These have thousands of terms in an article. In a larger corpus they would fill the memory.
 _BULKY, _MOST_CHARACTERS = ("chars:bare", "bigram:bare", "style"), 100_000_000
@@ -46,11 +49,11 @@ def views_of(settings: Settings, analyser: Analyser, characters: int = 0) -> tup
     return views
 
 
-def voters_on(counts: Counts, labels: int) -> tuple[Voter, ...]:
+def voters_on(counts: Counts, labels: int) -> tuple[BaseLearner, ...]:
     """The fewer the documents, the more a view's knowledge from outside them is worth."""
     if counts.dense:
-        return (Voter(base_learners.discriminant, 0.4 + _FEW_DOCUMENTS / len(counts.rows)),)
-    listed = _VOTERS.get(counts.view, (Voter(base_learners.svm, 0.5),))
+        return (BaseLearner(base_learners.discriminant, 0.4 + _FEW_DOCUMENTS / len(counts.rows)),)
+    listed = _VOTERS.get(counts.view, (BaseLearner(base_learners.svm, 0.5),))
     if counts.view in _BULKY and len(counts.rows.data) * labels > _MOST_SVM_WORK:
         return tuple(voter for voter in listed if voter.method is not base_learners.svm)
     return listed

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array
 from flekta.categorisation.learners.discriminants import Moments, by_angle, by_distance
 from flekta.categorisation.learners.svm import fit_svm
@@ -19,74 +19,80 @@ _COMMONEST = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    rows: Rows  # TF-IDF values, or centred vectors.
+class TrainingSet:
+    rows: CsrMatrix  # TF-IDF values, or centred vectors.
     idf: Array  # Per term.
     targets: Targets
     documents: Array  # The rows to learn from.
 
     @property
-    def marks(self) -> Array:
+    def indicators(self) -> Array:
         """Those of the targets, with none for a document that is held out."""
-        marks = np.zeros_like(self.targets.marks)
-        marks[self.documents] = self.targets.marks[self.documents]
-        return marks
+        indicators = np.zeros_like(self.targets.indicators)
+        indicators[self.documents] = self.targets.indicators[self.documents]
+        return indicators
 
 
 # Gives weights (term × label) and biases.
-Method: TypeAlias = Callable[[Lesson], tuple[Array, Array]]
+Method: TypeAlias = Callable[[TrainingSet], tuple[Array, Array]]
 
 
-def svm(lesson: Lesson) -> tuple[Array, Array]:
-    return fit_svm(lesson.rows, lesson.targets, lesson.documents)
+def svm(training_set: TrainingSet) -> tuple[Array, Array]:
+    return fit_svm(training_set.rows, training_set.targets, training_set.documents)
 
 
-def flat_svm(lesson: Lesson) -> tuple[Array, Array]:
+def flat_svm(training_set: TrainingSet) -> tuple[Array, Array]:
     """Without IDF: an author shows in the commonest words."""
-    return _rescaled_svm(lesson, 1 / lesson.idf)
+    return _rescaled_svm(training_set, 1 / training_set.idf)
 
 
-def bayes_svm(lesson: Lesson) -> tuple[Array, Array]:
+def bayes_svm(training_set: TrainingSet) -> tuple[Array, Array]:
     """With Naive Bayes weights in the place of IDF, after Wang and Manning (2012)."""
-    return _rescaled_svm(lesson, _log_ratios(lesson, 1.0).max(axis=1) / lesson.idf)
+    return _rescaled_svm(
+        training_set, _log_ratios(training_set, 1.0).max(axis=1) / training_set.idf
+    )
 
 
-def bayes(lesson: Lesson) -> tuple[Array, Array]:
-    return _log_ratios(lesson, _SMOOTHING), np.zeros(len(lesson.targets.labels))
+def bayes(training_set: TrainingSet) -> tuple[Array, Array]:
+    return _log_ratios(training_set, _SMOOTHING), np.zeros(len(training_set.targets.labels))
 
 
-def discriminant(lesson: Lesson) -> tuple[Array, Array]:
+def discriminant(training_set: TrainingSet) -> tuple[Array, Array]:
     """For a dense view."""
-    weights, biases = by_distance(_moments(lesson, np.arange(lesson.rows.width)), 0.7)
+    weights, biases = by_distance(_moments(training_set, np.arange(training_set.rows.width)), 0.7)
     return weights.astype(np.float32), biases
 
 
-def delta(lesson: Lesson) -> tuple[Array, Array]:
+def delta(training_set: TrainingSet) -> tuple[Array, Array]:
     """By the commonest terms alone, whose rates an author keeps from one subject to the next."""
-    columns = lesson.idf.argsort(kind="stable")[:_COMMONEST]
-    weights = np.zeros((lesson.rows.width, len(lesson.targets.labels)), np.float32)
-    weights[columns], biases = by_angle(_moments(lesson, columns), 0.5)
+    columns = training_set.idf.argsort(kind="stable")[:_COMMONEST]
+    weights = np.zeros((training_set.rows.width, len(training_set.targets.labels)), np.float32)
+    weights[columns], biases = by_angle(_moments(training_set, columns), 0.5)
     return weights, biases
 
 
-def _moments(lesson: Lesson, columns: Array) -> Moments:
-    return Moments.of(lesson.rows, columns, lesson.documents, lesson.targets.marks)
+def _moments(training_set: TrainingSet, columns: Array) -> Moments:
+    return Moments.of(
+        training_set.rows, columns, training_set.documents, training_set.targets.indicators
+    )
 
 
-def _rescaled_svm(lesson: Lesson, factors: Array) -> tuple[Array, Array]:
-    rows = replace(lesson.rows, data=lesson.rows.data * factors[lesson.rows.indices])
-    weights, biases = svm(replace(lesson, rows=rows))
+def _rescaled_svm(training_set: TrainingSet, factors: Array) -> tuple[Array, Array]:
+    rows = replace(
+        training_set.rows, data=training_set.rows.data * factors[training_set.rows.indices]
+    )
+    weights, biases = svm(replace(training_set, rows=rows))
     weights *= factors[:, None]
     return weights, biases
 
 
-def _log_ratios(lesson: Lesson, smoothing: float) -> Array:
+def _log_ratios(training_set: TrainingSet, smoothing: float) -> Array:
     """Term × label: how much likelier the term is under the label than under the average one.
 
     Smoothing grows with a label's size, so that a term which no label has speaks for none.
     """
-    sums = lesson.rows.column_sums(lesson.marks).astype(np.float32)
-    unit = float(lesson.rows.data.mean())
+    sums = training_set.rows.column_sums(training_set.indicators).astype(np.float32)
+    unit = float(training_set.rows.data.mean())
     totals = sums.sum(axis=0) + np.float32(unit)
     sums *= totals.mean() / totals
     sums += np.float32(smoothing * unit)

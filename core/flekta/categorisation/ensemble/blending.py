@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array
 from flekta.categorisation.classifier import Classifier, held_out, judged
-from flekta.categorisation.ensemble.auto import Voter, voters_on
-from flekta.categorisation.ensemble.base_learners import Lesson
+from flekta.categorisation.ensemble.auto import BaseLearner, voters_on
+from flekta.categorisation.ensemble.base_learners import TrainingSet
 from flekta.categorisation.ensemble.stacking import Stack, guessed, stack
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Vocabulary, commonest_vocabulary, space_of
@@ -30,19 +30,21 @@ class _Block:
 
     counts: Counts
     vocabulary: Vocabulary
-    rows: Rows
+    rows: CsrMatrix
 
 
 @dataclass(frozen=True, eq=False)
 class _Member:
     block: _Block
-    voter: Voter
+    voter: BaseLearner
     targets: Targets
 
     def learn(self, documents: Array) -> tuple[Array, Array]:
-        lesson = Lesson(self.block.rows, self.block.vocabulary.factors, self.targets, documents)
-        weights, biases = self.voter.method(lesson)
-        if self.targets.several:
+        training_set = TrainingSet(
+            self.block.rows, self.block.vocabulary.factors, self.targets, documents
+        )
+        weights, biases = self.voter.method(training_set)
+        if self.targets.multilabel:
             return weights, biases
         return weights - weights.mean(axis=1, keepdims=True), biases - biases.mean()
 
@@ -57,16 +59,18 @@ def blend(
     """The classifier has only the views that earned a say."""
     members = _members(counts, targets, jobs)
     held = held_out(folds)
-    guess, everything = np.array([m.voter.say for m in members]), np.arange(len(targets))
+    guess, everything = np.array([m.voter.prior_weight for m in members]), np.arange(len(targets))
     scores = _scores(members, folds or [Fold(everything, everything)], jobs)
     if folds:
         result = stack(scores, targets.take(held), guess)
     else:
-        result, scores = guessed(scores, targets.several, guess), scores[:, :0]
+        result, scores = guessed(scores, targets.multilabel, guess), scores[:, :0]
     blocks, predictor = _added_up(members, result, jobs)
     space = space_of([block.vocabulary for block in blocks])
-    informed = space.informed([b.counts for b in blocks], [b.rows for b in blocks])[held]
-    classifier = judged(space, predictor, targets.take(held), result.of(scores), informed)
+    has_known_terms = space.has_known_terms([b.counts for b in blocks], [b.rows for b in blocks])[
+        held
+    ]
+    classifier = judged(space, predictor, targets.take(held), result.of(scores), has_known_terms)
     shares = {
         block.counts.view: sum(result.shares[[member.block is block for member in members]])
         for block in blocks

@@ -35,17 +35,19 @@ class Stack:
 def stack(scores: Array, targets: Targets, guess: Array) -> Stack:
     """`scores` is voter × document × label. `guess` gives weights for scores of unit spread."""
     labels = len(targets.labels)
-    sample = np.arange(0, len(targets), 1 + targets.marks.size // _MOST_SCORES)
+    sample = np.arange(0, len(targets), 1 + targets.indicators.size // _MOST_SCORES)
     scores, targets = scores[:, sample].astype(np.float64), targets.take(sample)
-    spreads = spreads_of(scores, targets.several)
+    spreads = spreads_of(scores, targets.multilabel)
 
     def fitted(voters: Array, by_label: float | None) -> Stack:
         prior = Prior(_FIRMNESS, _FIRMNESS, guess[voters], by_label)
         weights = np.zeros((len(guess), labels))
         weights[voters], biases = regress(
-            scores[voters], targets.marks, targets.several, prior, _importance(targets)
+            scores[voters], targets.indicators, targets.multilabel, prior, _importance(targets)
         )
-        if not targets.several:  # Never held out, a label was never right, but that proves nothing.
+        if (
+            not targets.multilabel
+        ):  # Never held out, a label was never right, but that proves nothing.
             seen = targets.sizes > 0
             weights[:, ~seen] = weights[:, seen].mean(axis=1, keepdims=True)
             biases[~seen] = biases[seen].mean()
@@ -59,19 +61,19 @@ def stack(scores: Array, targets: Targets, guess: Array) -> Stack:
         if len(worthy) == len(voters):
             return fitted(voters, _LABEL_FIRMNESS) if labels <= _MOST_LABELS_APART else shared
         voters = worthy
-    return guessed(scores, targets.several, guess)
+    return guessed(scores, targets.multilabel, guess)
 
 
-def guessed(scores: Array, several: bool, guess: Array) -> Stack:
+def guessed(scores: Array, multilabel: bool, guess: Array) -> Stack:
     """For when nothing has shown a voter to be right. Its sum is too mild to look confident."""
     shares, labels = guess / guess.sum(), scores.shape[2]
-    weights = shares / np.maximum(spreads_of(scores, several), 1)
+    weights = shares / np.maximum(spreads_of(scores, multilabel), 1)
     return Stack(weights[:, None].repeat(labels, axis=1), np.zeros(labels), shares)
 
 
 def _importance(targets: Targets) -> Array | None:
     """Halfway between counting documents alike, for accuracy, and labels alike, for macro-F1."""
-    if targets.several:
+    if targets.multilabel:
         return None
     importance = targets.sizes[targets.ids] ** -0.5
     return np.asarray(importance / importance.mean())

@@ -15,7 +15,7 @@ from flekta.categorisation.features.counts import Counts, count_terms
 from flekta.categorisation.features.extractor import Extractor
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.chunks import chunk_terms, kinds_named
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.text.batch import batches_of, checked_texts
 from flekta.text.documents import Documents
 from flekta.text.tokens import CHUNK_KINDS
@@ -35,7 +35,7 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Sightings:
+class ChunkOccurrences:
     """The groups of one batch. The arrays have an item per group, unless they say otherwise."""
 
     counts: Counts  # Of the view `chunk`.
@@ -48,7 +48,7 @@ class Sightings:
     lemmas: Array  # Per token: the key of its lemma.
 
     @staticmethod
-    def of(passage: Passage) -> Sightings:
+    def of(passage: PreparedBatch) -> ChunkOccurrences:
         documents, terms = passage.documents, chunk_terms(kinds_named(""), passage)
         assert documents.chunks is not None
         offsets, members, _ = chunk_words(documents)
@@ -56,7 +56,7 @@ class Sightings:
         lemmas, lexical = words.keys[words.ids], _tagged(documents, "NOUN", "PROPN", "ADJ")
         # A unit or a month has a capital too: `5 Kč`, `7 Haziran`.
         counted = np.logical_or.reduceat(_tagged(documents, "NUM")[members], offsets[:-1])
-        return Sightings(
+        return ChunkOccurrences(
             count_terms("chunk", terms, passage.offsets),
             terms.keys[: len(offsets) - 1],
             documents.chunks.kinds,
@@ -78,7 +78,7 @@ class Inventory:
     occurrences: Array
 
     @staticmethod
-    def of(parts: Sequence[Sightings]) -> Inventory:
+    def of(parts: Sequence[ChunkOccurrences]) -> Inventory:
         def joined(field: str) -> Array:
             return np.concatenate([getattr(part, field) for part in parts])
 
@@ -117,7 +117,9 @@ def list_chunks(texts: Iterable[str], lang: str, backend: str | None = None) -> 
     """The texts' groups of two words or more, the commonest first."""
     analyser = load(lang, backend)
     extractor = Extractor(analyser, views_of(Settings("chunk"), analyser))
-    parts = [Sightings.of(extractor.passage(batch)) for batch in batches_of(checked_texts(texts))]
+    parts = [
+        ChunkOccurrences.of(extractor.passage(batch)) for batch in batches_of(checked_texts(texts))
+    ]
     if not parts:
         return []
     inventory = Inventory.of(parts)

@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.categorisation.labels import Labelling
-from flekta.categorisation.targets import Targets, marks_of
+from flekta.categorisation.targets import Targets, indicators_of
 from flekta.errors import FlektaError
 from flekta.runtime.storage import atomic_output
 
@@ -36,7 +36,7 @@ def write_matrix(
         raise FlektaError(
             f"Cannot tell the format from the name {path}. End it in .arff or .svmlight."
         )
-    rows, (labelling, own) = Rows.of(matrix), Labelling.of(labels)
+    rows, (labelling, own) = CsrMatrix.of(matrix), Labelling.of(labels)
     columns = list(map(str, range(1, rows.width + 1) if names is None else names))
     if (len(own), len(columns)) != (len(rows), rows.width):
         raise FlektaError(
@@ -49,13 +49,13 @@ def write_matrix(
     if not np.isfinite(rows.data).all():
         raise FlektaError("The matrix holds values that are missing or infinite. Replace them.")
     with atomic_output(Path(path)) as file:
-        targets = Targets(known, marks_of(own, known), labelling.shape != "single")
+        targets = Targets(known, indicators_of(own, known), labelling.shape != "single")
         WRITERS[form](file, rows, targets, columns)
 
 
-def write_arff(file: BinaryIO, rows: Rows, targets: Targets, names: Sequence[str]) -> None:
+def write_arff(file: BinaryIO, rows: CsrMatrix, targets: Targets, names: Sequence[str]) -> None:
     """The class comes last. With several labels per document, each label is an attribute."""
-    if targets.several:
+    if targets.multilabel:
         classes = {f"label:{label}": "0,1" for label in targets.labels}
     else:
         classes = {"class": ",".join(map(_quoted, targets.labels))}
@@ -63,25 +63,25 @@ def write_arff(file: BinaryIO, rows: Rows, targets: Targets, names: Sequence[str
     attributes = zip(_distinct([*names, *classes]), kinds, strict=True)
     header = (f"@attribute {_quoted(name)} {kind}\n" for name, kind in attributes)
     file.write(f"@relation flekta\n\n{''.join(header)}\n@data\n".encode(errors="replace"))
-    for values, marks in zip(_values(rows, "{} {}", 0), targets.marks, strict=True):
-        if targets.several:
-            values += [f"{rows.width + label} 1" for label in np.flatnonzero(marks)]
+    for values, indicators in zip(_values(rows, "{} {}", 0), targets.indicators, strict=True):
+        if targets.multilabel:
+            values += [f"{rows.width + label} 1" for label in np.flatnonzero(indicators)]
         else:
-            values.append(f"{rows.width} {_quoted(targets.labels[marks.argmax()])}")
+            values.append(f"{rows.width} {_quoted(targets.labels[indicators.argmax()])}")
         file.write(f"{{{','.join(values)}}}\n".encode(errors="replace"))
 
 
-def write_svmlight(file: BinaryIO, rows: Rows, targets: Targets, names: Sequence[str]) -> None:
+def write_svmlight(file: BinaryIO, rows: CsrMatrix, targets: Targets, names: Sequence[str]) -> None:
     """Labels and columns count from 1. LIBSVM reads no comments, so nothing is named."""
-    for values, marks in zip(_values(rows, " {}:{}", 1), targets.marks, strict=True):
-        labels = ",".join(map(str, np.flatnonzero(marks) + 1))
+    for values, indicators in zip(_values(rows, " {}:{}", 1), targets.indicators, strict=True):
+        labels = ",".join(map(str, np.flatnonzero(indicators) + 1))
         file.write(f"{labels}{''.join(values)}\n".encode())
 
 
 WRITERS = {"arff": write_arff, "svmlight": write_svmlight}
 
 
-def _values(rows: Rows, pattern: str, first_column: int) -> Iterator[list[str]]:
+def _values(rows: CsrMatrix, pattern: str, first_column: int) -> Iterator[list[str]]:
     matrix = rows.to_scipy()
     matrix.sum_duplicates()
     for start, end in pairwise(matrix.indptr.tolist()):

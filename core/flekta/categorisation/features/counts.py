@@ -8,13 +8,13 @@ from functools import partial
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, Ints, lengths, objects, offsets_of
 from flekta.categorisation.features.keys import KEY_BITS, Index, distinct
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView
 from flekta.categorisation.views.terms import Terms
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.kernels import kernel
 
 
@@ -23,7 +23,7 @@ class Counts:
     """One view of some documents. A column may be empty. A dense view has values for counts."""
 
     view: str
-    rows: Rows
+    rows: CsrMatrix
     keys: Array  # Per column, ascending.
     names: Callable[[Array], list[str]]  # From columns.
     dense: bool = False
@@ -35,7 +35,7 @@ class Counts:
             return parts[0]
         index = Index(distinct(np.concatenate([part.keys for part in parts])))
         columns = [index.find(part.keys) for part in parts]
-        rows = Rows(
+        rows = CsrMatrix(
             offsets_of(np.concatenate([part.rows.sizes for part in parts])),
             np.concatenate([new[p.rows.indices] for p, new in zip(parts, columns, strict=True)]),
             np.concatenate([part.rows.data for part in parts]),
@@ -53,9 +53,9 @@ class Counts:
         return replace(self, names=partial(_slices, "".join(names), offsets_of(lengths(names))))
 
 
-def count(view: AnyView, passage: Passage) -> Counts:
+def count(view: AnyView, passage: PreparedBatch) -> Counts:
     if isinstance(view, DenseView):
-        rows = Rows.full(view.vectors(passage))
+        rows = CsrMatrix.full(view.vectors(passage))
         keys = np.arange(rows.width) << (KEY_BITS - rows.width.bit_length())
         return Counts(view.name, rows, keys, lambda at: list(map(str, at.tolist())), dense=True)
     return count_terms(view.name, view.terms(passage), passage.offsets)
@@ -66,7 +66,7 @@ def count_terms(view: str, terms: Terms, token_offsets: Ints) -> Counts:
     columns, width = index.find(terms.keys), len(index.keys)
     occurrences = terms.firsts.searchsorted(token_offsets)
     most = int((terms.offsets[1:] - terms.offsets[:-1])[terms.units].sum())
-    rows = Rows(
+    rows = CsrMatrix(
         np.zeros(len(token_offsets), np.int32),
         np.empty(most, np.int32),
         np.empty(most, np.float32),
@@ -84,7 +84,7 @@ def count_terms(view: str, terms: Terms, token_offsets: Ints) -> Counts:
         rows.indices,
         rows.data,
     )
-    rows = Rows(rows.indptr, rows.indices[:size], rows.data[:size], width)
+    rows = CsrMatrix(rows.indptr, rows.indices[:size], rows.data[:size], width)
     return Counts(view, rows, index.keys, partial(_names_of_examples, terms.names, columns, width))
 
 

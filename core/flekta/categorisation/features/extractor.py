@@ -11,7 +11,7 @@ from flekta.analysis.analyser import Analyser
 from flekta.analysis.recipe import recipe_of, restore
 from flekta.categorisation.features.counts import Counts, count
 from flekta.categorisation.views.registry import AnyView, view_named
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
 
@@ -35,10 +35,10 @@ class Extractor:
         # Analysers hold locks, caches and outside libraries' models, none of which pickles.
         return Extractor.restore, (recipe_of(self.analyser), [view.name for view in self.views])
 
-    def passage(self, batch: Batch) -> Passage:
+    def passage(self, batch: Batch) -> PreparedBatch:
         """Analysed only as deeply as the views need."""
         documents = self.analyser.process(batch, max(view.depth for view in self.views))
-        return Passage(documents, self.analyser.language.orthography.fold)
+        return PreparedBatch(documents, self.analyser.language.orthography.fold)
 
     def count(self, batch: Batch) -> list[Counts]:
         passage = self.passage(batch)

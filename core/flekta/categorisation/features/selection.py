@@ -112,7 +112,7 @@ def _scores(
     best = np.zeros(len(columns))
     for first in range(0, len(present), _LABELS_AT_ONCE):
         labels = present[first : first + _LABELS_AT_ONCE]
-        tp = counts.rows.column_sums(targets.marks[:, labels], presence=True)[columns].T
+        tp = counts.rows.column_sums(targets.indicators[:, labels], presence=True)[columns].T
         pos = sizes[labels, None]
         values = METRICS[metric](tp, frequencies - tp, pos, len(targets) - pos)
         np.maximum(best, values.max(axis=0), out=best)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, Flags, Ints, offsets_of
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.keys import Index
@@ -44,7 +44,7 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.factors)
 
-    def weigh(self, counts: Counts) -> Rows:
+    def weigh(self, counts: Counts) -> CsrMatrix:
         rows = counts.rows
         if self.dense:
             centred = (rows.data.reshape(-1, len(self)) - self.factors) * np.float32(self.length)
@@ -58,7 +58,7 @@ class Vocabulary:
             (WEIGHTS[self.weights], self.length, self.unknown),
             (indptr, indices, data),
         )
-        return Rows(indptr, indices[:size], data[:size], len(self))
+        return CsrMatrix(indptr, indices[:size], data[:size], len(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,20 +71,20 @@ class Space:
     def offsets(self) -> Ints:
         return offsets_of(np.array([len(vocabulary) for vocabulary in self.vocabularies]))
 
-    def blocks(self, counts: Sequence[Counts]) -> list[Rows]:
+    def blocks(self, counts: Sequence[Counts]) -> list[CsrMatrix]:
         return [v.weigh(counted) for v, counted in zip(self.vocabularies, counts, strict=True)]
 
-    def weigh(self, counts: Sequence[Counts]) -> Rows:
-        return Rows.beside(self.blocks(counts))
+    def weigh(self, counts: Sequence[Counts]) -> CsrMatrix:
+        return CsrMatrix.beside(self.blocks(counts))
 
-    def informed(self, counts: Sequence[Counts], blocks: Sequence[Rows]) -> Flags:
+    def has_known_terms(self, counts: Sequence[Counts], blocks: Sequence[CsrMatrix]) -> Flags:
         """Per document: whether it has words that the space knows."""
-        informed = np.zeros(len(blocks[0]), np.bool_)
+        has_known_terms = np.zeros(len(blocks[0]), np.bool_)
         for vocabulary, counted, block in zip(self.vocabularies, counts, blocks, strict=True):
-            informed |= block.sizes > vocabulary.least_known * counted.rows.sizes
-            if informed.all():
+            has_known_terms |= block.sizes > vocabulary.least_known * counted.rows.sizes
+            if has_known_terms.all():
                 break
-        return informed
+        return has_known_terms
 
     def names(self, counts: Sequence[Counts], columns: Array | None = None) -> list[str]:
         """`view:term` for all columns, or for some in ascending order, from the training counts."""

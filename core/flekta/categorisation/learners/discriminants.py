@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, Flags, owners
 
 _DOCUMENTS_AT_ONCE = 1 << 11
@@ -19,19 +19,19 @@ class Moments(NamedTuple):
     variances: Array  # Per column, about the mean of all documents.
 
     @staticmethod
-    def of(rows: Rows, columns: Array, documents: Array, marks: Flags) -> Moments:
-        """`marks` are those of all the rows. A document counts once for each of its labels."""
+    def of(rows: CsrMatrix, columns: Array, documents: Array, indicators: Flags) -> Moments:
+        """`indicators` are those of all the rows. A document counts once for each of its labels."""
         places = np.full(rows.width, len(columns))  # One more place takes the other columns.
         places[columns] = np.arange(len(columns))
-        sums, scatter = np.zeros((len(columns), marks.shape[1])), np.zeros((len(columns),) * 2)
+        sums, scatter = np.zeros((len(columns), indicators.shape[1])), np.zeros((len(columns),) * 2)
         for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
             some = documents[first : first + _DOCUMENTS_AT_ONCE]
             part, block = rows.take(some), np.zeros((len(some), len(columns) + 1))
             block[owners(part.indptr), places[part.indices]] = part.data
-            sums += block[:, :-1].T @ marks[some]
-            block = block[:, :-1] * np.sqrt(marks[some].sum(axis=1, keepdims=True))
+            sums += block[:, :-1].T @ indicators[some]
+            block = block[:, :-1] * np.sqrt(indicators[some].sum(axis=1, keepdims=True))
             scatter += block.T @ block
-        sizes = np.maximum(marks[documents].sum(axis=0), 1)
+        sizes = np.maximum(indicators[documents].sum(axis=0), 1)
         means, total = sums / sizes, sizes.sum()
         variances = scatter.diagonal() / total - (sums.sum(axis=1) / total) ** 2
         within = (scatter - means @ sums.T) / total

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, Ints, owners
 from flekta.runtime.kernels import kernel
 
@@ -37,7 +37,7 @@ class Linear:
         shapes = (self.levels.shape, self.steps.shape, self.biases.shape)
         return shapes == ((width, labels), (width,), (labels,))
 
-    def scores(self, rows: Rows) -> Array:
+    def scores(self, rows: CsrMatrix) -> Array:
         scores = np.empty((len(rows), len(self.biases)))
         scores[:] = self.biases
         matrix = (rows.indptr, rows.indices, self._values(rows))
@@ -46,7 +46,7 @@ class Linear:
         )
         return scores
 
-    def contributions(self, rows: Rows, labels: Array) -> Array:
+    def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
         terms, back = np.unique(rows.indices, return_inverse=True)
         means = self.levels[terms].mean(axis=1)[back]
         levels = self.levels[rows.indices, labels[owners(rows.indptr)]]
@@ -58,7 +58,7 @@ class Linear:
         means = levels.mean(axis=1, dtype=np.float32)
         return [terms[_best((column - means) * steps, count)] for column in levels.T]
 
-    def _values(self, rows: Rows) -> Array:
+    def _values(self, rows: CsrMatrix) -> Array:
         return np.ones_like(rows.data) if self.binary else rows.data
 
 

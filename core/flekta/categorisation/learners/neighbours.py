@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, Flags, Ints
 from flekta.categorisation.targets import Targets
 from flekta.runtime.kernels import kernel
@@ -40,16 +40,16 @@ class Neighbours:
             and ((self.documents >= 0) & (self.documents < len(self.marks))).all()
         )
 
-    def scores(self, rows: Rows) -> Array:
+    def scores(self, rows: CsrMatrix) -> Array:
         scores = np.empty((len(rows), self.marks.shape[1]))
         for documents, nearest, votes in self._nearest(rows):
             scores[documents] = np.einsum("dn,dnl->dl", votes, self.marks[nearest])
         return scores
 
-    def contributions(self, rows: Rows, labels: Array) -> Array:
+    def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
         """A term counts as far as the neighbours that voted for the label share it."""
         contributions = np.zeros(len(rows.data))
-        by_term = Rows(self.indptr, self.documents, self.values, len(self.marks))
+        by_term = CsrMatrix(self.indptr, self.documents, self.values, len(self.marks))
         by_document = by_term.to_scipy().T.tocsr()
         for documents, nearest, votes in self._nearest(rows):
             for document, voters, weights in zip(documents, nearest, votes, strict=True):
@@ -62,7 +62,7 @@ class Neighbours:
     def _blank(self) -> Flags:
         return np.asarray(np.bincount(self.documents, abs(self.values), len(self.marks)) == 0)
 
-    def _nearest(self, rows: Rows) -> Iterator[tuple[Array, Array, Array]]:
+    def _nearest(self, rows: CsrMatrix) -> Iterator[tuple[Array, Array, Array]]:
         step = max(_DISTANCES_AT_ONCE // len(self.marks), 1)
         for first in range(0, len(rows), step):
             documents = np.arange(first, min(first + step, len(rows)))
@@ -72,7 +72,7 @@ class Neighbours:
             votes = np.maximum(squares, _TOUCHING**2) ** -0.5
             yield documents, nearest, votes / votes.sum(axis=1, keepdims=True)
 
-    def _cosines(self, rows: Rows) -> Array:
+    def _cosines(self, rows: CsrMatrix) -> Array:
         """Row × training document. One without terms is like the others without, and no more."""
         cosines = np.outer(rows.squares() == 0, self._blank).astype(np.float64)
         steps = int(np.diff(self.indptr)[rows.indices].sum())
@@ -81,16 +81,18 @@ class Neighbours:
         return cosines
 
 
-def remember(voters: int, rows: Rows, targets: Targets) -> Neighbours:
+def fit_knn(voters: int, rows: CsrMatrix, targets: Targets) -> Neighbours:
     from scipy.sparse import csc_matrix
 
     unit = _of_unit_length(rows)
-    by_term = Rows.of(csc_matrix((unit.data, unit.indices, unit.indptr), (unit.width, len(unit))))
+    by_term = CsrMatrix.of(
+        csc_matrix((unit.data, unit.indices, unit.indptr), (unit.width, len(unit)))
+    )
     voters = min(voters, len(rows))
-    return Neighbours(by_term.indptr, by_term.indices, by_term.data, targets.marks, voters)
+    return Neighbours(by_term.indptr, by_term.indices, by_term.data, targets.indicators, voters)
 
 
-def _of_unit_length(rows: Rows) -> Rows:
+def _of_unit_length(rows: CsrMatrix) -> CsrMatrix:
     lengths = np.sqrt(rows.squares())
     lengths[lengths == 0] = 1
     return replace(rows, data=(rows.data / lengths.repeat(rows.sizes)).astype(np.float32))

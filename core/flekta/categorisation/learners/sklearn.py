@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array
 from flekta.categorisation.targets import Targets
 from flekta.errors import FlektaError
@@ -16,17 +16,17 @@ _LEAST_PROBABILITY = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Foreign:
+class SklearnPredictor:
     estimator: Any
     labels: int
-    several: bool
+    multilabel: bool
 
-    def scores(self, rows: Rows) -> Array:
+    def scores(self, rows: CsrMatrix) -> Array:
         """Logarithms of its own probabilities, where it has any."""
         matrix = _matrix_for(self.estimator, rows)
         if hasattr(self.estimator, "predict_proba"):
             sure = np.clip(self.estimator.predict_proba(matrix), _LEAST_PROBABILITY, None)
-            rest = np.clip(1 - sure, _LEAST_PROBABILITY, None) if self.several else 1
+            rest = np.clip(1 - sure, _LEAST_PROBABILITY, None) if self.multilabel else 1
             found = np.log(sure / rest)
         elif hasattr(self.estimator, "decision_function"):
             found = self.estimator.decision_function(matrix)
@@ -37,20 +37,20 @@ class Foreign:
         scores[:, self.estimator.classes_] = found
         return scores
 
-    def contributions(self, rows: Rows, labels: Array) -> Array:
+    def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
         raise FlektaError(f"flekta cannot explain {self.estimator}. Use one of its own learners.")
 
 
-def adopt(estimator: Any, rows: Rows, targets: Targets) -> Foreign:
+def fit_sklearn(estimator: Any, rows: CsrMatrix, targets: Targets) -> SklearnPredictor:
     from sklearn.base import clone
     from sklearn.multiclass import OneVsRestClassifier
 
-    fresh = OneVsRestClassifier(clone(estimator)) if targets.several else clone(estimator)
-    fresh.fit(_matrix_for(fresh, rows), targets.marks if targets.several else targets.ids)
-    return Foreign(fresh, len(targets.labels), targets.several)
+    fresh = OneVsRestClassifier(clone(estimator)) if targets.multilabel else clone(estimator)
+    fresh.fit(_matrix_for(fresh, rows), targets.indicators if targets.multilabel else targets.ids)
+    return SklearnPredictor(fresh, len(targets.labels), targets.multilabel)
 
 
-def _matrix_for(estimator: Any, rows: Rows) -> Any:
+def _matrix_for(estimator: Any, rows: CsrMatrix) -> Any:
     from sklearn.utils import get_tags
 
     matrix = rows.to_scipy()

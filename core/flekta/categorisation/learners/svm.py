@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array
 from flekta.categorisation.targets import Targets
 from flekta.runtime.kernels import kernel
@@ -21,7 +21,7 @@ _TOLERANCE = 0.07  # On the root mean square of the gradients that are not zero.
 
 
 def fit_svm(
-    rows: Rows, targets: Targets, documents: Array, tolerance: float = _TOLERANCE
+    rows: CsrMatrix, targets: Targets, documents: Array, tolerance: float = _TOLERANCE
 ) -> tuple[Array, Array]:
     """Weights (term × label) and biases, learnt from some of the rows.
 
@@ -32,21 +32,21 @@ def fit_svm(
     unit = float(squares[documents].mean()) or 1.0
     # Where a few long rows set the unit, the scores of the others differ only in the last digits.
     tolerance *= (float(np.median(squares[documents])) / unit) ** 0.5 or 1.0
-    marks = targets.marks[documents]
-    sizes = np.maximum(marks.sum(axis=0), 1)
-    boosts = np.sqrt(len(marks) / sizes / 2) if targets.several else sizes.mean() / sizes
+    indicators = targets.indicators[documents]
+    sizes = np.maximum(indicators.sum(axis=0), 1)
+    boosts = np.sqrt(len(indicators) / sizes / 2) if targets.multilabel else sizes.mean() / sizes
     weights = np.empty((rows.width, len(sizes)), np.float32)
     biases = np.empty(len(sizes))
     for labels in np.array_split(np.arange(len(sizes)), -(-len(sizes) // _LABELS_AT_ONCE)):
         block = slice(labels[0], labels[-1] + 1)
         # Half the inverse of each cost, signed by the side that the document belongs on.
-        slacks = np.where(marks[:, block], 1 / boosts[block], -1) * (unit / 2)
+        slacks = np.where(indicators[:, block], 1 / boosts[block], -1) * (unit / 2)
         weights[:, block], biases[block] = _solve(rows, documents, squares, slacks, unit, tolerance)
     return weights, biases
 
 
 def _solve(
-    rows: Rows, documents: Array, squares: Array, slacks: Array, unit: float, tolerance: float
+    rows: CsrMatrix, documents: Array, squares: Array, slacks: Array, unit: float, tolerance: float
 ) -> tuple[Array, Array]:
     labels = slacks.shape[1]
     lanes = -(-labels // _LANES) * _LANES

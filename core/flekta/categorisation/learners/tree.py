@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.arrays.csr import Rows
+from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, owners
 from flekta.categorisation.targets import Targets
 
@@ -43,13 +43,13 @@ class Tree:
             and ((self.counts >= 0) & (self.counts <= self.sizes[:, None])).all()
         )
 
-    def scores(self, rows: Rows) -> Array:
+    def scores(self, rows: CsrMatrix) -> Array:
         leaves = np.zeros(len(rows), np.intp)
         for documents, _, _, nodes in self._walk(rows):
             leaves[documents] = nodes
         return self._log_odds(leaves)
 
-    def contributions(self, rows: Rows, labels: Array) -> Array:
+    def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
         contributions = np.zeros(len(rows.data) + 1)  # The last takes those of absent terms.
         for documents, entries, parents, nodes in self._walk(rows):
             gains = self._log_odds(nodes) - self._log_odds(parents)
@@ -72,7 +72,7 @@ class Tree:
         counts = self.counts[nodes]
         return np.asarray(np.log((counts + 1) / (self.sizes[nodes, None] - counts + 1)))
 
-    def _walk(self, rows: Rows) -> Iterator[tuple[Array, Array, Array, Array]]:
+    def _walk(self, rows: CsrMatrix) -> Iterator[tuple[Array, Array, Array, Array]]:
         """Per level: the documents that move, the entries asked about (or -1), whence, whither."""
         asked = np.flatnonzero(np.isin(rows.indices, self.terms, kind="table"))
         cells = owners(rows.indptr)[asked].astype(np.int64) * rows.width + rows.indices[asked]
@@ -90,15 +90,15 @@ class Tree:
             yield documents, entries, parents, nodes
 
 
-def grow(rows: Rows, targets: Targets) -> Tree:
+def fit_tree(rows: CsrMatrix, targets: Targets) -> Tree:
     from sklearn.tree import DecisionTreeClassifier
 
     matrix = rows.to_scipy()
     learner = DecisionTreeClassifier(
         criterion="entropy", min_samples_leaf=_LEAST_IN_LEAF, random_state=0
     )
-    grown = learner.fit(matrix, targets.marks if targets.several else targets.ids).tree_
-    counts = grown.decision_path(matrix).T @ targets.marks.astype(np.int32)
+    grown = learner.fit(matrix, targets.indicators if targets.multilabel else targets.ids).tree_
+    counts = grown.decision_path(matrix).T @ targets.indicators.astype(np.int32)
     children = np.stack([grown.children_left, grown.children_right], axis=1)
     terms = np.maximum(grown.feature, -1)
     return Tree(terms, grown.threshold.copy(), children, counts, grown.n_node_samples.copy())

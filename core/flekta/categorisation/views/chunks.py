@@ -7,7 +7,7 @@ import numpy as np
 from flekta.analysis.chunking.terms import chunk_words
 from flekta.arrays.ragged import Column, select_runs
 from flekta.categorisation.views.terms import Terms, phrases
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 from flekta.text.tokens import CHUNK_KINDS
 
@@ -23,7 +23,7 @@ def kinds_named(argument: str) -> tuple[int, ...]:
     return tuple(map(CHUNK_KINDS.index, sorted(set(names))))
 
 
-def chunk_terms(kinds: tuple[int, ...], passage: Passage) -> Terms:
+def chunk_terms(kinds: tuple[int, ...], passage: PreparedBatch) -> Terms:
     """The words of a kind of group that is left out count by their lemmas."""
     documents = passage.documents
     offsets, members, by_stem = chunk_words(documents)

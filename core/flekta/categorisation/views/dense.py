@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from flekta.arrays.ragged import Array
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.text.documents import Depth
 
 
@@ -18,6 +18,6 @@ class DenseView:
     depth: Depth
     fingerprint: str  # Changes whenever the vectors do. A stored model checks it.
     # Document × dimension, float32: unit rows, or zeros where nothing is known.
-    vectors: Callable[[Passage], Array]
+    vectors: Callable[[PreparedBatch], Array]
     # Given a direction per document, each token's part in the product of vector and direction.
-    shares: Callable[[Passage, Array], Array] | None = None
+    shares: Callable[[PreparedBatch, Array], Array] | None = None

@@ -12,7 +12,7 @@ from flekta.analysis.declarations import Language
 from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.teacher import DEFAULT_TEACHER, Teacher
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.text.documents import Depth, Documents
 
 _MOST_TOKENS = 4096  # A model cuts its input short, but only after tokenising all of it.
@@ -26,7 +26,7 @@ def embedding_view(language: Language, model: str | None = None) -> DenseView:
     return DenseView(name, Depth.TOKENS, teacher.checksum(), vectors)
 
 
-def _vectors(teacher: Teacher, fold: Callable[[str], str], passage: Passage) -> Array:
+def _vectors(teacher: Teacher, fold: Callable[[str], str], passage: PreparedBatch) -> Array:
     texts = _texts(passage.documents, passage.hidden)
     # A model that tells cases apart knows few words in capitals.
     texts = [fold(text) if text.isupper() else text for text in texts]

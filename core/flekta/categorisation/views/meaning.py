@@ -10,7 +10,7 @@ from flekta.analysis.declarations import Language
 from flekta.arrays.ragged import Array, Ints, owners
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.word_vectors import NO_ROW, Finder, WordVectors
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 from flekta.runtime.kernels import kernel
 from flekta.text.documents import Depth
@@ -36,11 +36,11 @@ class _Meaning:
         self._scales = table.scales.astype(np.float64)
         self._find = Finder(table.rows)
 
-    def vectors(self, passage: Passage) -> Array:
+    def vectors(self, passage: PreparedBatch) -> Array:
         sums, lengths = self._sums(self._find(passage), passage.offsets)
         return np.divide(sums, lengths, dtype=np.float32)
 
-    def shares(self, passage: Passage, directions: Array) -> Array:
+    def shares(self, passage: PreparedBatch, directions: Array) -> Array:
         rows, offsets = self._find(passage), passage.offsets
         _, lengths = self._sums(rows, offsets)
         scaled = (directions / lengths).astype(np.float32)

@@ -16,7 +16,7 @@ from flekta.categorisation.views.chunks import chunk_terms, kinds_named
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.style import style_terms
 from flekta.categorisation.views.terms import Terms
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 from flekta.text.documents import Depth
 
@@ -25,7 +25,7 @@ from flekta.text.documents import Depth
 class TermView:
     name: str
     depth: Depth
-    terms: Callable[[Passage], Terms]
+    terms: Callable[[PreparedBatch], Terms]
     needs_tags: bool = False
 
 
@@ -34,11 +34,11 @@ AnyView: TypeAlias = TermView | DenseView
 _LEAD_WORDS = 30
 
 
-def _single(layer: str, letters: int | None, bare: bool, passage: Passage) -> Terms:
+def _single(layer: str, letters: int | None, bare: bool, passage: PreparedBatch) -> Terms:
     return terms.singles(passage.layer(layer, bare), passage.content, letters)
 
 
-def _lead(bare: bool, passage: Passage) -> Terms:
+def _lead(bare: bool, passage: PreparedBatch) -> Terms:
     """A news article names its subject in the headline and the first sentence."""
     content = passage.content
     firsts = content.searchsorted(passage.offsets)
@@ -46,28 +46,28 @@ def _lead(bare: bool, passage: Passage) -> Terms:
     return terms.singles(passage.layer("lemma", bare), content[places < _LEAD_WORDS])
 
 
-def _tagged(layer: str, letters: int | None, tag: str, bare: bool, passage: Passage) -> Terms:
+def _tagged(layer: str, letters: int | None, tag: str, bare: bool, passage: PreparedBatch) -> Terms:
     tags = passage.words(passage.column(tag), fold=False)
     return terms.joined(
         _single(layer, letters, bare, passage), terms.singles(tags, passage.content)
     )
 
 
-def _bigrams(layer: str, bare: bool, passage: Passage) -> Terms:
+def _bigrams(layer: str, bare: bool, passage: PreparedBatch) -> Terms:
     return terms.token_ngrams(passage.layer(layer, bare), passage.offsets, (2,))
 
 
-def _characters(bare: bool, passage: Passage) -> Terms:
+def _characters(bare: bool, passage: PreparedBatch) -> Terms:
     return terms.character_ngrams(passage.layer("form", bare), 2, 5)
 
 
-def _tag_sequences(passage: Passage) -> Terms:
+def _tag_sequences(passage: PreparedBatch) -> Terms:
     tags = passage.words(passage.column("upos"), fold=False)
     return terms.token_ngrams(tags, passage.offsets, (1, 2, 3))
 
 
 # Each of these takes the argument `bare`: its depth, its terms, and whether it needs tags.
-_SPELT: dict[str, tuple[Depth, Callable[[bool, Passage], Terms], bool]] = {
+_SPELT: dict[str, tuple[Depth, Callable[[bool, PreparedBatch], Terms], bool]] = {
     "word": (Depth.TOKENS, partial(_single, "form", None), False),
     "lemma": (Depth.ANALYSES, partial(_single, "lemma", None), False),
     "stem": (Depth.ANALYSES, partial(_single, "stem", None), False),
@@ -123,7 +123,7 @@ def view_named(name: str, language: Language) -> AnyView:
     raise FlektaError(f"There is no view '{name}'. Join any of these with '+': {known}.")
 
 
-def _plugin_terms(view: View, passage: Passage) -> Terms:
+def _plugin_terms(view: View, passage: PreparedBatch) -> Terms:
     column = view.terms(passage.documents)
     if len(column) != len(passage.kinds):
         raise FlektaError(

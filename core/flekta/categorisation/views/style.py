@@ -10,7 +10,7 @@ import numpy as np
 from flekta.arrays.ragged import Array, Column, lengths, offsets_of
 from flekta.categorisation.views.privacy import glued_to_previous
 from flekta.categorisation.views.terms import Terms, token_ngrams
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.text.documents import Documents
 from flekta.text.spelling import APOSTROPHES, normalise
 
@@ -21,7 +21,7 @@ _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 _APOSTROPHE = re.compile(f"([{APOSTROPHES}])")
 
 
-def style_terms(passage: Passage) -> Terms:
+def style_terms(passage: PreparedBatch) -> Terms:
     """Runs of up to four tokens. `Prší, mrzne` is `^a ~, a`.
 
     Capitals are left out, or a text typed in them would look like no author's.

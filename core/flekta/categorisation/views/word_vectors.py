@@ -11,7 +11,7 @@ import numpy as np
 
 from flekta.arrays.ragged import Array, Ints, compact
 from flekta.categorisation.features.keys import Index, keys_of
-from flekta.categorisation.views.words import Passage, Words
+from flekta.categorisation.views.words import PreparedBatch, Words
 from flekta.runtime.storage import Archive, read_archive, write_archive
 
 _KIND, _FORMAT = "table of word vectors", 1
@@ -88,7 +88,7 @@ class Finder:
         found = np.fromiter(rows.values(), np.int32, len(rows))[order]
         self._rows = np.append(found, np.int32(NO_ROW))  # Where -1, for a missing key, points.
 
-    def __call__(self, passage: Passage) -> Ints:
+    def __call__(self, passage: PreparedBatch) -> Ints:
         """Each token's row, or `NO_ROW`."""
         lemmas, forms = passage.layer("lemma"), passage.layer("form", bare=True)
         exact, bare = self._of(lemmas.keys), self._of(passage.layer("lemma", bare=True).keys)

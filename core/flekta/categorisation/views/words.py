@@ -42,7 +42,7 @@ class Words:
         return spelt
 
 
-class Passage:
+class PreparedBatch:
     """A batch of documents on its way through the views."""
 
     def __init__(self, documents: Documents, fold: Callable[[str], str]) -> None:

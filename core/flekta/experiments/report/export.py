@@ -71,17 +71,17 @@ def _predictions(results: Results) -> Iterator[Sequence[Any]]:
             [problem.name] * len(tested),
             [results.corpus.ids[row] for row in problem.rows[tested]],
             [number for number, split in enumerate(splits, 1) for _ in split.test],
-            _spelt(outcome, problem.targets.marks[tested]),
+            _spelt(outcome, problem.targets.indicators[tested]),
             *(_spelt(outcome, cells[setup].chosen) for setup in setups),
             strict=True,
         )
 
 
-def _spelt(outcome: Outcome, marks: Flags) -> list[str]:
+def _spelt(outcome: Outcome, indicators: Flags) -> list[str]:
     labels = objects(outcome.problem.targets.labels)
-    spelt: list[str] = labels[marks.argmax(axis=1)].tolist()
-    for row in np.flatnonzero(marks.sum(axis=1) != 1):
-        spelt[row] = "|".join(labels[marks[row]])
+    spelt: list[str] = labels[indicators.argmax(axis=1)].tolist()
+    for row in np.flatnonzero(indicators.sum(axis=1) != 1):
+        spelt[row] = "|".join(labels[indicators[row]])
     return spelt
 
 

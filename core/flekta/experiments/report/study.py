@@ -39,7 +39,7 @@ def study_page(results: Results, command: str = "") -> Page:
 def _chapter(study: Study, outcome: Outcome, answers: Sequence[Answer]) -> Page:
     problem = outcome.problem
     targets, tested = problem.targets, problem.design.tested
-    by_label = label_tables(targets.labels, targets.marks[tested], outcome.ranked[0].chosen)
+    by_label = label_tables(targets.labels, targets.indicators[tested], outcome.ranked[0].chosen)
     parts: list[Part] = [
         study_tables.ranking_table([outcome]),
         study_tables.answer_table(outcome, answers),

@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 
 from flekta.analysis.analyser import Analyser
 from flekta.categorisation.ensemble.auto import views_of
-from flekta.categorisation.export.inventory import Inventory, Sightings
+from flekta.categorisation.export.inventory import ChunkOccurrences, Inventory
 from flekta.categorisation.features.counts import Counts, count
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.registry import AnyView, parse_views
-from flekta.categorisation.views.words import Passage
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 from flekta.experiments.study.setups import Setup
 from flekta.runtime.parallel import ordered_map
@@ -82,7 +82,7 @@ def count_views(
     deepest = max(view.depth for view in views)
     fold = analyser.language.orthography.fold
 
-    def work(batch: Batch) -> tuple[list[Counts], dict[str | Depth, float], list[Sightings]]:
+    def work(batch: Batch) -> tuple[list[Counts], dict[str | Depth, float], list[ChunkOccurrences]]:
         seconds: dict[str | Depth, float] = {}
         for depth in (depth for depth in Depth if depth <= deepest):
             start = time.perf_counter()
@@ -91,10 +91,16 @@ def count_views(
         counts = []
         for view in views:
             start = time.perf_counter()
-            counts.append(count(view, Passage(documents, fold)))  # Each view pays its own way.
+            counts.append(
+                count(view, PreparedBatch(documents, fold))
+            )  # Each view pays its own way.
             seconds[view.name] = time.perf_counter() - start
         wanted = with_inventory and deepest is Depth.CHUNKS
-        return counts, seconds, [Sightings.of(Passage(documents, fold))] if wanted else []
+        return (
+            counts,
+            seconds,
+            [ChunkOccurrences.of(PreparedBatch(documents, fold))] if wanted else [],
+        )
 
     parts, sightings, total = [], [], Counter[str | Depth]()
     with progress("Analysing", sum(len(batch.texts) for batch in batches)) as advance:

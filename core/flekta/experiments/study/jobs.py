@@ -28,13 +28,13 @@ class Trial:
     seconds: float  # Of the processor, with work that set-ups share counted in full for each.
 
     @staticmethod
-    def of(marks: Flags, seconds: float) -> Trial:
-        return Trial(np.flatnonzero(marks), seconds)
+    def of(indicators: Flags, seconds: float) -> Trial:
+        return Trial(np.flatnonzero(indicators), seconds)
 
-    def marks(self, shape: tuple[int, ...]) -> Flags:
-        marks = np.zeros(shape, np.bool_)
-        marks.flat[self.chosen] = True
-        return marks
+    def indicators(self, shape: tuple[int, ...]) -> Flags:
+        indicators = np.zeros(shape, np.bool_)
+        indicators.flat[self.chosen] = True
+        return indicators
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Job:
 def run_job(job: Job) -> list[Trial]:
     """A trial per set-up. Terms are ranked once per metric, and weighed once for all learners."""
     train, test = ([c.take(rows) for c in job.counts] for rows in (job.train, job.test))
-    if job.targets.several or job.setups[0].settings.blends:
+    if job.targets.multilabel or job.setups[0].settings.blends:
         return [_with_inner_folds(setup, train, job.targets, test) for setup in job.setups]
 
     @cache
@@ -69,8 +69,8 @@ def run_job(job: Job) -> list[Trial]:
         for setup in setups:
             start = time.thread_time()
             best = learn(setup.learner, known, job.targets).scores(unknown).argmax(axis=1)
-            marks = best[:, None] == np.arange(len(job.targets.labels))
-            trials.append(Trial.of(marks, shared + time.thread_time() - start))
+            indicators = best[:, None] == np.arange(len(job.targets.labels))
+            trials.append(Trial.of(indicators, shared + time.thread_time() - start))
     return trials
 
 

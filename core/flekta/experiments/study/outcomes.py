@@ -37,24 +37,28 @@ class Run:
     @property
     def chosen(self) -> Flags:
         """Marks, in the order of the design's `tested`."""
-        return np.concatenate([chosen for _, chosen in self._marks()])
+        return np.concatenate([chosen for _, chosen in self._indicators()])
 
     @cached_property
     def scores(self) -> dict[str, np.ndarray]:
         """By measure, a score per split."""
-        summaries = [Measures.of(*marks).summary() for marks in self._marks()]
+        summaries = [Measures.of(*indicators).summary() for indicators in self._indicators()]
         return {name: np.array([summary[name] for summary in summaries]) for name in MEASURES}
 
     @property
     def right(self) -> Flags:
-        return np.concatenate([Measures.of(*marks).right for marks in self._marks()])
+        return np.concatenate([Measures.of(*indicators).right for indicators in self._indicators()])
 
     def mean(self, measure: str) -> float:
         return float(self.scores[measure].mean())
 
-    def _marks(self) -> list[tuple[Flags, Flags]]:
-        truths = [self.problem.targets.marks[split.test] for split in self.problem.design.splits]
-        return [(t, trial.marks(t.shape)) for t, trial in zip(truths, self.trials, strict=True)]
+    def _indicators(self) -> list[tuple[Flags, Flags]]:
+        truths = [
+            self.problem.targets.indicators[split.test] for split in self.problem.design.splits
+        ]
+        return [
+            (t, trial.indicators(t.shape)) for t, trial in zip(truths, self.trials, strict=True)
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +120,7 @@ class Outcome:
 
     @cached_property
     def beats_chance(self) -> bool:
-        truth = self.problem.targets.marks[self.problem.design.tested]
+        truth = self.problem.targets.indicators[self.problem.design.tested]
         return chance_test(truth, self.blind.chosen) < _CHANCE_LEVEL
 
     def _blind_choice(self, split: int) -> Cell:
@@ -127,20 +131,23 @@ class Outcome:
             for pair in enumerate(design.rehearsals)
             if not np.isin(unseen, pair[1].train).any()
         )
-        truth, usable = self.problem.targets.marks[rehearsal.test], ~np.isin(rehearsal.test, unseen)
+        truth, usable = (
+            self.problem.targets.indicators[rehearsal.test],
+            ~np.isin(rehearsal.test, unseen),
+        )
         cells = [cell for cell in self.cells if cell.rehearsals]
         if not usable.any():
             return cells[0]
 
         def score(cell: Cell) -> float:
-            chosen = cell.rehearsals[number].marks(truth.shape)
+            chosen = cell.rehearsals[number].indicators(truth.shape)
             return float(getattr(Measures.of(truth[usable], chosen[usable]), self.measure))
 
         return max(cells, key=score)
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class RankedSetup:
     setup: Setup
     cells: Sequence[Cell]  # One for each task.
 
@@ -148,8 +155,8 @@ class Standing:
         return fmean(cell.mean(measure) for cell in self.cells)
 
 
-def standings(outcomes: Sequence[Outcome]) -> list[Standing]:
+def standings(outcomes: Sequence[Outcome]) -> list[RankedSetup]:
     """The best on average first. Of equals, the earlier in the study wins."""
     by_setup = zip(*(outcome.cells for outcome in outcomes), strict=True)
-    whole = (Standing(cells[0].setup, cells) for cells in by_setup if cells[0].setup.share == 1)
+    whole = (RankedSetup(cells[0].setup, cells) for cells in by_setup if cells[0].setup.share == 1)
     return sorted(whole, key=lambda standing: -round(standing.mean(outcomes[0].measure), 10))

@@ -124,7 +124,9 @@ def _single(corpus: Corpus, targets: Targets, test: Flags, held: Flags, which: s
     if copies := len(corpus) - len(split.train) - len(split.test):
         _log.warning("Left out of training, as copies of test documents: %d.", copies)
     absent = _untrained([split], targets)
-    if not (targets.marks[split.train].any(axis=0) & targets.marks[split.test].any(axis=0)).any():
+    if not (
+        targets.indicators[split.train].any(axis=0) & targets.indicators[split.test].any(axis=0)
+    ).any():
         raise FlektaError(
             f"No test document has a label that is trained on. They have: {listed(absent)}."
         )
@@ -156,5 +158,5 @@ def _newest(times: Array, share: float) -> Flags:
 
 
 def _untrained(splits: Sequence[Split], targets: Targets) -> list[str]:
-    trained = np.all([targets.marks[split.train].any(axis=0) for split in splits], axis=0)
+    trained = np.all([targets.indicators[split.train].any(axis=0) for split in splits], axis=0)
     return [targets.labels[label] for label in np.flatnonzero(~trained)]

@@ -10,7 +10,7 @@ from typing import Any
 from flekta.errors import FlektaError
 from flekta.formats.conllu.lines import Lines
 from flekta.formats.conllu.merge import DOCUMENT_COMMENT
-from flekta.formats.provenance import Stamp
+from flekta.formats.provenance import Provenance
 from flekta.text.batch import Metadata
 
 _PLAIN_LABEL = re.compile(r"#\s*(?:labels?|category)\s*=(.*)")
@@ -21,14 +21,14 @@ _TYPES = {"labels": list, "columns": dict, "exact_id": str}
 class Header:
     sentence: int  # The document's first.
     id: str = ""
-    stamp: Stamp | None = None
+    provenance: Provenance | None = None
     fields: dict[str, Any] = field(default_factory=dict)
 
 
 def read_headers(lines: Lines) -> tuple[list[Header], bool]:
     """One per document, and whether there are comments that flekta would not write."""
     headers, has_others = [Header(0)], False
-    stamps: dict[str, Stamp] = {}
+    stamps: dict[str, Provenance] = {}
     for number, sentence in lines.unusual_comments():
         line = lines.line(number)
         own = DOCUMENT_COMMENT.match(line)
@@ -47,8 +47,8 @@ def read_headers(lines: Lines) -> tuple[list[Header], bool]:
             header.id = (own["id"] or "").strip()
         elif own and own["name"] == "flekta":
             if own["json"] not in stamps:
-                stamps[own["json"]] = Stamp.parse(own["json"], lines.place(number))
-            header.stamp = stamps[own["json"]]
+                stamps[own["json"]] = Provenance.parse(own["json"], lines.place(number))
+            header.provenance = stamps[own["json"]]
         elif own:
             header.fields[own["name"]] = _value(own["name"], own["json"], lines.place(number))
     return headers, has_others
@@ -73,16 +73,16 @@ def metadata_of(headers: list[Header]) -> Metadata:
         ids if any(ids) else None,
         labels if any("labels" in header.fields for header in headers) else None,
         {name: [row.get(name) for row in rows] for name in names},
-        text_columns=(headers[0].stamp or Stamp()).text_columns,
+        text_columns=(headers[0].provenance or Provenance()).text_columns,
     )
 
 
-def shared_stamp(headers: list[Header]) -> Stamp:
+def shared_stamp(headers: list[Header]) -> Provenance:
     """Documents of several analysers in one batch count as nobody's."""
-    stamps = [header.stamp or Stamp() for header in headers]
+    stamps = [header.provenance or Provenance() for header in headers]
     identity = stamps[0].identity
-    return Stamp(
-        identity if all(stamp.identity == identity for stamp in stamps) else None,
-        min(stamp.depth for stamp in stamps),
-        tuple(sorted({name for stamp in stamps for name in stamp.extras})),
+    return Provenance(
+        identity if all(provenance.identity == identity for provenance in stamps) else None,
+        min(provenance.depth for provenance in stamps),
+        tuple(sorted({name for provenance in stamps for name in provenance.extras})),
     )

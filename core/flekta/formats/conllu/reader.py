@@ -17,7 +17,7 @@ from flekta.formats.conllu.headers import metadata_of, read_headers, shared_stam
 from flekta.formats.conllu.lines import Lines
 from flekta.formats.conllu.merge import ANALYSIS_ATTRIBUTES, PLACEHOLDER, SURFACE_ATTRIBUTES
 from flekta.formats.layers import analyses_of, chunks_of, parse_attributes
-from flekta.formats.provenance import Stamp
+from flekta.formats.provenance import Provenance
 from flekta.runtime import limits
 from flekta.text.documents import Depth, Documents, Word
 from flekta.text.spelling import normalise
@@ -55,18 +55,20 @@ def _blocks(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
 
 def _documents(lines: Lines) -> Documents:
     headers, has_other_comments = read_headers(lines)
-    stamp = shared_stamp(headers)
-    cells, row_ids, has_other_cells = _cells(lines, stamp)
+    provenance = shared_stamp(headers)
+    cells, row_ids, has_other_cells = _cells(lines, provenance)
     sentences = np.array([*(header.sentence for header in headers), len(lines.last_lines)])
     surface = {name: _at(cells[name], row_ids[lines.tokens]) for name in SURFACE_ATTRIBUTES}
     documents, tokens = _tokens(lines, surface, sentences)
-    if stamp.depth > Depth.TOKENS:
-        documents = _analysed(documents, cells, row_ids, lines, tokens, stamp)
-    is_own = stamp.identity and not (has_other_comments or has_other_cells or lines.has_empty_nodes)
+    if provenance.depth > Depth.TOKENS:
+        documents = _analysed(documents, cells, row_ids, lines, tokens, provenance)
+    is_own = provenance.identity and not (
+        has_other_comments or has_other_cells or lines.has_empty_nodes
+    )
     return replace(
         documents,
         metadata=metadata_of(headers),
-        identity=stamp.identity,
+        identity=provenance.identity,
         lines=None if is_own else _lines_per_document(lines, sentences),
     )
 
@@ -75,7 +77,7 @@ def _at(column: Column[str], items: Array) -> Column[str]:
     return Column(column.values, column.ids[items])
 
 
-def _cells(lines: Lines, stamp: Stamp) -> tuple[dict[str, Column[str]], Ints, bool]:
+def _cells(lines: Lines, provenance: Provenance) -> tuple[dict[str, Column[str]], Ints, bool]:
     """The distinct tails of rows, parsed; each row's tail; and whether they hold more than this."""
     distinct = lines.cells(2, 9).dictionary_encode()
     split = pc.split_pattern(distinct.dictionary, "\t").flatten()
@@ -83,7 +85,7 @@ def _cells(lines: Lines, stamp: Stamp) -> tuple[dict[str, Column[str]], Ints, bo
     def column(number: int) -> Any:
         return split.take(arrow.from_numbers(np.arange(number - 2, len(split), 8)))
 
-    names = (*SURFACE_ATTRIBUTES, *ANALYSIS_ATTRIBUTES, *stamp.extras)
+    names = (*SURFACE_ATTRIBUTES, *ANALYSIS_ATTRIBUTES, *provenance.extras)
     cells, has_others = parse_attributes(column(9), names)
     for name, number in (("lemma", 2), ("upos", 3), ("feats", 5)):
         given = arrow.interned(column(number))
@@ -139,12 +141,12 @@ def _analysed(
     row_ids: Ints,
     lines: Lines,
     tokens: Array,
-    stamp: Stamp,
+    provenance: Provenance,
 ) -> Documents:
     analyses, ids = analyses_of(
         {
             "lemma": _overridden(cells["lemma"], cells["ExactLemma"]),
-            **{name: cells[name] for name in ("upos", "feats", *stamp.extras)},
+            **{name: cells[name] for name in ("upos", "feats", *provenance.extras)},
             "stem": cells["Stem"],
             "source": cells["Source"],
         }
@@ -158,7 +160,7 @@ def _analysed(
             for word in range(row + 1, row + 1 + lines.ranges[row])
         )
     chunks = None
-    if stamp.depth is Depth.CHUNKS:
+    if provenance.depth is Depth.CHUNKS:
         chunks = chunks_of(_at(cells["Chunk"], first_words), documents.sentence_offsets)
     used, ids = compact(ids[first_words], len(analyses))
     analyses = analyses.take(used)

@@ -1,4 +1,4 @@
-"""Documents into CoNLL-U. docs/formats.md describes the comments and MISC attributes."""
+"""Documents into CoNLL-U. docs/reference/formats.md describes the comments and MISC attributes."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from flekta.arrays.strings import Strings, side_by_side
 from flekta.formats.attributes import attribute_columns
 from flekta.formats.conllu.merge import merge
 from flekta.formats.escapes import changed_by, escape, json_line, presentable
-from flekta.formats.provenance import Stamp
+from flekta.formats.provenance import Provenance
 from flekta.formats.writer import LineWriter, chunk_names, described, used_analyses
 from flekta.text.analyses import Analyses
 from flekta.text.documents import Documents
@@ -36,7 +36,7 @@ class ConlluWriter(LineWriter):
 
 
 def _headers(documents: Documents) -> list[str]:
-    stamp = f"# flekta = {json_line(Stamp.of(documents).as_json())}\n"
+    provenance = f"# flekta = {json_line(Provenance.of(documents).as_json())}\n"
     headers = []
     for index in range(len(documents)):
         fields, newdoc = described(documents, index), "# newdoc\n"
@@ -44,7 +44,7 @@ def _headers(documents: Documents) -> list[str]:
             newdoc = f"# newdoc id = {presentable(id_)}\n"
             fields |= {} if presentable(id_) == id_ else {"exact_id": id_}
         comments = (f"# {name} = {json_line(value)}\n" for name, value in fields.items())
-        headers.append("".join([newdoc, stamp, *comments]))
+        headers.append("".join([newdoc, provenance, *comments]))
     return headers
 
 

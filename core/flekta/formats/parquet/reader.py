@@ -14,7 +14,7 @@ from flekta.arrays.ragged import Column, Ints, code_points, lengths, offsets_of,
 from flekta.formats import arrow
 from flekta.formats.layers import analyses_of, chunks_of, parse_attributes
 from flekta.formats.parquet.writer import LAYERS, OWN_COLUMNS
-from flekta.formats.provenance import Stamp
+from flekta.formats.provenance import Provenance
 from flekta.runtime import limits
 from flekta.text.analyses import FIELDS, Analyses, Analysis
 from flekta.text.batch import Metadata
@@ -30,7 +30,7 @@ def is_analysed(file: Any) -> bool:
 def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
     """Besides `FlektaError`, a damaged file raises whatever Arrow or numpy meets first."""
     record = file.schema_arrow.metadata[b"flekta"]
-    stamp = Stamp.parse(record, name)
+    provenance = Provenance.parse(record, name)
     given_names = {stored: given for given, stored in json.loads(record)["columns"].items()}
     for group in range(file.num_row_groups):
         limits.check_expansion(name, size, 4 * _count_values(file, group))
@@ -38,13 +38,13 @@ def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
         if not len(table):
             continue
         rest = [json.loads(fields or "{}") for fields in table["rest"].to_pylist()]
-        documents = _analysed(_tokens(table), table, stamp.depth)
+        documents = _analysed(_tokens(table), table, provenance.depth)
         lines = [fields["conllu"] for fields in rest if "conllu" in fields]
         yield replace(
             documents,
             words=_words(rest, documents.token_offsets),
-            metadata=_metadata(table, rest, given_names, stamp),
-            identity=stamp.identity,
+            metadata=_metadata(table, rest, given_names, provenance),
+            identity=provenance.identity,
             lines=lines if len(lines) == len(rest) else None,
         )
 
@@ -132,7 +132,7 @@ def _word(fields: Mapping[str, str]) -> Word:
 
 
 def _metadata(
-    table: Any, rest: list[dict[str, Any]], given_names: Mapping[str, str], stamp: Stamp
+    table: Any, rest: list[dict[str, Any]], given_names: Mapping[str, str], provenance: Provenance
 ) -> Metadata:
     others = [name for name in table.column_names if name not in OWN_COLUMNS]
     columns = {given_names.get(name, name): table[name].to_pylist() for name in others}
@@ -147,5 +147,5 @@ def _metadata(
         ids if any(ids) else None,
         labels if any(labels) else None,
         columns,
-        text_columns=stamp.text_columns,
+        text_columns=provenance.text_columns,
     )

@@ -19,7 +19,7 @@ from flekta.formats import arrow
 from flekta.formats.attributes import attribute_columns
 from flekta.formats.escapes import json_line
 from flekta.formats.parquet.columns import OtherColumns
-from flekta.formats.provenance import Stamp
+from flekta.formats.provenance import Provenance
 from flekta.formats.writer import chunk_names, word_as_json
 from flekta.text.analyses import FIELDS
 from flekta.text.documents import Documents
@@ -30,7 +30,7 @@ OWN_COLUMNS = ("id", "labels", "text", "sentence_lengths", "start", *LAYERS, "re
 
 @dataclass(frozen=True)
 class Encoded:
-    stamp: Stamp
+    provenance: Provenance
     arrays: Mapping[str, Any]
     columns: Mapping[str, Sequence[Any]]
     rest: list[dict[str, Any]]  # Per document, what is too rare to have a column.
@@ -41,7 +41,7 @@ class ParquetWriter:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = _Sink(file)
-        self._opened: tuple[Any, Stamp, OtherColumns] | None = None
+        self._opened: tuple[Any, Provenance, OtherColumns] | None = None
 
     @staticmethod
     def encode(documents: Documents) -> Encoded:
@@ -57,7 +57,7 @@ class ParquetWriter:
             "start": arrow.from_lists(tokens, arrow.from_numbers(documents.starts)),
             **{name: arrow.from_lists(tokens, layer) for name, layer in _layers(documents).items()},
         }
-        return Encoded(Stamp.of(documents), arrays, metadata.columns, _rest(documents))
+        return Encoded(Provenance.of(documents), arrays, metadata.columns, _rest(documents))
 
     def write(self, encoded: Encoded) -> None:
         others = self._opened[2] if self._opened else OtherColumns(encoded.columns, OWN_COLUMNS)
@@ -68,14 +68,18 @@ class ParquetWriter:
         fields = [pa.field(n, array.type, n not in OWN_COLUMNS) for n, array in arrays.items()]
         table = pa.Table.from_arrays(list(arrays.values()), schema=pa.schema(fields))
         if self._opened is None:
-            self._opened = self._open(table.schema, encoded.stamp, others), encoded.stamp, others
-        writer, stamp, _ = self._opened
-        if encoded.stamp.identity != stamp.identity:
+            self._opened = (
+                self._open(table.schema, encoded.provenance, others),
+                encoded.provenance,
+                others,
+            )
+        writer, provenance, _ = self._opened
+        if encoded.provenance.identity != provenance.identity:
             raise FlektaError("One Parquet file holds the work of one analyser. Write two files.")
         writer.write_table(table)
 
-    def _open(self, schema: Any, stamp: Stamp, others: OtherColumns) -> Any:
-        record = json.dumps({**stamp.as_json(), "columns": others.stored_names})
+    def _open(self, schema: Any, provenance: Provenance, others: OtherColumns) -> Any:
+        record = json.dumps({**provenance.as_json(), "columns": others.stored_names})
         return pq.ParquetWriter(
             self._file,
             schema.with_metadata({"flekta": record}),

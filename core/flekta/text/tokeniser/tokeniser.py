@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from flekta.arrays.cache import Ledger, Runs
+from flekta.arrays.cache import RaggedBuffer, Runs
 from flekta.arrays.ragged import (
     Column,
     code_points,
@@ -63,8 +63,8 @@ class Tokeniser:
         )
 
     def _forget(self) -> None:
-        self._piece_numbers, self._cuts = PieceNumbers(), Ledger()
-        self._form_numbers, self._forms = PieceNumbers(), Ledger()
+        self._piece_numbers, self._cuts = PieceNumbers(), RaggedBuffer()
+        self._form_numbers, self._forms = PieceNumbers(), RaggedBuffer()
 
     def _learn(self, text: str) -> tuple[Pieces, Runs, Runs]:
         """The text's pieces, every known piece's tokens, and every known form."""
