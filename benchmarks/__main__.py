@@ -15,7 +15,7 @@ NAMES = sorted((m.name for m in pkgutil.iter_modules(suites.__path__)), key="hea
 parser = argparse.ArgumentParser(
     "python -m benchmarks", description="Measure flekta and its peers, and renew the docs' tables."
 )
-parser.add_argument("data", type=Path, help="the data folder; see docs/benchmarks.md")
+parser.add_argument("data", type=Path, help="the data folder; see docs/results/speed.md")
 parser.add_argument("suites", nargs="*", help=f"some of: {', '.join(NAMES)}; by default, all")
 parser.add_argument("--keep", type=Path, help="a folder that keeps peers' models between runs")
 arguments = parser.parse_args()

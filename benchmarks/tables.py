@@ -35,7 +35,7 @@ def published(name: str) -> list[dict[str, str]]:
 
 def _find(name: str) -> tuple[Path, re.Match[str]]:
     pattern = re.compile(rf"<!-- table: {re.escape(name)} -->\n(.*?)<!-- end -->", re.DOTALL)
-    for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))):
+    for page in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))):
         if place := pattern.search(page.read_text(encoding="utf-8")):
             return page, place
     raise LookupError(f"No page has <!-- table: {name} --> followed by <!-- end -->.")

@@ -1,4 +1,4 @@
-"""The two papers' studies on public corpora, for docs/papers.md."""
+"""The two papers' studies on public corpora, for docs/results/papers.md."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""All that a plugin imports. See docs/plugins.md."""
+"""All that a plugin imports. See docs/guide/plugins.md."""
 
 from typing import TYPE_CHECKING
 

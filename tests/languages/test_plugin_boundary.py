@@ -80,7 +80,7 @@ def test_a_language_under_another_code_is_analysed_alike():
 
 
 def test_the_whole_api_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/guide/plugins.md").read_text(encoding="utf-8")
     assert [name for name in flekta.plugin.__all__ if not re.search(rf"`@?{name}\b", page)] == []
 
 

@@ -41,7 +41,9 @@ def test_the_shipped_model_is_small_credited_and_built_from_the_present_grammar(
     manifest = json.loads(zipfile.ZipFile(SHIPPED).read("manifest.json"))
     assert SHIPPED.stat().st_size < 15e6
     assert all(source["makers"] and source["licence"] for source in manifest["sources"])
-    assert manifest["grammar"] == morphotactics.grammar_checksum(), "Rebuild: see docs/turkish.md"
+    assert manifest["grammar"] == morphotactics.grammar_checksum(), (
+        "Rebuild: see docs/guide/turkish.md"
+    )
 
 
 def test_a_model_is_built_from_a_dictionary_and_sentences(tmp_path, trmor):

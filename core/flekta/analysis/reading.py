@@ -26,7 +26,7 @@ def read(
 ) -> Iterator[Batch]:
     """Stream files or folders as batches, each with `.texts`, `.metadata.ids` and so on.
 
-    With `labelled`, rows without text or label are left out and reported. See docs/files.md.
+    With `labelled`, rows without text or label are left out and reported. See docs/guide/files.md.
     """
     options = ReadOptions(
         text_columns=[text_columns] if isinstance(text_columns, str) else text_columns,

@@ -1,4 +1,4 @@
-"""The model file: a JSON manifest and arrays. docs/model-file.md describes it."""
+"""The model file: a JSON manifest and arrays. docs/reference/model-file.md describes it."""
 
 from __future__ import annotations
 

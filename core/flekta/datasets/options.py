@@ -10,7 +10,7 @@ FORMATS = ("text", "csv", "tsv", "xlsx", "json", "jsonl", "parquet", "fasttext",
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The command line has an option for each field. See docs/files.md."""
+    """The command line has an option for each field. See docs/guide/files.md."""
 
     texts: Sequence[str] = ()  # Documents given directly. They come before any file's.
     text_columns: Sequence[str] = ()  # Several are joined by a blank line.

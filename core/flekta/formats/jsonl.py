@@ -1,4 +1,4 @@
-"""Documents as JSON Lines, one a line. See docs/formats.md."""
+"""Documents as JSON Lines, one a line. See docs/reference/formats.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How much input flekta takes. docs/files.md states these figures."""
+"""How much input flekta takes. docs/guide/files.md states these figures."""
 
 from __future__ import annotations
 

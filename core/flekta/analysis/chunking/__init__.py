@@ -1,4 +1,4 @@
-"""The chunker engine. Grammars are in NLTK's notation; see docs/chunks.md."""
+"""The chunker engine. Grammars are in NLTK's notation; see docs/guide/chunks.md."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""An analyser for any language, learnt from a treebank. See docs/trainable-analyser.md."""
+"""An analyser for any language, learnt from a treebank. See docs/guide/train-analyser.md."""

@@ -1,4 +1,4 @@
-"""A study: what to try, how to test it, and what to show. docs/studies.md describes the file."""
+"""A study: what to try, how to test it, and what to show. See docs/guide/compare.md."""
 
 from __future__ import annotations
 

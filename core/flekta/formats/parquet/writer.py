@@ -1,4 +1,4 @@
-"""Documents into Parquet: a row per document, with a list per layer. See docs/formats.md."""
+"""Documents into Parquet: a row per document. See docs/reference/formats.md."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Building the Czech pack. See docs/czech.md. Nothing here is needed to analyse text."""
+"""Building the Czech pack. See docs/guide/czech.md. Nothing here is needed to analyse text."""

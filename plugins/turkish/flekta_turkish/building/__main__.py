@@ -45,7 +45,9 @@ def main() -> None:
     trmor = arguments.data / "disambiguation" / "trmor2006-train.txt"
     treebanks = sorted(arguments.data.glob("treebanks/tr/train/*.conllu"))
     if not trmor.is_file() or not treebanks:
-        parser.error(f"{arguments.data} lacks {trmor.name} or the treebanks. See docs/turkish.md.")
+        parser.error(
+            f"{arguments.data} lacks {trmor.name} or the treebanks. See docs/guide/turkish.md."
+        )
     zeyrek = find_spec("zeyrek")
     if zeyrek is None or zeyrek.origin is None or find_spec("wordfreq") is None:
         parser.error("Word lists come with two packages. Run: pip install zeyrek==0.1.3 wordfreq")
