@@ -15,8 +15,7 @@ from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.metrics import Measures, calibration_error
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.targets import MOST_LABELS, indicators_of
-from flekta.errors import FlektaError
-from flekta.experiments.report.parts import listed
+from flekta.errors import FlektaError, listed
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
 

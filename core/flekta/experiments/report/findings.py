@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from flekta.categorisation.metrics import MEASURES
-from flekta.experiments.report.parts import listed, p_clause, percent
+from flekta.errors import listed
+from flekta.experiments.report.parts import p_clause, percent
 from flekta.experiments.report.wording import (
     addition,
     capitalised,

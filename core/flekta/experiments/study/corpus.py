@@ -15,8 +15,7 @@ import numpy as np
 
 from flekta.arrays.ragged import Array, Column, Flags
 from flekta.datasets.columns import key_of
-from flekta.errors import FlektaError
-from flekta.experiments.report.parts import listed
+from flekta.errors import FlektaError, listed
 from flekta.text.batch import Batch, batches_of
 
 

@@ -10,8 +10,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from flekta.arrays.ragged import Array
-from flekta.errors import FlektaError
-from flekta.experiments.report.parts import listed
+from flekta.errors import FlektaError, listed
 
 _DAYS = (
     "%d.%m.%Y",

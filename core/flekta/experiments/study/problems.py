@@ -9,8 +9,7 @@ import numpy as np
 
 from flekta.arrays.ragged import Array, Column
 from flekta.categorisation.targets import Targets
-from flekta.errors import FlektaError
-from flekta.experiments.report.parts import listed
+from flekta.errors import FlektaError, listed
 from flekta.experiments.study.corpus import Corpus
 from flekta.experiments.study.definition import Study, Task
 from flekta.experiments.study.protocols import Design, design

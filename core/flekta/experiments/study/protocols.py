@@ -12,8 +12,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from flekta.arrays.ragged import Array, Column, Flags
 from flekta.categorisation.targets import Targets
-from flekta.errors import FlektaError
-from flekta.experiments.report.parts import listed
+from flekta.errors import FlektaError, listed
 from flekta.experiments.study.corpus import Corpus
 from flekta.experiments.study.dates import time_order
 from flekta.experiments.study.definition import Protocol
