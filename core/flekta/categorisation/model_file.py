@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,12 @@ from flekta.runtime.storage import Archive, read_archive, write_archive
 
 KIND = "flekta model"
 FORMAT = 1
-_PREDICTORS: dict[str, Any] = {"linear": Linear, "tree": Tree, "neighbours": Neighbours}
+# For each kind of predictor: its class, and the file's keys for its fields, in the fields' order.
+_PREDICTORS: dict[str, tuple[Any, tuple[str, ...]]] = {
+    "linear": (Linear, ("levels", "steps", "biases", "binary")),
+    "tree": (Tree, ("terms", "thresholds", "children", "counts", "sizes")),
+    "neighbours": (Neighbours, ("indptr", "documents", "values", "marks", "voters")),
+}
 _DTYPES = {
     "levels": "int8",
     "marks": "bool",
@@ -59,18 +64,19 @@ def load_model(path: Path, backend: str | None = None) -> Model:
 
 def _archive_of(model: Model) -> Archive:
     classifier, predictor = model.classifier, model.classifier.predictor
-    kinds = [name for name, kind in _PREDICTORS.items() if isinstance(predictor, kind)]
+    kinds = [name for name, (kind, _) in _PREDICTORS.items() if isinstance(predictor, kind)]
     if not kinds or not isinstance(model.settings.learner, str):
         raise FlektaError(
             f"A model file cannot hold {model.settings.learner}. It holds these learners: "
             f"{', '.join(LEARNERS)}. Use one of them, or pickle the Categoriser."
         )
     vocabularies = classifier.space.vocabularies
-    parts = {field.name: getattr(predictor, field.name) for field in fields(_PREDICTORS[kinds[0]])}
+    kind, keys = _PREDICTORS[kinds[0]]
+    parts = {key: getattr(predictor, f.name) for key, f in zip(keys, fields(kind), strict=True)}
     arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
     manifest = {
         "analyser": recipe_of(model.analyser),
-        "settings": asdict(model.settings),
+        "settings": _settings_entry(model.settings),
         "text_columns": model.text_columns,
         "labels": model.labels,
         "label_form": model.label_form,
@@ -78,7 +84,7 @@ def _archive_of(model: Model) -> Archive:
         "views": list(map(_describe, model.extractor.views, vocabularies)),
         "predictor": {"kind": kinds[0], **{n: p for n, p in parts.items() if n not in arrays}},
         "calibration": _calibration_entry(classifier.calibration),
-        "expected": classifier.expected and asdict(classifier.expected),
+        "expected": _expectation_entry(classifier.expected),
         "blend": classifier.blend,
         "strongest": model.strongest,
         "names": model.names,
@@ -119,7 +125,7 @@ def _model_of(archive: Archive, backend: str | None) -> Model:
     strongest = tuple(tuple(map(int, columns)) for columns in manifest["strongest"])
     sizes = tuple(map(int, manifest["sizes"]))
     _require(len(sizes) == len(classifier.labels) and len(strongest) in (0, len(sizes)), "labels")
-    settings, text_columns = Settings(**manifest["settings"]), map(str, manifest["text_columns"])
+    settings, text_columns = _settings_of(manifest["settings"]), map(str, manifest["text_columns"])
     form = str(manifest["label_form"])
     return Model(extractor, classifier, settings, sizes, names, strongest, (*text_columns,), form)
 
@@ -134,8 +140,9 @@ def _classifier_of(archive: Archive) -> Classifier:
     bounds = np.cumsum([entry["terms"] for entry in manifest["views"]])
     _require(keys.shape == factors.shape == (bounds[-1],) and len(labels) > 1, "terms")
     parts = (manifest["views"], np.split(keys, bounds[:-1]), np.split(factors, bounds[:-1]))
-    details = dict(manifest["predictor"])
-    predictor = _PREDICTORS[details.pop("kind")](**arrays, **details)
+    kind, field_keys = _PREDICTORS[manifest["predictor"]["kind"]]
+    stored = {**manifest["predictor"], **arrays}
+    predictor = kind(*(stored[key] for key in field_keys))
     _require(predictor.fits(len(keys), len(labels)), "weights")
     blend = {str(name): float(share) for name, share in manifest["blend"].items()}
     return Classifier(
@@ -153,6 +160,19 @@ def _vocabulary_of(entry: Mapping[str, Any], keys: Array, factors: Array) -> Voc
     numbers = (_number(entry[name]) for name in ("length", "unknown", "least_known"))
     dense = entry["fingerprint"] is not None
     return Vocabulary(entry["name"], entry["weights"], Index(keys), factors, dense, *numbers)
+
+
+def _settings_entry(settings: Settings) -> dict[str, Any]:
+    return {
+        "features": settings.features,
+        "select": settings.select,
+        "weights": settings.weights,
+        "learner": settings.learner,
+    }
+
+
+def _settings_of(entry: Mapping[str, Any]) -> Settings:
+    return Settings(entry["features"], entry["select"], entry["weights"], entry["learner"])
 
 
 def _calibration_entry(calibration: Calibration) -> dict[str, Any]:
@@ -176,6 +196,17 @@ def _calibration_of(entry: Mapping[str, Any], labels: int) -> Calibration:
         _number(entry["threshold"]),
         bool(entry["at_least_one"]),
     )
+
+
+def _expectation_entry(expected: Expectation | None) -> dict[str, Any] | None:
+    if expected is None:
+        return None
+    return {
+        "documents": expected.documents,
+        "accuracy": expected.accuracy,
+        "macro_f1": expected.macro_f1,
+        "coverage": [[row.threshold, row.share, row.accuracy] for row in expected.coverage],
+    }
 
 
 def _expectation_of(entry: Mapping[str, Any] | None) -> Expectation | None:
