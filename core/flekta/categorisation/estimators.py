@@ -59,7 +59,7 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         features: str = "auto",
         select: str | None = None,
         weights: str = "tfidf",
-        learner: Any = "svm",
+        learner: Any = None,
         backend: str | None = None,
         dictionary: Any = None,
         jobs: int | None = None,

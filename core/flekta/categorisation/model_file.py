@@ -65,7 +65,7 @@ def load_model(path: Path, backend: str | None = None) -> Model:
 def _archive_of(model: Model) -> Archive:
     classifier, predictor = model.classifier, model.classifier.predictor
     kinds = [name for name, (kind, _) in _PREDICTORS.items() if isinstance(predictor, kind)]
-    if not kinds or not isinstance(model.settings.learner, str):
+    if not kinds or model.settings.has_sklearn_learner:
         raise FlektaError(
             f"A model file cannot hold {model.settings.learner}. It holds these learners: "
             f"{', '.join(LEARNERS)}. Use one of them, or pickle the Categoriser."
@@ -125,7 +125,7 @@ def _model_of(archive: Archive, backend: str | None) -> Model:
     strongest = tuple(tuple(map(int, columns)) for columns in manifest["strongest"])
     sizes = tuple(map(int, manifest["sizes"]))
     _require(len(sizes) == len(classifier.labels) and len(strongest) in (0, len(sizes)), "labels")
-    settings, text_columns = _settings_of(manifest["settings"]), map(str, manifest["text_columns"])
+    settings, text_columns = _settings_of(manifest), map(str, manifest["text_columns"])
     form = str(manifest["label_form"])
     return Model(extractor, classifier, settings, sizes, names, strongest, (*text_columns,), form)
 
@@ -171,8 +171,10 @@ def _settings_entry(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _settings_of(entry: Mapping[str, Any]) -> Settings:
-    return Settings(entry["features"], entry["select"], entry["weights"], entry["learner"])
+def _settings_of(manifest: Mapping[str, Any]) -> Settings:
+    entry = manifest["settings"]
+    learner = None if manifest["blend"] else entry["learner"]  # Format 1 calls a blend `svm`.
+    return Settings(entry["features"], entry["select"], entry["weights"], learner)
 
 
 def _calibration_entry(calibration: Calibration) -> dict[str, Any]:

@@ -16,16 +16,17 @@ from flekta.errors import FlektaError
 
 @dataclass(frozen=True)
 class Settings:
-    """`auto` blends its own learners. With any other setting it stands for `lemma+prefix5`."""
+    """The options of `flekta train` that choose the method."""
 
     features: str = "auto"
     select: str | None = None  # `chi:500`
     weights: str = "tfidf"
-    learner: Any = "svm"  # A name, or a scikit-learn classifier.
+    # A name, or a scikit-learn classifier. With None, `auto` blends, and other features get an SVM.
+    learner: Any = None
 
     def __post_init__(self) -> None:
         _check_name("weights", self.weights, WEIGHTS)
-        if isinstance(self.learner, str) or not hasattr(self.learner, "fit"):
+        if self.learner is not None and not self.has_sklearn_learner:
             _check_name("learner", self.learner, LEARNERS)
         if self.select is not None:
             if not re.fullmatch(r"\w+:0*[1-9][0-9]{0,17}", str(self.select)):
@@ -38,10 +39,28 @@ class Settings:
             raise FlektaError("The weights 'metric' need a metric. Add, say, --select ig:500.")
 
     @property
+    def uses_auto_views(self) -> bool:
+        """Selection and other weights are methods for words: with them `auto` is lemma+prefix5."""
+        weighs_by_default = self.select is None and self.weights == "tfidf"
+        return weighs_by_default and "auto" in names_in(self.features)
+
+    @property
     def blends(self) -> bool:
-        """Whether cross-validation weighs the views."""
-        plain = (self.select, self.weights, self.learner) == (None, "tfidf", "svm")
-        return plain and "auto" in names_in(self.features)
+        """Whether several learners are trained, and weighed by cross-validation."""
+        return self.uses_auto_views and self.learner is None
+
+    @property
+    def has_sklearn_learner(self) -> bool:
+        return hasattr(self.learner, "fit")
+
+    @property
+    def learner_name(self) -> str:
+        """`blend`, a name in `LEARNERS`, or the class of a scikit-learn classifier."""
+        if self.has_sklearn_learner:
+            return type(self.learner).__name__
+        if self.learner is None:
+            return "blend" if self.blends else "svm"
+        return str(self.learner)
 
     @property
     def selection(self) -> tuple[str, int] | None:

@@ -73,7 +73,7 @@ def fit(
     jobs: int | None = None,
 ) -> Classifier:
     """`groups` numbers the documents that must be held out together. By default, duplicates."""
-    if not isinstance(settings.learner, str):
+    if settings.has_sklearn_learner:
         space, predictor = _learn(counts, targets, settings)
         return Classifier(targets.labels, space, predictor, Calibration(targets.multilabel))
     folds = make_folds(targets, duplicate_groups(counts) if groups is None else groups)
@@ -111,7 +111,11 @@ def _learn(
     counts: Sequence[Counts], targets: Targets, settings: Settings
 ) -> tuple[Space, Predictor]:
     space = space_for(counts, targets, settings)
-    return space, learn(settings.learner, space.weigh(counts), targets)
+    return space, learn(
+        settings.learner if settings.has_sklearn_learner else settings.learner_name,
+        space.weigh(counts),
+        targets,
+    )
 
 
 def _drained(waiting: deque[Batch], advance: Callable[[int], None]) -> Iterator[Batch]:

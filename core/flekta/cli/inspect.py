@@ -73,7 +73,7 @@ def _print_settings(model: Model) -> None:
         "Terms": ", ".join(f"{v.view} {len(v):,}" for v in vocabularies),
         "Selection": settings.select,
         "Weights": settings.weights,
-        "Learner": "a blend" if settings.blends else settings.learner,
+        "Learner": settings.learner_name,
         "Labels": f"{len(model.labels):,}, {'several' if model.multilabel else 'one'} per document",
     }
     for name, value in lines.items():

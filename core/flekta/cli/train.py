@@ -51,13 +51,14 @@ def train(
         ),
     ] = "tfidf",
     learner: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="NAME",
-            help="svm, nb, bernoulli, logistic, tree, 1nn or 25nn.",
+            help="svm, nb, bernoulli, logistic, tree, 1nn or 25nn. "
+            "Default: a blend of learners for auto, and svm for other features.",
             rich_help_panel=_METHOD,
         ),
-    ] = "svm",
+    ] = None,
     group_column: Annotated[
         str | None,
         typer.Option(

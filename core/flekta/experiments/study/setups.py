@@ -33,7 +33,8 @@ class Setup:
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.features, self.select, self.weights, self.learner)
+        learner = None if self.learner == "svm" else self.learner
+        return Settings(self.features, self.select, self.weights, learner)
 
     @property
     def name(self) -> str:
