@@ -127,6 +127,10 @@ class Documents:
             return Analyses.of([Analysis()]), np.zeros(len(self.forms), np.int32)
         return self.analyses, self.analysis_ids
 
+    def compacted(self) -> Documents:
+        """The same batch with only its own forms and analyses."""
+        return self
+
     def per_form(self, function: Callable[[str], T]) -> Column[T]:
         """A value per token, from one call per distinct form. It sees the normalised spelling."""
         return Column(list(map(function, self.spellings)), self.forms.ids)
