@@ -17,6 +17,7 @@ from flekta.cli.compare import compare
 from flekta.cli.corpora import corpora
 from flekta.cli.evaluate import evaluate
 from flekta.cli.export import export
+from flekta.cli.help import PlainHelpCommand
 from flekta.cli.inspect import inspect
 from flekta.cli.language.install import install, list_languages
 from flekta.cli.language.new import new
@@ -31,7 +32,8 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(analyze)
 app.command()(train)
@@ -50,6 +52,12 @@ language.command()(new)
 language.command("train")(train_language)
 language.command()(score)
 language.command()(vectors)
+
+for group in (app, language, corpora):
+    for command in group.registered_commands:
+        command.cls = PlainHelpCommand
+        # Left to itself, the list of commands would cut each summary short.
+        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
 
 
 def _print_version(wanted: bool) -> None:
