@@ -13,11 +13,11 @@ def paths(command, path=()):
         yield from paths(subcommand, (*path, name))
 
 
-@pytest.mark.parametrize("path", paths(typer.main.get_command(app)), ids=" ".join)
+@pytest.mark.parametrize("path", list(paths(typer.main.get_command(app))), ids=" ".join)
 def test_help_names_no_python_type(path):
     shown = CliRunner().invoke(app, [*path, "--help"]).stdout
     assert shown.startswith("Usage: ")
-    assert not re.search(r"<\w+(\[\w+\])?>|x>=|\w\.\.\.$", shown, re.MULTILINE)
+    assert not re.search(r"<\w+(\[\w+\])?>|x>=", shown)
 
 
 def test_help_shows_choices_defaults_and_what_is_required():

@@ -12,7 +12,7 @@ SYLLABLES = [consonant + vowel for consonant in "bdklmnprst" for vowel in "aeou"
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "flekta.experiments.study.journal.user_cache_path", lambda name: tmp_path / "cache"
+        "flekta.experiments.study.checkpoints.user_cache_path", lambda name: tmp_path / "cache"
     )
     return tmp_path / "cache" / "studies"
 

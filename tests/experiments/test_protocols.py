@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from flekta import FlektaError
 from flekta.categorisation.targets import Targets
-from flekta.experiments.study.corpus import Corpus
+from flekta.experiments.study.corpus import StudyCorpus
 from flekta.experiments.study.dates import time_order
 from flekta.experiments.study.definition import Protocol
 from flekta.experiments.study.file import load_study
@@ -22,12 +22,14 @@ def batch(texts, labels, **columns):
 
 
 def planned(train, test=(), **protocol):
-    corpus = Corpus.of(train, test, protocol.get("group_column") or protocol.get("date_column"))
+    corpus = StudyCorpus.of(
+        train, test, protocol.get("group_column") or protocol.get("date_column")
+    )
     return corpus, design(corpus, Targets.of(corpus.labels), Protocol(**protocol), 0)
 
 
 def assert_no_text_on_both_sides(corpus, plan):
-    for split in (*plan.splits, *plan.rehearsals):
+    for split in (*plan.splits, *plan.validation_splits):
         train, test = (
             {corpus.texts[row].lower().strip() for row in rows}
             for rows in (split.train, split.test)
@@ -42,15 +44,15 @@ def test_folds_test_each_document_once_and_keep_copies_together(copied, folds):
     assert sorted(plan.tested) == list(range(len(texts)))
     assert_no_text_on_both_sides(corpus, plan)
     for split in plan.splits:
-        assert any(not np.isin(split.test, other.train).any() for other in plan.rehearsals)
+        assert any(not np.isin(split.test, other.train).any() for other in plan.validation_splits)
 
 
 def test_a_given_test_set_stays_whole_and_its_copies_leave_training(invent, caplog):
     texts, labels = invent(30)
     corpus, plan = planned(batch(texts[:24], labels[:24]), batch(texts[20:], labels[20:]))
-    (split,), (rehearsal,) = plan.splits, plan.rehearsals
+    (split,), (validation,) = plan.splits, plan.validation_splits
     assert (len(split.train), len(split.test)) == (20, 10)
-    assert sorted([*rehearsal.train, *rehearsal.test]) == list(split.train)
+    assert sorted([*validation.train, *validation.test]) == list(split.train)
     assert_no_text_on_both_sides(corpus, plan)
     assert "copies of test documents: 4" in caplog.text
 
@@ -66,7 +68,7 @@ def test_groups_stay_together(invent):
     corpus, plan = planned(
         batch([*texts[:-1], texts[0]], labels, novel=groups), group_column="Novel"
     )
-    for split in (*plan.splits, *plan.rehearsals):
+    for split in (*plan.splits, *plan.validation_splits):
         assert not set(groups[split.train]) & set(groups[split.test])
     assert_no_text_on_both_sides(corpus, plan)
 
@@ -82,7 +84,7 @@ def test_the_newest_are_tested_and_a_day_is_never_split(invent):
     days = np.arange(60) % 15 + 1
     _, plan = planned(batch(*invent(60), day=[f"{d}. 1. 2024" for d in days]), date_column="day")
     assert set(days[plan.splits[0].test]) == {13, 14, 15}
-    assert days[plan.rehearsals[0].train].max() < days[plan.rehearsals[0].test].min()
+    assert days[plan.validation_splits[0].train].max() < days[plan.validation_splits[0].test].min()
 
 
 @pytest.mark.parametrize(
@@ -118,7 +120,7 @@ def test_a_task_merges_and_balances_labels(invent):
     labels[0] = "a|b"
     task = {"name": "a", "positive": ["a"], "negative": ["b", "c"], "balance": True}
     study = load_study({"grid": [{"features": ["word"]}], "task": [task]})
-    corpus, (problem,) = problems_of(study, Corpus.of(batch(texts, labels)))
+    corpus, (problem,) = problems_of(study, StudyCorpus.of(batch(texts, labels)))
     assert problem.targets.sizes.tolist() == [19, 19]
     assert {corpus.labels[row] for row in problem.rows} == {("a",), ("b",), ("c",)}
 
@@ -127,7 +129,7 @@ def test_a_task_has_the_same_documents_whatever_other_tasks_there_are(invent):
     def documents_of_first(*labels):
         tasks = [{"name": label, "positive": [label], "balance": True} for label in labels]
         study = load_study({"grid": [{"features": ["word"]}], "task": tasks})
-        corpus, problems = problems_of(study, Corpus.of(batch(*invent(80, "abcdefgh"))))
+        corpus, problems = problems_of(study, StudyCorpus.of(batch(*invent(80, "abcdefgh"))))
         return [corpus.ids[row] for row in problems[0].rows]
 
     assert documents_of_first("a") == documents_of_first("a", "b", "c")
@@ -135,5 +137,5 @@ def test_a_task_has_the_same_documents_whatever_other_tasks_there_are(invent):
 
 def test_a_sample_keeps_proportions_and_rare_labels(invent):
     study = load_study({"grid": [{"features": ["word"]}], "protocol": {"documents": 21}})
-    corpus, _ = problems_of(study, Corpus.of(batch(invent(101)[0], "a" * 75 + "b" * 25 + "c")))
+    corpus, _ = problems_of(study, StudyCorpus.of(batch(invent(101)[0], "a" * 75 + "b" * 25 + "c")))
     assert Targets.of(corpus.labels).sizes.tolist() == [15, 5, 1]

@@ -69,7 +69,11 @@ def test_a_fold_has_no_say_in_the_set_up_chosen_for_it(invent, small_study):
         batch = Batch(texts, Metadata(texts, [(label,) for label in labels]))
         results = run_study(load_study(small_study), flekta.load("cs", "prefix"), [batch])
         (outcome,) = results.outcomes
-        (cell,) = (cell for cell in outcome.cells if cell.trials[0] is outcome.blind.trials[0])
+        (cell,) = (
+            cell
+            for cell in outcome.cells
+            if cell.trials[0] is outcome.selected_on_validation.trials[0]
+        )
         return cell.setup, outcome.problem.design.splits[0].test
 
     texts, labels = invent(90)

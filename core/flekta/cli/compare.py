@@ -86,7 +86,7 @@ def compare(
     from flekta.experiments.report.records import study_data
     from flekta.experiments.report.study import study_page
     from flekta.experiments.study.file import load_study, study_path
-    from flekta.experiments.study.outcomes import standings
+    from flekta.experiments.study.outcomes import rank_setups
     from flekta.experiments.study.running import run_study
     from flekta.runtime.storage import check_output
 
@@ -103,7 +103,7 @@ def compare(
     results = run_study(
         plan, analyser, train, held, jobs=jobs, scheduler=scheduler, progress=console.progress
     )
-    best = standings(results.outcomes)[0].setup
+    best = rank_setups(results.outcomes)[0].setup
     options: dict[str, object] = {
         "--lang": lang,
         "--backend": best.backend or backend,

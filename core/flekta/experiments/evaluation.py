@@ -26,7 +26,7 @@ _OPENING = 60  # Characters of each text, by which a reader will know it.
 
 
 @dataclass(frozen=True)
-class Case:
+class LabelledDocument:
     id: str
     opening: str
     labels: tuple[str, ...]
@@ -34,13 +34,13 @@ class Case:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    cases: Sequence[Case]
+    documents: Sequence[LabelledDocument]
     labels: tuple[str, ...]  # Of the corpus and of all the models evaluated together.
     predictions: Predictions  # Over the model's own labels.
 
     @cached_property
     def truth(self) -> Flags:
-        return indicators_of([case.labels for case in self.cases], self.labels)
+        return indicators_of([case.labels for case in self.documents], self.labels)
 
     @cached_property
     def chosen(self) -> Flags:
@@ -54,7 +54,7 @@ class Evaluation:
 
     @property
     def known_truth(self) -> Flags:
-        """The true marks of the model's own labels."""
+        """The true indicators of the model's own labels."""
         return self.truth[:, self._columns]
 
     @property
@@ -69,7 +69,7 @@ class Evaluation:
 
     @property
     def _best_is_true(self) -> Flags:
-        return np.asarray(self.known_truth[np.arange(len(self.cases)), self.predictions.best])
+        return np.asarray(self.known_truth[np.arange(len(self.documents)), self.predictions.best])
 
     @cached_property
     def _columns(self) -> list[int]:
@@ -83,28 +83,30 @@ def evaluate(
     """One evaluation per model, on one corpus or on each model's own reading of it."""
     teams = [models] if len(corpora) == 1 else [[model] for model in models]
     readings = [_label(*pair, jobs) for pair in zip(teams, corpora, strict=True)]
-    cases = readings[0][0]
-    if any([case.id for case in own] != [case.id for case in cases] for own, _ in readings):
+    documents = readings[0][0]
+    if any([case.id for case in own] != [case.id for case in documents] for own, _ in readings):
         raise FlektaError(
             "The models read different columns, and some documents have text for only one of "
             "them. Leave those out, or name the columns for both with --text-column."
         )
-    found = {label for case in cases for label in case.labels}
+    found = {label for case in documents for label in case.labels}
     _check_labels(found, models[0].labels)
     labels = tuple(sorted(found.union(*(model.labels for model in models))))
-    return [Evaluation(cases, labels, said) for _, by_model in readings for said in by_model]
+    return [Evaluation(documents, labels, said) for _, by_model in readings for said in by_model]
 
 
 def _label(
     models: Sequence[Model], batches: Iterable[Batch], jobs: int | None
-) -> tuple[list[Case], list[Predictions]]:
-    def predict(batch: Batch) -> tuple[list[Case], list[Predictions]]:
+) -> tuple[list[LabelledDocument], list[Predictions]]:
+    def predict(batch: Batch) -> tuple[list[LabelledDocument], list[Predictions]]:
         openings = map(_opening, batch.texts)
-        cases = map(Case, batch.metadata.ids or (), openings, batch.metadata.labels or ())
-        return list(cases), [model.predict(batch) for model in models]
+        documents = map(
+            LabelledDocument, batch.metadata.ids or (), openings, batch.metadata.labels or ()
+        )
+        return list(documents), [model.predict(batch) for model in models]
 
-    cases, parts = zip(*ordered_map(predict, batches, jobs), strict=True)
-    return list(chain.from_iterable(cases)), list(map(_joined, zip(*parts, strict=True)))
+    documents, parts = zip(*ordered_map(predict, batches, jobs), strict=True)
+    return list(chain.from_iterable(documents)), list(map(_joined, zip(*parts, strict=True)))
 
 
 def _opening(text: str) -> str:

@@ -24,7 +24,7 @@ def evaluation_page(new: Evaluation, old: Evaluation | None, title: str) -> Page
         f"(95% interval {' to '.join(map(percent, accuracy_interval(measures.right)))}), "
         f"macro-F1 {percent(measures.macro_f1)}, micro-F1 {percent(measures.micro_f1)}."
     ]
-    facts = [f"{len(new.cases):,} documents, {np.count_nonzero(measures.support)} labels."]
+    facts = [f"{len(new.documents):,} documents, {np.count_nonzero(measures.support)} labels."]
     if confusion(new.truth, new.chosen) is None:
         facts.append("Accuracy counts the documents that got all their labels and no other.")
     parts = [*label_tables(new.labels, new.truth, new.chosen), _thresholds(new), _mistakes(new)]
@@ -40,7 +40,7 @@ def evaluation_data(new: Evaluation, old: Evaluation | None) -> dict[str, Any]:
         **measures.summary(),
         "accuracy_interval": accuracy_interval(measures.right),
         "calibration_error": new.calibration_error,
-        "documents": len(new.cases),
+        "documents": len(new.documents),
         "labels": new.labels,
         "per_label": _per_label(new),
         "confusion": None if matrix is None else matrix.tolist(),
@@ -73,7 +73,7 @@ def _mistake_records(evaluation: Evaluation) -> list[dict[str, Any]]:
     best, confidences = predictions.best, predictions.confidences
     return [
         {
-            **asdict(evaluation.cases[document]),
+            **asdict(evaluation.documents[document]),
             "predicted": predictions.labels[best[document]],
             "confidence": float(confidences[document]),
         }

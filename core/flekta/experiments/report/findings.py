@@ -17,20 +17,21 @@ from flekta.experiments.report.wording import (
     setup_in_words,
 )
 from flekta.experiments.significance import LEVEL
-from flekta.experiments.study.outcomes import Outcome, standings
+from flekta.experiments.study.outcomes import Outcome, rank_setups
 from flekta.experiments.study.questions import Answer, Question, Tally
 from flekta.experiments.study.setups import Axis
 
 
 def task_verdict(outcome: Outcome, answers: Sequence[Answer]) -> list[str]:
-    best, blind, measure = outcome.ranked[0], outcome.blind, outcome.measure
+    best, measure = outcome.ranked[0], outcome.measure
     score = f"{MEASURES[measure]} {percent(best.mean(measure))}"
     sentences = [f"Best: {setup_in_words(best.setup)}, with {score}."]
     if len(outcome.ranked) > 1:
-        interval = " to ".join(map(percent, outcome.interval(blind)))
-        accuracy = f"accuracy {percent(blind.mean('accuracy'))}, "
+        selected = outcome.selected_on_validation
+        interval = " to ".join(map(percent, outcome.interval(selected)))
+        accuracy = f"accuracy {percent(selected.mean('accuracy'))}, "
         about = "" if outcome.tested_measure == measure else accuracy
-        unseen = f"{percent(blind.mean(measure))} ({about}95% interval {interval})"
+        unseen = f"{percent(selected.mean(measure))} ({about}95% interval {interval})"
         sentences.append(_caution(outcome, unseen))
     if not outcome.beats_chance:
         sentences.append("That is not measurably above chance, so no difference here counts.")
@@ -44,11 +45,11 @@ def task_verdict(outcome: Outcome, answers: Sequence[Answer]) -> list[str]:
 
 def overall_verdict(outcomes: Sequence[Outcome], tallies: Sequence[Tally]) -> list[str]:
     """Of a study with several tasks."""
-    measure, best = outcomes[0].measure, standings(outcomes)[0]
+    measure, best = outcomes[0].measure, rank_setups(outcomes)[0]
     score = f"{MEASURES[measure]} {percent(best.mean(measure))}"
     sentences = [f"Best on average: {setup_in_words(best.setup)}, with {score}."]
     if len(outcomes[0].ranked) > 1:
-        unseen = fmean(outcome.blind.mean(measure) for outcome in outcomes)
+        unseen = fmean(outcome.selected_on_validation.mean(measure) for outcome in outcomes)
         sentences.append(_caution(outcomes[0], f"{percent(unseen)}, for each task on its own"))
     if hopeless := [outcome.problem.name for outcome in outcomes if not outcome.beats_chance]:
         sentences.append(f"Not measurably above chance: {listed(hopeless)}.")

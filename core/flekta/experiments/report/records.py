@@ -52,7 +52,7 @@ def _task_data(outcome: Outcome, answers: Sequence[Answer]) -> dict[str, Any]:
         "labels": problem.targets.labels,
         "protocol": problem.design.description,
         "best": asdict(outcome.ranked[0].setup),
-        "unseen": {measure: outcome.blind.mean(measure) for measure in MEASURES},
+        "unseen": {measure: outcome.selected_on_validation.mean(measure) for measure in MEASURES},
         "beats_chance": outcome.beats_chance,
         "tested_measure": outcome.tested_measure,
         "comparisons": [

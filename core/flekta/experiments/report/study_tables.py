@@ -8,7 +8,7 @@ from statistics import median
 from flekta.categorisation.metrics import MEASURES
 from flekta.experiments.report.parts import STAR, Table, p_value, percent, points, span
 from flekta.experiments.report.wording import capitalised
-from flekta.experiments.study.outcomes import Outcome, standings
+from flekta.experiments.study.outcomes import Outcome, rank_setups
 from flekta.experiments.study.questions import Answer, Tally
 from flekta.experiments.study.setups import Setup
 
@@ -24,7 +24,7 @@ _QUESTIONS = "Are the differences real?"
 
 
 def ranking_table(outcomes: Sequence[Outcome]) -> Table:
-    ranked, first = standings(outcomes), outcomes[0]
+    ranked, first = rank_setups(outcomes), outcomes[0]
     varied = [name for name in _SHOWN if len({getattr(own.setup, name) for own in ranked}) > 1]
     shown = varied or ["features"]
     measure, other = first.measure, "macro_f1" if first.measure == "accuracy" else "accuracy"
@@ -49,7 +49,10 @@ def task_table(outcomes: Sequence[Outcome]) -> Table:
         [
             outcome.problem.name,
             f"{len(outcome.problem.rows):,}",
-            *(percent(run.mean(outcome.measure)) for run in (outcome.ranked[0], outcome.blind)),
+            *(
+                percent(run.mean(outcome.measure))
+                for run in (outcome.ranked[0], outcome.selected_on_validation)
+            ),
             outcome.ranked[0].setup.name,
         ]
         for outcome in outcomes

@@ -20,22 +20,24 @@ from flekta.text.batch import Batch, batches_of
 
 
 @dataclass(frozen=True, eq=False)
-class Corpus:
+class StudyCorpus:
     batches: Sequence[Batch]
     ids: Sequence[str]
     labels: Sequence[tuple[str, ...]]
     given_test: Flags
-    marker: Sequence[Any] | None = None  # The group or the date by which the protocol splits.
+    split_values: Sequence[Any] | None = None  # The group or the date by which the protocol splits.
 
     @staticmethod
-    def of(train: Iterable[Batch], test: Iterable[Batch] = (), column: str | None = None) -> Corpus:
+    def of(
+        train: Iterable[Batch], test: Iterable[Batch] = (), column: str | None = None
+    ) -> StudyCorpus:
         batches = list(train)
         size = sum(len(batch.texts) for batch in batches)
         batches += test
         ids = [name for batch in batches for name in batch.metadata.ids or ()]
         labels = [own for batch in batches for own in batch.metadata.labels or ()]
-        marker = [v for batch in batches for v in _column(batch, column)] if column else None
-        return Corpus(batches, ids, labels, np.arange(len(labels)) >= size, marker)
+        split_values = [v for batch in batches for v in _column(batch, column)] if column else None
+        return StudyCorpus(batches, ids, labels, np.arange(len(labels)) >= size, split_values)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -52,20 +54,20 @@ class Corpus:
     @property
     def checksum(self) -> str:
         digest = hashlib.sha256(self.given_test.tobytes())
-        for item in (*self.texts, self.labels, self.marker):
+        for item in (*self.texts, self.labels, self.split_values):
             digest.update(json.dumps(item, default=str).encode())
         return digest.hexdigest()
 
-    def take(self, rows: Array) -> Corpus:
+    def take(self, rows: Array) -> StudyCorpus:
         """`rows` ascend."""
         if len(rows) == len(self):
             return self  # With any analyses that its files held.
-        return Corpus(
+        return StudyCorpus(
             list(batches_of(self.texts[row] for row in rows)),
             [self.ids[row] for row in rows],
             [self.labels[row] for row in rows],
             self.given_test[rows],
-            self.marker and [self.marker[row] for row in rows],
+            self.split_values and [self.split_values[row] for row in rows],
         )
 
 

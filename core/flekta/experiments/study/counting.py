@@ -102,13 +102,13 @@ def count_views(
             [ChunkOccurrences.of(PreparedBatch(documents, fold))] if wanted else [],
         )
 
-    parts, sightings, total = [], [], Counter[str | Depth]()
+    parts, occurrences, total = [], [], Counter[str | Depth]()
     with progress("Analysing", sum(len(batch.texts) for batch in batches)) as advance:
         for counts, seconds, seen in ordered_map(work, batches, jobs):
             parts.append(counts)
-            sightings += seen
+            occurrences += seen
             total.update(seconds)
             advance(len(counts[0].rows))
     joined = map(Counts.concatenate, zip(*parts, strict=True))
-    inventory = Inventory.of(sightings) if sightings else None
+    inventory = Inventory.of(occurrences) if occurrences else None
     return Counted({counts.view: counts for counts in joined}, total, inventory)

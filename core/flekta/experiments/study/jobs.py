@@ -24,7 +24,7 @@ from flekta.experiments.study.setups import Setup
 class Trial:
     """What one set-up said about one split's test documents."""
 
-    chosen: Array  # The positions of the marks that are set, which take far less room than marks.
+    chosen: Array  # The positions of the indicators that are set, which take far less room.
     seconds: float  # Of the processor, with work that set-ups share counted in full for each.
 
     @staticmethod

@@ -36,7 +36,7 @@ class Run:
 
     @property
     def chosen(self) -> Flags:
-        """Marks, in the order of the design's `tested`."""
+        """Indicators, in the order of the design's `tested`."""
         return np.concatenate([chosen for _, chosen in self._indicators()])
 
     @cached_property
@@ -64,7 +64,9 @@ class Run:
 @dataclass(frozen=True, eq=False)
 class Cell(Run):
     setup: Setup
-    rehearsals: Sequence[Trial]  # A point of a learning curve has none.
+    validation_trials: Sequence[
+        Trial
+    ]  # Per validation split. A point of a learning curve has none.
 
     @property
     def seconds(self) -> float:
@@ -85,7 +87,7 @@ class Outcome:
 
     @cached_property
     def ranked(self) -> list[Cell]:
-        return [standing.cells[0] for standing in standings([self])]
+        return [ranked_setup.cells[0] for ranked_setup in rank_setups([self])]
 
     def among(self, only: Filter) -> list[Cell]:
         return [cell for cell in self.ranked if cell.setup.passes(only)]
@@ -111,36 +113,36 @@ class Outcome:
         return corrected_t_test(*scores, self.problem.design.test_to_train)
 
     @cached_property
-    def blind(self) -> Run:
-        """In each split, the set-up that a rehearsal chose without that split's test documents."""
+    def selected_on_validation(self) -> Run:
+        """In each split, the set-up that was best without that split's test documents."""
         if len(self.ranked) == 1:
             return self.ranked[0]
         splits = range(len(self.problem.design.splits))
-        return Run(self.problem, [self._blind_choice(split).trials[split] for split in splits])
+        return Run(self.problem, [self._selected_for(split).trials[split] for split in splits])
 
     @cached_property
     def beats_chance(self) -> bool:
         truth = self.problem.targets.indicators[self.problem.design.tested]
-        return chance_test(truth, self.blind.chosen) < _CHANCE_LEVEL
+        return chance_test(truth, self.selected_on_validation.chosen) < _CHANCE_LEVEL
 
-    def _blind_choice(self, split: int) -> Cell:
+    def _selected_for(self, split: int) -> Cell:
         design = self.problem.design
         unseen = design.splits[split].test
-        number, rehearsal = next(
+        number, validation = next(
             pair
-            for pair in enumerate(design.rehearsals)
+            for pair in enumerate(design.validation_splits)
             if not np.isin(unseen, pair[1].train).any()
         )
         truth, usable = (
-            self.problem.targets.indicators[rehearsal.test],
-            ~np.isin(rehearsal.test, unseen),
+            self.problem.targets.indicators[validation.test],
+            ~np.isin(validation.test, unseen),
         )
-        cells = [cell for cell in self.cells if cell.rehearsals]
+        cells = [cell for cell in self.cells if cell.validation_trials]
         if not usable.any():
             return cells[0]
 
         def score(cell: Cell) -> float:
-            chosen = cell.rehearsals[number].indicators(truth.shape)
+            chosen = cell.validation_trials[number].indicators(truth.shape)
             return float(getattr(Measures.of(truth[usable], chosen[usable]), self.measure))
 
         return max(cells, key=score)
@@ -155,8 +157,10 @@ class RankedSetup:
         return fmean(cell.mean(measure) for cell in self.cells)
 
 
-def standings(outcomes: Sequence[Outcome]) -> list[RankedSetup]:
+def rank_setups(outcomes: Sequence[Outcome]) -> list[RankedSetup]:
     """The best on average first. Of equals, the earlier in the study wins."""
     by_setup = zip(*(outcome.cells for outcome in outcomes), strict=True)
     whole = (RankedSetup(cells[0].setup, cells) for cells in by_setup if cells[0].setup.share == 1)
-    return sorted(whole, key=lambda standing: -round(standing.mean(outcomes[0].measure), 10))
+    return sorted(
+        whole, key=lambda ranked_setup: -round(ranked_setup.mean(outcomes[0].measure), 10)
+    )

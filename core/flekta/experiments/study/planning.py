@@ -18,7 +18,7 @@ from flekta.experiments.study.setups import Setup
 def jobs_for(
     problem: Problem, counts: Mapping[Setup, Sequence[Counts]], seed: int
 ) -> Iterator[Job]:
-    """Each set-up meets the splits in order, then the rehearsals."""
+    """Each set-up meets the splits in order, then the validation splits."""
     groups: dict[object, list[Setup]] = defaultdict(list)
     for setup in counts:
         groups[setup.backend, setup.features, setup.settings.blends, setup.share].append(setup)
@@ -27,8 +27,8 @@ def jobs_for(
         first = setups[0]
         # The functions that spell terms would not pickle.
         views = [replace(counted, names=_unnamed) for counted in counts[first]]
-        rehearsed = first.share == 1 and sum(setup.share == 1 for setup in counts) > 1
-        for split in (*design.splits, *(design.rehearsals if rehearsed else ())):
+        validated = first.share == 1 and sum(setup.share == 1 for setup in counts) > 1
+        for split in (*design.splits, *(design.validation_splits if validated else ())):
             size = first.share_of(len(split.train))
             train = stratified_sample(split.train, targets.ids, size, seed)
             yield Job(views, rows[train], rows[split.test], targets.take(train), setups)

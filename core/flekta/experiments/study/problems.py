@@ -10,7 +10,7 @@ import numpy as np
 from flekta.arrays.ragged import Array, Column
 from flekta.categorisation.targets import Targets
 from flekta.errors import FlektaError, listed
-from flekta.experiments.study.corpus import Corpus
+from flekta.experiments.study.corpus import StudyCorpus
 from flekta.experiments.study.definition import Study, Task
 from flekta.experiments.study.protocols import Design, design
 from flekta.experiments.study.sampling import stratified_sample
@@ -29,7 +29,7 @@ class Problem:
     design: Design
 
 
-def problems_of(study: Study, whole: Corpus) -> tuple[Corpus, list[Problem]]:
+def problems_of(study: Study, whole: StudyCorpus) -> tuple[StudyCorpus, list[Problem]]:
     """Also the documents that they use, so that no other is analysed. No task affects another."""
     posed = [(task.name, task.type, *_sides(task, whole, study.seed)) for task in study.task]
     posed = posed or [(ALL_LABELS, "", np.arange(len(whole)), whole.labels)]
@@ -43,7 +43,7 @@ def problems_of(study: Study, whole: Corpus) -> tuple[Corpus, list[Problem]]:
     return whole.take(used), problems
 
 
-def _sample(rows: Array, labels: Labels, corpus: Corpus, study: Study) -> Array:
+def _sample(rows: Array, labels: Labels, corpus: StudyCorpus, study: Study) -> Array:
     strata, tested = Column.of(own[:1] for own in labels).ids, corpus.given_test[rows]
     limits = (study.protocol.documents, study.protocol.test_documents)
     samples = [
@@ -53,7 +53,7 @@ def _sample(rows: Array, labels: Labels, corpus: Corpus, study: Study) -> Array:
     return np.concatenate(samples)
 
 
-def _sides(task: Task, corpus: Corpus, seed: int) -> tuple[Array, Labels]:
+def _sides(task: Task, corpus: StudyCorpus, seed: int) -> tuple[Array, Labels]:
     """A document with labels of both sides is left out."""
     known = set().union(*corpus.labels)
     if unknown := sorted({*task.positive, *task.negative} - known):

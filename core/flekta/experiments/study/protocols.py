@@ -13,7 +13,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from flekta.arrays.ragged import Array, Column, Flags
 from flekta.categorisation.targets import Targets
 from flekta.errors import FlektaError, listed
-from flekta.experiments.study.corpus import Corpus
+from flekta.experiments.study.corpus import StudyCorpus
 from flekta.experiments.study.dates import time_order
 from flekta.experiments.study.definition import Protocol
 from flekta.experiments.study.sampling import stratified_sample
@@ -29,14 +29,15 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Rehearsals are further splits, on which a set-up is chosen without a split's test documents.
+    """How a corpus is split for training and testing.
 
-    One serves each split whose test documents it does not train on.
+    On the validation splits, a set-up is selected without sight of a split's test documents. One
+    serves each split whose test documents it does not train on.
     """
 
     description: str
     splits: Sequence[Split]
-    rehearsals: Sequence[Split]
+    validation_splits: Sequence[Split]
 
     @property
     def tested(self) -> Array:
@@ -48,9 +49,9 @@ class Design:
         return len(self.tested) / sum(len(split.train) for split in self.splits)
 
 
-def design(corpus: Corpus, targets: Targets, protocol: Protocol, seed: int) -> Design:
+def design(corpus: StudyCorpus, targets: Targets, protocol: Protocol, seed: int) -> Design:
     if protocol.date_column:
-        times = time_order(corpus.marker or (), corpus.ids)
+        times = time_order(corpus.split_values or (), corpus.ids)
         test = _newest(times, protocol.newest)
         held = ~test
         held[~test] = _newest(times[~test], 1 / 3)
@@ -87,9 +88,9 @@ def _stratified_folds(text_ids: Array, targets: Targets, count: int, seed: int) 
     return _numbered(StratifiedKFold(count, shuffle=True, random_state=seed), strata)[copies]
 
 
-def _group_folds(corpus: Corpus, targets: Targets, count: int, seed: int) -> Array:
+def _group_folds(corpus: StudyCorpus, targets: Targets, count: int, seed: int) -> Array:
     """A document with no group is a group of its own."""
-    names = ("" if value is None else str(value).strip() for value in corpus.marker or ())
+    names = ("" if value is None else str(value).strip() for value in corpus.split_values or ())
     groups = Column.of(name or row for row, name in enumerate(names))
     count = min(count, len(groups.values), int(np.bincount(targets.ids).max()))
     if count < 2:
@@ -106,19 +107,19 @@ def _numbered(splitter: StratifiedKFold, strata: Array, groups: Array | None = N
     return folds
 
 
-def _folded(corpus: Corpus, folds: Array, how: str) -> Design:
+def _folded(corpus: StudyCorpus, folds: Array, how: str) -> Design:
     count = folds.max() + 1
     splits = [_split(corpus, folds != fold, folds == fold) for fold in range(count)]
-    # A rehearsal tests on several folds, and serves each of them with its results on the others.
+    # A validation split tests on several folds, and serves each with its results on the others.
     if count >= 4:
         held = [folds % 2 == 0, folds % 2 == 1]
     else:
         held = [(folds == fold) | ((folds != fold).cumsum() % 3 == 0) for fold in range(count)]
-    rehearsals = [_split(corpus, ~test, test) for test in held]
-    return Design(f"{count} folds {how}", splits, rehearsals)
+    validation_splits = [_split(corpus, ~test, test) for test in held]
+    return Design(f"{count} folds {how}", splits, validation_splits)
 
 
-def _single(corpus: Corpus, targets: Targets, test: Flags, held: Flags, which: str) -> Design:
+def _single(corpus: StudyCorpus, targets: Targets, test: Flags, held: Flags, which: str) -> Design:
     split = _split(corpus, ~test, test)
     if copies := len(corpus) - len(split.train) - len(split.test):
         _log.warning("Left out of training, as copies of test documents: %d.", copies)
@@ -132,12 +133,12 @@ def _single(corpus: Corpus, targets: Targets, test: Flags, held: Flags, which: s
     if absent:
         _log.warning("These labels have no training documents: %s.", listed(absent))
     usable = np.isin(np.arange(len(corpus)), split.train)
-    rehearsal = _split(corpus, usable & ~held, usable & held)
+    validation = _split(corpus, usable & ~held, usable & held)
     description = f"trained on {len(split.train):,}, tested on {len(split.test):,} {which}"
-    return Design(description, [split], [rehearsal])
+    return Design(description, [split], [validation])
 
 
-def _split(corpus: Corpus, train: Flags, test: Flags) -> Split:
+def _split(corpus: StudyCorpus, train: Flags, test: Flags) -> Split:
     train = train & ~np.isin(corpus.text_ids, corpus.text_ids[test])
     if not train.any() or not test.any():
         raise FlektaError(

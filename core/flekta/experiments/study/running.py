@@ -16,11 +16,11 @@ from flekta.analysis.loading import load
 from flekta.categorisation.export.inventory import Inventory
 from flekta.categorisation.views.registry import AnyView
 from flekta.errors import FlektaError
-from flekta.experiments.study.corpus import Corpus
+from flekta.experiments.study.checkpoints import Checkpoints
+from flekta.experiments.study.corpus import StudyCorpus
 from flekta.experiments.study.counting import Analysers, Progress, count_views, usable_setups
 from flekta.experiments.study.definition import Study
 from flekta.experiments.study.jobs import Job, Trial, run_job
-from flekta.experiments.study.journal import Journal
 from flekta.experiments.study.outcomes import Outcome
 from flekta.experiments.study.planning import cells_of, jobs_for
 from flekta.experiments.study.problems import problems_of
@@ -33,7 +33,7 @@ from flekta.text.batch import Batch
 @dataclass(frozen=True, eq=False)
 class Results:
     study: Study
-    corpus: Corpus  # The documents that were used,
+    corpus: StudyCorpus  # The documents that were used,
     available: int  # out of so many.
     outcomes: Sequence[Outcome]
     preparation: Mapping[Setup, float]  # Seconds to analyse and count the corpus.
@@ -72,9 +72,9 @@ def run_study(
     plans = [list(jobs_for(problem, counts, study.seed)) for problem in problems]
     versions = _versions(analysers)
     inputs = (study, corpus.checksum, versions, [a.identity for a in analysers.values()], [*views])
-    journal = Journal(hashlib.sha256(ascii(inputs).encode()).hexdigest())
+    checkpoints = Checkpoints(hashlib.sha256(ascii(inputs).encode()).hexdigest())
     work = partial(ordered_map, run_job, jobs=jobs, scheduler=scheduler)
-    done = _run([job for plan in plans for job in plan], work, journal, progress)
+    done = _run([job for plan in plans for job in plan], work, checkpoints, progress)
     outcomes = [
         Outcome(problem, cells_of(problem, views, plan, done), study.measure)
         for problem, plan in zip(problems, plans, strict=True)
@@ -90,11 +90,11 @@ def _analysers(study: Study, default: Analyser) -> Analysers:
     return {name: load(default.language.code, name, entries) if name else default for name in names}
 
 
-def _corpus(study: Study, train: Iterable[Batch], test: Iterable[Batch] | None) -> Corpus:
+def _corpus(study: Study, train: Iterable[Batch], test: Iterable[Batch] | None) -> StudyCorpus:
     protocol = study.protocol
     if sum(map(bool, (test is not None, protocol.group_column, protocol.date_column))) > 1:
         raise FlektaError("Choose one way to test: --test, --group-column or --date-column.")
-    return Corpus.of(train, test or (), protocol.group_column or protocol.date_column)
+    return StudyCorpus.of(train, test or (), protocol.group_column or protocol.date_column)
 
 
 def _by_backend(views: Mapping[Setup, Sequence[AnyView]]) -> dict[str | None, list[AnyView]]:
@@ -107,10 +107,10 @@ def _by_backend(views: Mapping[Setup, Sequence[AnyView]]) -> dict[str | None, li
 def _run(
     jobs: Sequence[Job],
     work: Callable[[list[Job]], Iterable[list[Trial]]],
-    journal: Journal,
+    checkpoints: Checkpoints,
     progress: Progress,
 ) -> dict[Job, list[Trial]]:
-    done = {job: trials for number, job in enumerate(jobs) if (trials := journal.read(number))}
+    done = {job: trials for number, job in enumerate(jobs) if (trials := checkpoints.read(number))}
     waiting = [number for number, job in enumerate(jobs) if job not in done]
     if done:
         message = "Resuming an interrupted study: %d of its %d parts are done."
@@ -120,9 +120,9 @@ def _run(
         results = work([jobs[number] for number in waiting])
         for number, trials in zip(waiting, results, strict=True):
             done[jobs[number]] = trials
-            journal.write(number, trials)
+            checkpoints.write(number, trials)
             advance(len(trials))
-    journal.remove()
+    checkpoints.remove()
     return done
 
 

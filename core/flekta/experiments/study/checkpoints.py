@@ -15,7 +15,7 @@ from flekta.runtime.storage import Archive, read_archive, write_archive
 _KIND, _VERSION = "part of a study", 1
 
 
-class Journal:
+class Checkpoints:
     """`key` is a checksum of all that the results depend on."""
 
     def __init__(self, key: str) -> None:
