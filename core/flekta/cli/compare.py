@@ -128,7 +128,16 @@ def _train_command(
 ) -> str:
     options = options | {"--features": best.features, "--select": best.select}
     options |= {"--weights": best.weights, "--learner": best.learner}
-    given = [str(word) for pair in options.items() if pair[1] for word in pair]
-    paths = [f"./{name}" if name[:1] == "-" != name else name for name in map(str, corpus)]
+    given = []
+    for option, value in options.items():
+        if value:
+            given += [option, str(value)]
+    paths = [_as_argument(str(path)) for path in corpus]
     words = ["flekta", "train", *paths, *given, *as_arguments(reading), "-o", "best.flekta"]
     return shlex.join(words)
+
+
+def _as_argument(name: str) -> str:
+    """A file's name that begins with a dash would pass for an option. A dash alone is stdin."""
+    looks_like_an_option = name.startswith("-") and name != "-"
+    return f"./{name}" if looks_like_an_option else name

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from flekta.categorisation.metrics import MEASURES
-from flekta.experiments.report.parts import STAR, Table, percent, points, span
+from flekta.experiments.report.parts import STAR, Table, percent, points, span, starred
 from flekta.experiments.report.wording import capitalised, scope
 from flekta.experiments.study.definition import TablePlan
 from flekta.experiments.study.outcomes import Cell, Outcome
@@ -75,13 +75,13 @@ def gain_table(plan: TablePlan, outcomes: Sequence[Outcome]) -> Table:
     found = {own.question: _gain(own) for own in tally(answer(questions, o) for o in outcomes)}
     rows = [[*level, *(found.get(q, "") for q in row)] for level, row in asked.items()]
     groups, header = _two_rows(plan, [(" vs ".join(pair), *own) for pair, own in columns])
-    star = "The mean over the tasks. A star: significant in some." if outcomes[1:] else STAR
+    star = "The mean over the tasks. A star: significant in some." if len(outcomes) > 1 else STAR
     note = f"Points of {MEASURES[outcomes[0].tested_measure]}. {star} {scope(plan.only)}".strip()
     return Table(plan.name, plan.title, header, rows, range(1, len(header)), note, groups)
 
 
 def _gain(own: Tally) -> str:
-    return points(own.mean) + "*" * bool(own.significant)
+    return starred(points(own.mean), own.significant > 0)
 
 
 def _winners(plan: TablePlan, outcome: Outcome) -> Iterator[tuple[Heading, Cell]]:

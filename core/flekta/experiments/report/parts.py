@@ -68,6 +68,10 @@ def points(difference: float) -> str:
     return f"{round(100 * difference, 1) + 0.0:+.1f}"  # The sum turns -0.0 into 0.0.
 
 
+def starred(text: str, significant: bool) -> str:
+    return f"{text}*" if significant else text
+
+
 def span(low: float, high: float) -> str:
     return f"[{percent(low)}, {percent(high)}]"
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from flekta.categorisation.metrics import MEASURES
-from flekta.experiments.report.parts import STAR, Table, p_value, percent, points, span
+from flekta.experiments.report.parts import STAR, Table, p_value, percent, points, span, starred
 from flekta.experiments.report.wording import capitalised
 from flekta.experiments.study.outcomes import Outcome, rank_setups
 from flekta.experiments.study.questions import Answer, Tally
@@ -69,7 +69,7 @@ def answer_table(outcome: Outcome, answers: Sequence[Answer]) -> Table:
     rows = [
         [
             *answer.question.levels,
-            points(answer.difference.value) + "*" * answer.significant,
+            starred(points(answer.difference.value), answer.significant),
             f"[{points(answer.difference.low)}, {points(answer.difference.high)}]",
             p_value(answer.difference.p),
             p_value(answer.holm),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import warnings
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 import matplotlib
@@ -22,6 +23,7 @@ _PANEL_INCHES = (3.5, 2.8)
 _LEGEND_ROW_INCHES = 0.2
 _LEGEND_LETTERS, _KEY_LETTERS = 46, 8  # The width of a panel, and of a line's sample.
 _PANELS_IN_A_ROW = 3
+_LOGARITHMIC_FROM = 50  # The ratio of the largest x to the smallest.
 _STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -40,9 +42,9 @@ def draw(chart: Chart, panels: Sequence[str]) -> bytes:
     """One picture with the named panels side by side, and the legend below them."""
     names = list(dict.fromkeys(name for lines in chart.panels.values() for name in lines))
     columns = min(len(panels), _PANELS_IN_A_ROW)
-    rows = -(-len(panels) // columns)
+    rows = ceil(len(panels) / columns)
     legend_columns = max(_LEGEND_LETTERS * columns // (max(map(len, names)) + _KEY_LETTERS), 1)
-    legend_inches = _LEGEND_ROW_INCHES * -(-len(names) // legend_columns)
+    legend_inches = _LEGEND_ROW_INCHES * ceil(len(names) / legend_columns)
     size = (_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows + legend_inches)
     picture = io.BytesIO()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
@@ -59,10 +61,11 @@ def draw(chart: Chart, panels: Sequence[str]) -> bytes:
 def _plot(axes: Axes, chart: Chart, panel: str, names: Sequence[str]) -> None:
     for name, line in chart.panels[panel].items():
         axes.plot(*zip(*line, strict=True), **_look(names.index(name)))
-    everywhere = [p for lines in chart.panels.values() for line in lines.values() for p in line]
+    lines = [line for panel in chart.panels.values() for line in panel.values()]
+    everywhere = [point for line in lines for point in line]  # All panels share one scale.
     axes.update_datalim(everywhere)
     xs = sorted({x for x, _ in everywhere})
-    if xs[-1] >= 50 * xs[0]:
+    if xs[-1] >= _LOGARITHMIC_FROM * xs[0]:
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if xs[-1] < 1000 else (1,)))
         axes.minorticks_off()

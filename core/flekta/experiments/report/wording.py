@@ -73,7 +73,9 @@ def scope(only: Filter) -> str:
 def addition(first: str, second: str) -> str:
     """What the first features have beyond the second, if they have all of those."""
     more, fewer = _ingredients(first), _ingredients(second)
-    return _together([part for part in more if part not in fewer and set(more) > set(fewer)])
+    if not set(more) > set(fewer):
+        return ""
+    return _together([part for part in more if part not in fewer])
 
 
 def either(names: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import tomli_w
 
 from flekta.errors import FlektaError
 from flekta.experiments.study.definition import Study
-from flekta.experiments.study.setups import level_name
+from flekta.experiments.study.setups import Axis, Level, level_name
 from flekta.text.decoding import read_text
 
 _SHIPPED = Path(__file__).with_name("shipped")
@@ -52,10 +52,18 @@ def study_text(study: Study) -> str:
 
 
 def _check_levels(study: Study) -> None:
-    named = [(axis, pair) for axis, pairs in study.questions.items() for pair in pairs]
-    named += [("features", pair) for plan in study.table for pair in plan.pairs]
-    for axis, levels in [*named, *(i for p in study.table + study.figure for i in p.only.items())]:
+    for axis, levels in _named_levels(study):
         tried = dict.fromkeys(setup.level(axis) for setup in study.setups())
         for level in levels:
             if level_name(level) not in tried:
                 raise ValueError(f"no grid has the {axis} {level!r}, only {', '.join(tried)}")
+
+
+def _named_levels(study: Study) -> Iterator[tuple[Axis, Sequence[Level]]]:
+    """The levels that the questions, tables and figures refer to."""
+    for axis, pairs in study.questions.items():
+        yield from ((axis, pair) for pair in pairs)
+    for table in study.table:
+        yield from (("features", pair) for pair in table.pairs)
+    for plan in study.table + study.figure:
+        yield from plan.only.items()

@@ -25,6 +25,7 @@ from flekta.experiments.study.setups import Filter, Setup
 
 # Strict, since without it differences between mere ways of guessing would be findings.
 _CHANCE_LEVEL = 0.005
+_TIE_DECIMALS = 10  # Means that differ further on differ only in the order of their sums.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,28 +38,31 @@ class Run:
     @property
     def chosen(self) -> Flags:
         """Indicators, in the order of the design's `tested`."""
-        return np.concatenate([chosen for _, chosen in self._indicators()])
+        return np.concatenate(self._predicted())
 
     @cached_property
     def scores(self) -> dict[str, np.ndarray]:
         """By measure, a score per split."""
-        summaries = [Measures.of(*indicators).summary() for indicators in self._indicators()]
+        summaries = [measures.summary() for measures in self._measures()]
         return {name: np.array([summary[name] for summary in summaries]) for name in MEASURES}
 
     @property
     def right(self) -> Flags:
-        return np.concatenate([Measures.of(*indicators).right for indicators in self._indicators()])
+        return np.concatenate([measures.right for measures in self._measures()])
 
     def mean(self, measure: str) -> float:
         return float(self.scores[measure].mean())
 
-    def _indicators(self) -> list[tuple[Flags, Flags]]:
-        truths = [
-            self.problem.targets.indicators[split.test] for split in self.problem.design.splits
-        ]
-        return [
-            (t, trial.indicators(t.shape)) for t, trial in zip(truths, self.trials, strict=True)
-        ]
+    def _predicted(self) -> list[Flags]:
+        """Per split: test document × label."""
+        labels = len(self.problem.targets.labels)
+        pairs = zip(self.problem.design.splits, self.trials, strict=True)
+        return [trial.indicators((len(split.test), labels)) for split, trial in pairs]
+
+    def _measures(self) -> list[Measures]:
+        truth = self.problem.targets.indicators
+        pairs = zip(self.problem.design.splits, self._predicted(), strict=True)
+        return [Measures.of(truth[split.test], predicted) for split, predicted in pairs]
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,14 +133,12 @@ class Outcome:
         design = self.problem.design
         unseen = design.splits[split].test
         number, validation = next(
-            pair
-            for pair in enumerate(design.validation_splits)
-            if not np.isin(unseen, pair[1].train).any()
+            (number, validation)
+            for number, validation in enumerate(design.validation_splits)
+            if not np.isin(unseen, validation.train).any()
         )
-        truth, usable = (
-            self.problem.targets.indicators[validation.test],
-            ~np.isin(validation.test, unseen),
-        )
+        truth = self.problem.targets.indicators[validation.test]
+        usable = ~np.isin(validation.test, unseen)
         cells = [cell for cell in self.cells if cell.validation_trials]
         if not usable.any():
             return cells[0]
@@ -159,8 +161,8 @@ class RankedSetup:
 
 def rank_setups(outcomes: Sequence[Outcome]) -> list[RankedSetup]:
     """The best on average first. Of equals, the earlier in the study wins."""
+    measure = outcomes[0].measure
     by_setup = zip(*(outcome.cells for outcome in outcomes), strict=True)
-    whole = (RankedSetup(cells[0].setup, cells) for cells in by_setup if cells[0].setup.share == 1)
-    return sorted(
-        whole, key=lambda ranked_setup: -round(ranked_setup.mean(outcomes[0].measure), 10)
-    )
+    setups = [RankedSetup(cells[0].setup, cells) for cells in by_setup]
+    on_all_documents = [ranked for ranked in setups if ranked.setup.share == 1]
+    return sorted(on_all_documents, key=lambda ranked: -round(ranked.mean(measure), _TIE_DECIMALS))

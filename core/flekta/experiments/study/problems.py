@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,22 +30,32 @@ class Problem:
     design: Design
 
 
+class _LabelledRows(NamedTuple):
+    name: str
+    type: str
+    rows: Array
+    labels: Labels
+
+
 def problems_of(study: Study, whole: StudyCorpus) -> tuple[StudyCorpus, list[Problem]]:
     """Also the documents that they use, so that no other is analysed. No task affects another."""
-    posed = [(task.name, task.type, *_sides(task, whole, study.seed)) for task in study.task]
-    posed = posed or [(ALL_LABELS, "", np.arange(len(whole)), whole.labels)]
-    samples = [_sample(rows, labels, whole, study) for _, _, rows, labels in posed]
+    tasks = [_two_classes(task, whole, study.seed) for task in study.task]
+    if not tasks:
+        tasks = [_LabelledRows(ALL_LABELS, "", np.arange(len(whole)), whole.labels)]
+    samples = [_sample(task.rows, task.labels, whole, study) for task in tasks]
     used = np.unique(np.concatenate(samples))
     problems = []
-    for (name, kind, _, labels), rows in zip(posed, samples, strict=True):
-        targets = Targets.of([labels[row] for row in rows])
+    for task, rows in zip(tasks, samples, strict=True):
+        targets = Targets.of([task.labels[row] for row in rows])
         plan = design(whole.take(rows), targets, study.protocol, study.seed)
-        problems.append(Problem(name, kind, used.searchsorted(rows), targets, plan))
+        problems.append(Problem(task.name, task.type, used.searchsorted(rows), targets, plan))
     return whole.take(used), problems
 
 
 def _sample(rows: Array, labels: Labels, corpus: StudyCorpus, study: Study) -> Array:
-    strata, tested = Column.of(own[:1] for own in labels).ids, corpus.given_test[rows]
+    """The rows, cut down to the protocol's limits on training and on test documents."""
+    strata = Column.of(own[:1] for own in labels).ids
+    tested = corpus.given_test[rows]
     limits = (study.protocol.documents, study.protocol.test_documents)
     samples = [
         stratified_sample(side, strata, limit or len(side), study.seed)
@@ -53,7 +64,7 @@ def _sample(rows: Array, labels: Labels, corpus: StudyCorpus, study: Study) -> A
     return np.concatenate(samples)
 
 
-def _sides(task: Task, corpus: StudyCorpus, seed: int) -> tuple[Array, Labels]:
+def _two_classes(task: Task, corpus: StudyCorpus, seed: int) -> _LabelledRows:
     """A document with labels of both sides is left out."""
     known = set().union(*corpus.labels)
     if unknown := sorted({*task.positive, *task.negative} - known):
@@ -76,4 +87,5 @@ def _sides(task: Task, corpus: StudyCorpus, seed: int) -> tuple[Array, Labels]:
             )
         size = min(map(len, sides)) if task.balance else len(corpus)
         kept += [np.random.default_rng(seed).permutation(side)[:size] for side in sides]
-    return np.sort(np.concatenate(kept)), [("positive" if own else "negative",) for own in positive]
+    labels = [("positive" if is_positive else "negative",) for is_positive in positive]
+    return _LabelledRows(task.name, task.type, np.sort(np.concatenate(kept)), labels)

@@ -20,6 +20,9 @@ from flekta.experiments.study.sampling import stratified_sample
 
 _log = logging.getLogger("flekta")
 
+_VALIDATION_PARTS = 3  # One training document in so many is held out to select a set-up.
+_FOLDS_TO_HALVE = 4  # With fewer, half of the folds would be the tested one alone.
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -50,30 +53,44 @@ class Design:
 
 
 def design(corpus: StudyCorpus, targets: Targets, protocol: Protocol, seed: int) -> Design:
+    """The splits that a protocol asks for: by date, by a given test set, by group or by label."""
     if protocol.date_column:
-        times = time_order(corpus.split_values or (), corpus.ids)
-        test = _newest(times, protocol.newest)
-        held = ~test
-        held[~test] = _newest(times[~test], 1 / 3)
-        return _single(corpus, targets, test, held, f"the newest by '{protocol.date_column}'")
+        return _by_date(corpus, targets, protocol)
     if corpus.given_test.any():
-        rest = np.flatnonzero(~corpus.given_test)
-        held = np.ones(len(corpus), np.bool_)
-        held[stratified_sample(rest, targets.ids, len(rest) - len(rest) // 3, seed)] = False
-        test = corpus.given_test
-        return _single(corpus, targets, test, held & ~test, "of the given test set")
+        return _by_test_set(corpus, targets, seed)
     if protocol.group_column:
-        folds = _group_folds(corpus, targets, protocol.folds, seed)
-        plan = _folded(corpus, folds, f"that keep each '{protocol.group_column}' together")
-        if absent := _untrained(plan.splits, targets):
-            raise FlektaError(
-                f"Folds by '{protocol.group_column}' would leave {listed(absent)} out of training: "
-                "a label needs documents in several groups. Add some, leave such labels out, or "
-                "give a test set with --test."
-            )
-        return plan
+        return _by_group(corpus, targets, protocol, seed)
     folds = _stratified_folds(corpus.text_ids, targets, protocol.folds, seed)
     return _folded(corpus, folds, "stratified by label")
+
+
+def _by_date(corpus: StudyCorpus, targets: Targets, protocol: Protocol) -> Design:
+    times = time_order(corpus.split_values or (), corpus.ids)
+    test = _newest(times, protocol.newest)
+    held = np.zeros_like(test)
+    held[~test] = _newest(times[~test], 1 / _VALIDATION_PARTS)
+    return _single(corpus, targets, test, held, f"the newest by '{protocol.date_column}'")
+
+
+def _by_test_set(corpus: StudyCorpus, targets: Targets, seed: int) -> Design:
+    test = corpus.given_test
+    training = np.flatnonzero(~test)
+    kept = len(training) - len(training) // _VALIDATION_PARTS
+    held = ~test
+    held[stratified_sample(training, targets.ids, kept, seed)] = False
+    return _single(corpus, targets, test, held, "of the given test set")
+
+
+def _by_group(corpus: StudyCorpus, targets: Targets, protocol: Protocol, seed: int) -> Design:
+    folds = _group_folds(corpus, targets, protocol.folds, seed)
+    plan = _folded(corpus, folds, f"that keep each '{protocol.group_column}' together")
+    if absent := _untrained(plan.splits, targets):
+        raise FlektaError(
+            f"Folds by '{protocol.group_column}' would leave {listed(absent)} out of training: "
+            "a label needs documents in several groups. Add some, leave such labels out, or "
+            "give a test set with --test."
+        )
+    return plan
 
 
 def _stratified_folds(text_ids: Array, targets: Targets, count: int, seed: int) -> Array:
@@ -111,12 +128,17 @@ def _folded(corpus: StudyCorpus, folds: Array, how: str) -> Design:
     count = folds.max() + 1
     splits = [_split(corpus, folds != fold, folds == fold) for fold in range(count)]
     # A validation split tests on several folds, and serves each with its results on the others.
-    if count >= 4:
+    if count >= _FOLDS_TO_HALVE:
         held = [folds % 2 == 0, folds % 2 == 1]
     else:
-        held = [(folds == fold) | ((folds != fold).cumsum() % 3 == 0) for fold in range(count)]
+        held = [_with_part_of_the_rest(folds == fold) for fold in range(count)]
     validation_splits = [_split(corpus, ~test, test) for test in held]
     return Design(f"{count} folds {how}", splits, validation_splits)
+
+
+def _with_part_of_the_rest(fold: Flags) -> Flags:
+    place_in_rest = (~fold).cumsum()
+    return np.asarray(fold | (place_in_rest % _VALIDATION_PARTS == 0))
 
 
 def _single(corpus: StudyCorpus, targets: Targets, test: Flags, held: Flags, which: str) -> Design:
@@ -124,9 +146,9 @@ def _single(corpus: StudyCorpus, targets: Targets, test: Flags, held: Flags, whi
     if copies := len(corpus) - len(split.train) - len(split.test):
         _log.warning("Left out of training, as copies of test documents: %d.", copies)
     absent = _untrained([split], targets)
-    if not (
-        targets.indicators[split.train].any(axis=0) & targets.indicators[split.test].any(axis=0)
-    ).any():
+    in_training = targets.indicators[split.train].any(axis=0)
+    in_test = targets.indicators[split.test].any(axis=0)
+    if not (in_training & in_test).any():
         raise FlektaError(
             f"No test document has a label that is trained on. They have: {listed(absent)}."
         )

@@ -33,8 +33,8 @@ from flekta.text.batch import Batch
 @dataclass(frozen=True, eq=False)
 class Results:
     study: Study
-    corpus: StudyCorpus  # The documents that were used,
-    available: int  # out of so many.
+    corpus: StudyCorpus  # The documents that were used.
+    available: int  # How many were given.
     outcomes: Sequence[Outcome]
     preparation: Mapping[Setup, float]  # Seconds to analyse and count the corpus.
     inventory: Inventory | None
@@ -60,18 +60,23 @@ def run_study(
     """`analyser` serves the set-ups that name no back end. A `scheduler` runs the cells."""
     analysers = _analysers(study, analyser)
     whole = _corpus(study, train, test)
-    (corpus, problems), available = problems_of(study, whole), len(whole)
-    del whole
+    available = len(whole)
+    corpus, problems = problems_of(study, whole)
+    del whole  # Frees the documents that no task uses.
     views = usable_setups(study.setups(), analysers, sum(map(len, corpus.texts)))
     with_inventory = any(plan.kind.startswith("chunk") for plan in study.table)
     counted = {
         name: count_views(analysers[name], corpus.batches, own, with_inventory, jobs, progress)
         for name, own in _by_backend(views).items()
     }
-    counts = {s: [counted[s.backend].counts[view.name] for view in views[s]] for s in views}
+    counts = {
+        setup: [counted[setup.backend].counts[view.name] for view in own]
+        for setup, own in views.items()
+    }
     plans = [list(jobs_for(problem, counts, study.seed)) for problem in problems]
     versions = _versions(analysers)
-    inputs = (study, corpus.checksum, versions, [a.identity for a in analysers.values()], [*views])
+    identities = [own.identity for own in analysers.values()]
+    inputs = (study, corpus.checksum, versions, identities, list(views))
     checkpoints = Checkpoints(hashlib.sha256(ascii(inputs).encode()).hexdigest())
     work = partial(ordered_map, run_job, jobs=jobs, scheduler=scheduler)
     done = _run([job for plan in plans for job in plan], work, checkpoints, progress)
@@ -92,7 +97,8 @@ def _analysers(study: Study, default: Analyser) -> Analysers:
 
 def _corpus(study: Study, train: Iterable[Batch], test: Iterable[Batch] | None) -> StudyCorpus:
     protocol = study.protocol
-    if sum(map(bool, (test is not None, protocol.group_column, protocol.date_column))) > 1:
+    ways = [test is not None, bool(protocol.group_column), bool(protocol.date_column)]
+    if ways.count(True) > 1:
         raise FlektaError("Choose one way to test: --test, --group-column or --date-column.")
     return StudyCorpus.of(train, test or (), protocol.group_column or protocol.date_column)
 
