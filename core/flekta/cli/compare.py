@@ -10,7 +10,7 @@ import typer
 
 from flekta.cli import console
 from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, Scheduler, analyser_files
-from flekta.cli.pages import AsJson, Report, print_json, print_page, write_report
+from flekta.cli.pages import AsJson, Report, corpus_name, print_json, print_page, write_report
 from flekta.cli.reading import Inputs, as_arguments, with_reading
 from flekta.datasets import ReadOptions
 
@@ -111,7 +111,7 @@ def compare(
         "--group-column": plan.protocol.group_column,
     }
     command = _train_command(corpus or [], options, best, reading)
-    page = study_page(results, command)
+    page = study_page(results, command, corpus_name(corpus))
     if export:
         exporting.export(results, page, export)
         console.say(f"Exported to {export}.")

@@ -10,7 +10,7 @@ import typer
 
 from flekta.cli import console
 from flekta.cli.options import Jobs, ModelFile, MovedBackend, analyser_files
-from flekta.cli.pages import AsJson, Report, print_json, print_page, write_report
+from flekta.cli.pages import AsJson, Report, corpus_name, print_json, print_page, write_report
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
@@ -49,7 +49,7 @@ def evaluate(
     models = [model, load_model(against)] if against else [model]
     new, *others = evaluation.evaluate(models, _readings(models, corpus, reading), jobs)
     old = others[0] if against else None
-    page = evaluation_page(new, old, f"Evaluation of {model_file.name}")
+    page = evaluation_page(new, old, f"Evaluation of {model_file.name}", corpus_name(corpus))
     if report:
         write_report(page, report)
     if as_json:
@@ -66,8 +66,9 @@ def _readings(
 
     habits = models[0].analyser.language.files
     wanted = list(dict.fromkeys(model.text_columns for model in models if model.text_columns))
-    wanted = [()] if reading.text_columns or not wanted else wanted
-    if wanted[1:] and not all(path.is_file() or path.is_dir() for path in corpus or ()):
+    if reading.text_columns or not wanted:
+        wanted = [()]
+    if len(wanted) > 1 and not all(path.is_file() or path.is_dir() for path in corpus or ()):
         raise FlektaError(
             "The models read different columns, so the corpus is read twice. Give it as a file."
         )

@@ -5,18 +5,20 @@ from __future__ import annotations
 import json
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from flekta.cli import console
+from flekta.errors import listed
 
 if TYPE_CHECKING:
     from flekta.experiments.report.parts import Page, Table
 
 _PIPED_WIDTH, _GAP = 200, 3  # As in `console.print_table`.
+_LONGEST_CELL = 500  # In characters: a message is shown whole, and an article by its opening.
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print every figure as JSON, from 0 to 1.")]
 Report = Annotated[
@@ -39,30 +41,29 @@ def print_page(page: Page, skipped: tuple[str, ...] = ()) -> None:
 
 
 def _print_table(table: Table) -> None:
-    """A table that is too wide comes in slices, each with the first column."""
-    header = table.headings("\n")
-    for number, columns in enumerate(_slices(table)):
-        rows = ([row[column] for column in columns] for row in table.rows)
-        figures = [place for place, column in enumerate(columns) if column in table.figures]
-        title = " " if number else table.title
-        console.print_table([header[column] for column in columns], rows, title, figures)
+    """A matrix, or a table with groups of columns, comes in slices if it is too wide."""
+    parts = [table]
+    if table.spans or table.shades is not None:
+        room = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
+        lines = [table.groups or table.header, table.header, *table.rows]
+        widths = [max(map(len, cells)) + _GAP for cells in zip(*lines, strict=True)]
+        parts = table.slices(widths, room + _GAP)
+    for part in parts:
+        title = table.title if part is parts[0] else " "
+        rows = ([_shortened(cell) for cell in row] for row in part.rows)
+        console.print_table(part.headings("\n"), rows, title, part.figures)
 
 
-def _slices(table: Table) -> Iterator[list[int]]:
-    """Only matrices and tables with groups of columns are cut. A group stays whole."""
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
-    spans = table.spans or [("", 1)] * len(table.header)
-    lines = [table.groups or table.header, table.header, *table.rows]
-    widths = [max(map(len, cells)) + _GAP for cells in zip(*lines, strict=True)]
-    columns, first = [0], 1
-    for _, size in spans[1:]:
-        group, first = list(range(first, first + size)), first + size
-        too_wide = sum(widths[column] for column in columns + group) - _GAP > room
-        if too_wide and columns[1:] and (table.spans or table.shades is not None):
-            yield columns
-            columns = [0]
-        columns += group
-    yield columns
+def _shortened(cell: str) -> str:
+    if len(cell) <= _LONGEST_CELL:
+        return cell
+    return f"{cell[:_LONGEST_CELL]}… (--report has the rest)"
+
+
+def corpus_name(paths: Sequence[Path] | None) -> str:
+    """For a page that may be passed on, so without the folders that the files lie in."""
+    names = [path.absolute().name for path in paths or () if str(path) != "-"]
+    return listed(names) if names else "standard input"
 
 
 def print_json(data: Any) -> None:

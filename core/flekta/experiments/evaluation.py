@@ -22,13 +22,13 @@ from flekta.text.batch import Batch
 if TYPE_CHECKING:
     from flekta.categorisation.model import Model
 
-_OPENING = 60  # Characters of each text, by which a reader will know it.
+_CONFIDENT = 0.5
 
 
 @dataclass(frozen=True)
 class LabelledDocument:
     id: str
-    opening: str
+    text: str  # Kept only for a mistake, so that a large corpus need not fit in memory.
     labels: tuple[str, ...]
 
 
@@ -40,7 +40,7 @@ class Evaluation:
 
     @cached_property
     def truth(self) -> Flags:
-        return indicators_of([case.labels for case in self.documents], self.labels)
+        return indicators_of([document.labels for document in self.documents], self.labels)
 
     @cached_property
     def chosen(self) -> Flags:
@@ -64,7 +64,7 @@ class Evaluation:
     def confident_mistakes(self, most: int) -> Array:
         """The documents that lack the model's first label, those that it was surest of first."""
         confidences = self.predictions.confidences
-        wrong = np.flatnonzero(~self._best_is_true & (confidences >= 0.5))
+        wrong = np.flatnonzero(~self._best_is_true & (confidences >= _CONFIDENT))
         return wrong[np.argsort(-confidences[wrong], kind="stable")[:most]]
 
     @property
@@ -81,37 +81,48 @@ def evaluate(
     models: Sequence[Model], corpora: Sequence[Iterable[Batch]], jobs: int | None = None
 ) -> list[Evaluation]:
     """One evaluation per model, on one corpus or on each model's own reading of it."""
-    teams = [models] if len(corpora) == 1 else [[model] for model in models]
-    readings = [_label(*pair, jobs) for pair in zip(teams, corpora, strict=True)]
+    if len(corpora) == 1:
+        readings = [_label(models, corpora[0], jobs)]
+    else:
+        readings = [_label([model], own, jobs) for model, own in zip(models, corpora, strict=True)]
     documents = readings[0][0]
-    if any([case.id for case in own] != [case.id for case in documents] for own, _ in readings):
+    ids = [document.id for document in documents]
+    if any([document.id for document in own] != ids for own, _ in readings):
         raise FlektaError(
             "The models read different columns, and some documents have text for only one of "
             "them. Leave those out, or name the columns for both with --text-column."
         )
-    found = {label for case in documents for label in case.labels}
+    found = {label for document in documents for label in document.labels}
     _check_labels(found, models[0].labels)
     labels = tuple(sorted(found.union(*(model.labels for model in models))))
-    return [Evaluation(documents, labels, said) for _, by_model in readings for said in by_model]
+    return [
+        Evaluation(documents, labels, predictions)
+        for _, by_model in readings
+        for predictions in by_model
+    ]
 
 
 def _label(
     models: Sequence[Model], batches: Iterable[Batch], jobs: int | None
 ) -> tuple[list[LabelledDocument], list[Predictions]]:
+    """The documents, and each model's predictions for them."""
+
     def predict(batch: Batch) -> tuple[list[LabelledDocument], list[Predictions]]:
-        openings = map(_opening, batch.texts)
-        documents = map(
-            LabelledDocument, batch.metadata.ids or (), openings, batch.metadata.labels or ()
-        )
-        return list(documents), [model.predict(batch) for model in models]
+        predictions = [model.predict(batch) for model in models]
+        return _documents_of(batch, predictions[0]), predictions
 
     documents, parts = zip(*ordered_map(predict, batches, jobs), strict=True)
-    return list(chain.from_iterable(documents)), list(map(_joined, zip(*parts, strict=True)))
+    by_model = zip(*parts, strict=True)
+    return list(chain.from_iterable(documents)), [_joined(own) for own in by_model]
 
 
-def _opening(text: str) -> str:
-    words = " ".join(text.split(maxsplit=_OPENING)[:_OPENING])
-    return words[:_OPENING] + "…" * (len(words) > _OPENING)
+def _documents_of(batch: Batch, predictions: Predictions) -> list[LabelledDocument]:
+    ids, labels = batch.metadata.ids or (), batch.metadata.labels or ()
+    documents = []
+    for name, text, true, best in zip(ids, batch.texts, labels, predictions.best, strict=True):
+        is_mistake = predictions.labels[best] not in true
+        documents.append(LabelledDocument(name, text if is_mistake else "", true))
+    return documents
 
 
 def _joined(parts: Sequence[Predictions]) -> Predictions:

@@ -14,17 +14,19 @@ from flekta.experiments.report.label_tables import label_tables
 from flekta.experiments.report.parts import Page, Table, p_clause, percent, points
 from flekta.experiments.significance import LEVEL, accuracy_interval, mcnemar_test
 
-_MISTAKES, _SHOWN = 100, 12
+_MISTAKES_IN_JSON = 100
+_MISTAKES_IN_TABLE = 12
 
 
-def evaluation_page(new: Evaluation, old: Evaluation | None, title: str) -> Page:
+def evaluation_page(new: Evaluation, old: Evaluation | None, title: str, corpus_name: str) -> Page:
     measures = new.measures
     verdict = [
         f"Accuracy {percent(measures.accuracy)} "
         f"(95% interval {' to '.join(map(percent, accuracy_interval(measures.right)))}), "
         f"macro-F1 {percent(measures.macro_f1)}, micro-F1 {percent(measures.micro_f1)}."
     ]
-    facts = [f"{len(new.documents):,} documents, {np.count_nonzero(measures.support)} labels."]
+    labels = np.count_nonzero(measures.support)
+    facts = [f"Corpus: {corpus_name}.", f"{len(new.documents):,} documents, {labels} labels."]
     if confusion(new.truth, new.chosen) is None:
         facts.append("Accuracy counts the documents that got all their labels and no other.")
     parts = [*label_tables(new.labels, new.truth, new.chosen), _thresholds(new), _mistakes(new)]
@@ -77,20 +79,26 @@ def _mistake_records(evaluation: Evaluation) -> list[dict[str, Any]]:
             "predicted": predictions.labels[best[document]],
             "confidence": float(confidences[document]),
         }
-        for document in evaluation.confident_mistakes(_MISTAKES)
+        for document in evaluation.confident_mistakes(_MISTAKES_IN_JSON)
     ]
 
 
 def _mistakes(evaluation: Evaluation) -> Table:
     mistakes = _mistake_records(evaluation)
     rows = [
-        [m["id"], " | ".join(m["labels"]), m["predicted"], f"{m['confidence']:.2f}", m["opening"]]
-        for m in mistakes[:_SHOWN]
+        [
+            mistake["id"],
+            " | ".join(mistake["labels"]),
+            mistake["predicted"],
+            f"{mistake['confidence']:.2f}",
+            " ".join(mistake["text"].split()),
+        ]
+        for mistake in mistakes[:_MISTAKES_IN_TABLE]
     ]
-    header = ["Id", "Labelled", "Given", "Confidence", "Text begins"]
-    note = "The label in the corpus may be the mistake." + " The JSON lists more." * (
-        len(mistakes) > _SHOWN
-    )
+    header = ["Id", "True label", "Predicted", "Confidence", "Text"]
+    note = "The label in the corpus may be the mistake."
+    if len(mistakes) > _MISTAKES_IN_TABLE:
+        note += " The JSON lists more."
     return Table("mistakes", "Confident mistakes", header, rows, [3], note)
 
 

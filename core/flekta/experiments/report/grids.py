@@ -22,7 +22,10 @@ def best_table(plan: TablePlan, outcome: Outcome) -> Table:
         [*heading, _method(cell), _score(cell, outcome), span(*outcome.interval(cell))]
         for heading, cell in _winners(plan, outcome)
     ]
-    header = [*map(capitalised, plan.columns), "With", _measure(outcome), "95% interval"]
+    interval = "95% interval"
+    if outcome.tested_measure != outcome.measure:
+        interval += f" of {MEASURES[outcome.tested_measure]}"
+    header = [*map(capitalised, plan.columns), "With", _measure(outcome), interval]
     column = len(header) - 2
     bold = _highest(rows, product(range(len(rows)), [column]))
     return Table(plan.name, plan.title, header, rows, (column, column + 1), bold=bold)

@@ -46,7 +46,7 @@ def _matrix(labels: Sequence[str], matrix: Array) -> Table:
         ["True label", *map(str, numbers)],
         rows,
         numbers,
-        "A column holds the documents that were given the label with its number.",
+        "Rows are true labels. Columns are predicted labels, by their numbers.",
         shades=matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1),
     )
 
@@ -59,5 +59,5 @@ def _commonest_confusions(labels: Sequence[str], matrix: Array) -> Table:
         for true, given in zip(*np.divmod(cells, len(labels)), strict=True)
         if wrong[true, given]
     ]
-    header = ["True label", "Given", "Documents"]
+    header = ["True label", "Predicted", "Documents"]
     return Table("confusion", "Commonest confusions", header, rows, [2])

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby, pairwise
 
 from flekta.arrays.ragged import Array
 
@@ -35,6 +35,33 @@ class Table:
         """For a format that has one row of them."""
         pairs = zip(self.groups or [""] * len(self.header), self.header, strict=True)
         return [joint.join(filter(None, pair)) for pair in pairs]
+
+    def slices(self, widths: Sequence[float], room: float) -> list[Table]:
+        """The table cut into parts that fit the room, each with the first column.
+
+        `widths` has a number per column. The columns under one upper heading stay together.
+        """
+        sizes = [size for _, size in self.spans] or [1] * len(self.header)
+        parts = [[0]]
+        for first, end in pairwise(accumulate(sizes)):
+            group = list(range(first, end))
+            too_wide = sum(widths[column] for column in parts[-1] + group) > room
+            if too_wide and len(parts[-1]) > 1:
+                parts.append([0])
+            parts[-1] += group
+        return [self._take(columns) for columns in parts]
+
+    def _take(self, columns: Sequence[int]) -> Table:
+        places = {column: place for place, column in enumerate(columns)}
+        return replace(
+            self,
+            header=[self.header[column] for column in columns],
+            rows=[[row[column] for column in columns] for row in self.rows],
+            figures=[places[column] for column in self.figures if column in places],
+            groups=[self.groups[column] for column in columns] if self.groups else (),
+            bold=[(row, places[column]) for row, column in self.bold if column in places],
+            shades=None,
+        )
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from flekta.experiments.study.running import Results
 Part = Table | Chart
 
 
-def study_page(results: Results, command: str = "") -> Page:
+def study_page(results: Results, command: str = "", corpus_name: str = "") -> Page:
     study, outcomes = results.study, results.outcomes
     chapters = [_chapter(study, *pair) for pair in zip(outcomes, results.answers, strict=True)]
     page = chapters[0] if len(chapters) == 1 else _summary(results, chapters)
@@ -32,6 +32,8 @@ def study_page(results: Results, command: str = "") -> Page:
     facts = [*page.facts, f"Seed {study.seed}."]
     if len(results.corpus) < results.available:
         facts.insert(-1, f"They are a sample of the {results.available:,} that were given.")
+    if corpus_name:
+        facts.insert(0, f"Corpus: {corpus_name}.")
     versions = [f"{name} {version}" for name, version in results.versions.items()]
     return Page(study.title, facts, page.verdict, _filled(parts), command, page.chapters, versions)
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from statistics import median
+from typing import NamedTuple
 
 from flekta.categorisation.metrics import MEASURES
 from flekta.experiments.report.parts import STAR, Table, p_value, percent, points, span, starred
 from flekta.experiments.report.wording import capitalised
-from flekta.experiments.study.outcomes import Outcome, rank_setups
+from flekta.experiments.study.outcomes import Outcome, RankedSetup, rank_setups
 from flekta.experiments.study.questions import Answer, Tally
 from flekta.experiments.study.setups import Setup
 
@@ -20,28 +21,56 @@ _SHOWN = {
     "learner": "Learner",
     "backend": "Back end",
 }
+_UNSET = {"select": "none", "backend": "default"}
 _QUESTIONS = "Are the differences real?"
 
 
+class _TableColumn(NamedTuple):
+    heading: str
+    cells: list[str]
+
+
 def ranking_table(outcomes: Sequence[Outcome]) -> Table:
-    ranked, first = rank_setups(outcomes), outcomes[0]
+    ranked = rank_setups(outcomes)
+    best = ranked[:_RANKED]
+    measure = outcomes[0].measure
+    other = "macro_f1" if measure == "accuracy" else "accuracy"
+    scores = _score_columns(outcomes, best, measure)
+    levels = _level_columns(ranked, best)
+    columns = [*scores, *levels, *_score_columns(outcomes, best, other)]
+    header = [column.heading for column in columns]
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    figures = [number for number, column in enumerate(columns) if column not in levels]
+    title = (
+        "Ranking" if len(best) == len(ranked) else f"The best {_RANKED} of {len(ranked):,} set-ups"
+    )
+    note = f"The mean over {len(outcomes)} tasks." if len(outcomes) > 1 else ""
+    return Table("ranking", title, header, rows, figures, note)
+
+
+def _score_columns(
+    outcomes: Sequence[Outcome], setups: Sequence[RankedSetup], measure: str
+) -> list[_TableColumn]:
+    """A measure, and right beside it its interval if it has one."""
+    means = [percent(setup.mean(measure)) for setup in setups]
+    columns = [_TableColumn(capitalised(MEASURES[measure]), means)]
+    if len(outcomes) == 1 and measure == outcomes[0].tested_measure:
+        intervals = [span(*outcomes[0].interval(setup.cells[0])) for setup in setups]
+        columns.append(_TableColumn("95% interval", intervals))
+    return columns
+
+
+def _level_columns(
+    ranked: Sequence[RankedSetup], shown: Sequence[RankedSetup]
+) -> list[_TableColumn]:
+    """A column for each setting in which the set-ups differ."""
     varied = [name for name in _SHOWN if len({getattr(own.setup, name) for own in ranked}) > 1]
-    shown = varied or ["features"]
-    measure, other = first.measure, "macro_f1" if first.measure == "accuracy" else "accuracy"
-    header = [MEASURES[measure], *(_SHOWN[name] for name in shown), MEASURES[other]]
-    rows = []
-    for own in ranked[:_RANKED]:
-        levels = (getattr(own.setup, name) or "" for name in shown)
-        rows.append([percent(own.mean(measure)), *levels, percent(own.mean(other))])
-    note = f"The mean over {len(outcomes)} tasks."
-    if len(outcomes) == 1:
-        note = f"The interval is that of {MEASURES[first.tested_measure]}."
-        header.append("95% interval")
-        for row, cell in zip(rows, first.ranked, strict=False):
-            row.append(span(*first.interval(cell)))
-    title = f"The best {_RANKED} of {len(ranked):,} set-ups" if ranked[_RANKED:] else "Ranking"
-    figures = [0, *range(len(shown) + 1, len(header))]
-    return Table("ranking", title, list(map(capitalised, header)), rows, figures, note)
+    return [
+        _TableColumn(
+            _SHOWN[name], [getattr(own.setup, name) or _UNSET.get(name, "") for own in shown]
+        )
+        for name in varied or ["features"]
+    ]
 
 
 def task_table(outcomes: Sequence[Outcome]) -> Table:
