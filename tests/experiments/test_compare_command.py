@@ -2,12 +2,14 @@ import csv
 import json
 import shlex
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from flekta import FlektaError
+from flekta.experiments.study.file import load_study
 
 
 def rows(path):
@@ -19,6 +21,7 @@ def test_the_verdict_is_plain_and_its_command_runs(invent, table, run, small_stu
     corpus = table("my news.csv", *invent(120))
     monkeypatch.chdir(corpus.parent)
     output = run("compare", corpus, "-l", "cs", "--study", small_study, "--text-column", "text")
+    assert output.startswith("Corpus: 'my news.csv'. 120 documents")
     assert "5-letter prefixes beat words by" in output
     assert "No measurable difference between Naive Bayes and the SVM." in output
     program, *arguments = shlex.split(output.splitlines()[-1])
@@ -85,4 +88,14 @@ def test_the_czech_study_has_a_row_per_task_and_a_column_per_type(run, samples, 
 
 def test_the_default_study_includes_what_train_does_unasked(run, samples):
     output = run("compare", samples / "cs-sample.train.csv", "-l", "cs", "--json")
-    assert {"auto", "word", "chunk+lemma"} <= {c["features"] for c in json.loads(output)["cells"]}
+    cells = {(cell["features"], cell["learner"]) for cell in json.loads(output)["cells"]}
+    assert {("auto", "blend"), ("word", "svm"), ("chunk+lemma", "nb")} <= cells
+    assert ("auto", "svm") not in cells
+
+
+def test_the_default_study_has_a_curve_for_whichever_set_up_wins():
+    study = load_study("quick")
+    (figure,) = study.figure
+    drawn = [setup for setup in study.setups() if setup.passes(figure.only)]
+    for setup in study.setups():
+        assert replace(setup, share=0.1) in drawn

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -37,7 +38,11 @@ def test_a_wrong_label_is_the_most_confident_mistake(model, invent, table, run):
     arguments = "evaluate", model(), table("test.csv", texts, labels)
     (mistake,) = json.loads(run(*arguments, "--json"))["confident_mistakes"]
     assert (mistake["labels"], mistake["predicted"]) == (["a"], "b")
-    assert texts[4][:50] in run(*arguments)
+    assert mistake["text"] == texts[4]
+    shown = run(*arguments)
+    assert texts[4] in shown
+    assert "Corpus: 'test.csv'." in shown
+    assert re.search("True label +Predicted", shown)
 
 
 def test_several_labels(model, invent, table, run):

@@ -49,6 +49,24 @@ def test_each_place_of_a_table_holds_its_own_cell(study):
     assert parts["table-gains"].rows[1][2] == f"{gain:+.1f}*"
 
 
+def test_an_interval_stands_beside_its_own_measure(study):
+    _, _, parts = study(measure="macro_f1", protocol={"folds": 3})
+    ranking = parts["ranking"]
+    assert ranking.header[:2] == ["Macro-F1", "95% interval"]
+    assert ranking.header[-1] == "Accuracy"
+
+
+def test_the_blend_is_drawn_in_every_learners_panel(study):
+    grids = [{"features": ["word"], "learner": ["svm", "nb"]}, {"features": ["auto"]}]
+    figure = {"title": "Curves", "x": "share"}
+    _, _, parts = study(grid=grids, protocol={"folds": 2}, figure=[figure])
+    panels = parts["figure-curves"].panels
+    assert {name: list(lines) for name, lines in panels.items()} == {
+        "SVM": ["word", "auto"],
+        "Naive Bayes": ["word", "auto"],
+    }
+
+
 def test_several_tasks_are_summed_up_and_have_a_chapter_each(study):
     outcomes, page, parts = study(task=[{"name": name, "positive": [name]} for name in "ab"])
     assert [chapter.title for chapter in page.chapters] == ["a", "b"]
@@ -81,6 +99,16 @@ def test_a_wide_table_is_cut_between_its_groups_on_a_narrow_terminal(capsys, mon
     print_page(Page("", [], [], [table]))
     lines = re.sub(r"\x1b\[\d+m", "", capsys.readouterr().out).splitlines()
     assert [line.split() for line in lines if "row" in line] == [row[:7], ["row", *row[7:]]]
+
+
+def test_latex_cuts_a_wide_table_into_slices_and_wraps_long_cells():
+    groups = ["", *(f"group{n // 2}" for n in range(12))]
+    row = ["row", *["88.8", "ig:500 bernoulli"] * 6]
+    text = latex.render(Table("t", "Wide", ["", *"ab" * 6], [row], groups=groups)).decode()
+    assert text.count(r"\begin{tabular}") == text.count("row &") == 2
+    assert text.count("bernoulli") == 6
+    wordy = Table("t", "Wordy", ["a", "b"], [["x", "many words " * 10]])
+    assert r"\begin{tabular}{lp{17.0em}}" in latex.render(wordy).decode()
 
 
 def test_latex_has_real_minus_signs_and_numbers_its_own_tables():

@@ -24,6 +24,7 @@ _VIEWS = {
     "auto": "the default features",
 }
 _LEARNERS = {
+    "blend": "the default blend",
     "svm": "the SVM",
     "nb": "Naive Bayes",
     "bernoulli": "Bernoulli Naive Bayes",

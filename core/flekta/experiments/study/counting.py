@@ -46,15 +46,15 @@ def usable_setups(
     setups: Sequence[Setup], analysers: Analysers, characters: int
 ) -> dict[Setup, tuple[AnyView, ...]]:
     """Each with its views. One that needs tags or chunks which its back end lacks is left out."""
-    found: dict[tuple[str | None, str, bool], tuple[AnyView, ...]] = {}
+    found: dict[tuple[str | None, Settings], tuple[AnyView, ...]] = {}
     usable = {}
     for setup in setups:
-        key = (setup.backend, setup.features, setup.settings.blends)
+        key = (setup.backend, setup.settings)
         if key not in found:
             found[key] = _views(setup.settings, analysers[setup.backend], characters)
         if found[key]:
             usable[setup] = found[key]
-    if lacking := sorted({features for (_, features, _), views in found.items() if not views}):
+    if lacking := sorted({own.features for (_, own), views in found.items() if not views}):
         message = f"The back end gives no tags or no chunks for {', '.join(lacking)}."
         if not any(setup.share == 1 for setup in usable):
             raise FlektaError(f"{message} Choose another with --backend: flekta language list")

@@ -27,7 +27,7 @@ class Grid(Section, frozen=True):
     metric: Names = ("none",)
     size: tuple[Count, ...] = ()
     weights: Names = ("tfidf",)
-    learner: Names = ("svm",)
+    learner: Names = ("default",)  # What `train` takes: the blend for `auto`, or else the SVM.
     backend: Names = ("default",)
     share: Annotated[tuple[Annotated[float, Meta(gt=0, le=1)], ...], Meta(min_length=1)] = (1.0,)
 
@@ -44,7 +44,8 @@ class Grid(Section, frozen=True):
         backends = [None if backend == "default" else backend for backend in self.backend]
         axes = (self.features, selections, self.weights, self.learner, backends, self.share)
         for features, (metric, size), weights, learner, backend, share in product(*axes):
-            yield Setup(features, metric, size, weights, learner, backend, share)
+            setup = Setup(features, metric, size, weights, learner, backend, share)
+            yield setup.with_default_learner() if learner == "default" else setup
 
 
 class Protocol(Section, frozen=True):

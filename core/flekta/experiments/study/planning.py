@@ -21,17 +21,18 @@ def jobs_for(
     """Each set-up meets the splits in order, then the validation splits."""
     groups: dict[object, list[Setup]] = defaultdict(list)
     for setup in counts:
-        groups[setup.backend, setup.features, setup.settings.blends, setup.share].append(setup)
+        views = tuple(counted.view for counted in counts[setup])
+        groups[setup.backend, views, setup.settings.blends, setup.share].append(setup)
     design, targets, rows = problem.design, problem.targets, problem.rows
     for setups in groups.values():
         first = setups[0]
         # The functions that spell terms would not pickle.
-        views = [replace(counted, names=_unnamed) for counted in counts[first]]
+        unnamed = [replace(counted, names=_unnamed) for counted in counts[first]]
         validated = first.share == 1 and sum(setup.share == 1 for setup in counts) > 1
         for split in (*design.splits, *(design.validation_splits if validated else ())):
             size = first.share_of(len(split.train))
             train = stratified_sample(split.train, targets.ids, size, seed)
-            yield Job(views, rows[train], rows[split.test], targets.take(train), setups)
+            yield Job(unnamed, rows[train], rows[split.test], targets.take(train), setups)
 
 
 def cells_of(

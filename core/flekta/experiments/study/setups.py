@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from flekta.categorisation.settings import Settings
@@ -33,13 +33,17 @@ class Setup:
 
     @property
     def settings(self) -> Settings:
-        learner = None if self.learner == "svm" else self.learner
+        learner = None if self.learner == "blend" else self.learner
         return Settings(self.features, self.select, self.weights, learner)
 
     @property
     def name(self) -> str:
         parts = (self.features, self.select, self.weights, self.learner, self.backend)
         return " ".join(filter(None, parts))
+
+    def with_default_learner(self) -> Setup:
+        unasked = Settings(self.features, self.select, self.weights)
+        return replace(self, learner=unasked.learner_name)
 
     def share_of(self, documents: int) -> int:
         return max(round(self.share * documents), 1)
