@@ -29,17 +29,21 @@ _STANDARD_INPUT = "standard input"
 
 def read(
     sources: Sources,
-    habits: FileHabits,
+    language: Any,
     options: ReadOptions = ReadOptions(),  # noqa: B008
     *,
     labelled: bool = False,
+    keep_unlabelled: bool = False,
+    labels_optional: bool = False,
     model_columns: Sequence[str] = (),
+    model_label: str = "",
 ) -> Iterator[Batch]:
     """Stream the documents of files, folders and `-`, in order. Every document gets an id.
 
     With `labelled`, rows without text or label are left out and reported, and a corpus without
     any is an error. `model_columns` are the text columns that a model was trained on.
     """
+    habits: FileHabits = getattr(language, "files", language)
     given = [sources] if isinstance(sources, str | os.PathLike) else sources or ()
     paths = [Path(source) for source in given]
     if not paths and not options.texts:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import hashlib
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from flekta.errors import FlektaError
+from flekta.errors import FlektaError, listed
 from flekta.runtime.limits import check_document
+from flekta.text.spelling import lower, normalise, strip_diacritics
 
 if TYPE_CHECKING:
     from flekta.text.documents import Documents
@@ -25,6 +29,9 @@ class Metadata:
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # The file's other columns.
     table: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # All its columns, as read.
     text_columns: tuple[str, ...] = ()  # Those that the texts came from.
+    label_column: str = ""  # The one that the labels came from.
+    # Only where training keeps rows without labels. It tells them from `[]`: "none applies".
+    unlabelled: Sequence[bool] | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,28 @@ class Batch:
         labels = [", ".join(row) for row in self.metadata.labels or ()]
         known = {"id": self.metadata.ids, "label": labels, "text": self.texts}
         return {name: cells for name, cells in known.items() if cells} | dict(self.metadata.columns)
+
+    def column(self, name: str) -> Sequence[Any]:
+        """The cells of the column that a user names, in any letter case and without diacritics."""
+        table = self.as_table()
+        if name in table:
+            return table[name]
+        for own in table:
+            if column_key(own) == column_key(name):
+                return table[own]
+        raise FlektaError(f"There is no column {name!r}. The columns are {listed(list(table))}.")
+
+
+def column_key(name: str) -> str:
+    """The same for `İÇERİK`, `İçerik ` and `icerik`, which name one column."""
+    return re.sub(r"[\s_-]+", "", strip_diacritics(lower(normalise(name))))
+
+
+def duplicate_key(text: str) -> bytes:
+    """The same for texts that differ only in capitals, spaces or the encoding of accents."""
+    # Dotted and dotless i count as one, as which is whose capital depends on the language.
+    folded = unicodedata.normalize("NFKC", text).replace("İ", "i").casefold().replace("ı", "i")
+    return hashlib.sha1(" ".join(folded.split()).encode(errors="replace")).digest()
 
 
 def batches_of(texts: Iterable[str]) -> Iterator[Batch]:

@@ -38,3 +38,4 @@ class FileHabits:
     text_columns: tuple[str, ...] = ()
     label_columns: tuple[str, ...] = ()
     id_columns: tuple[str, ...] = ()
+    missing_values: tuple[str, ...] = ()  # Excel's `#N/A` in this language. It is no label.
