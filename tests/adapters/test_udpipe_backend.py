@@ -92,10 +92,10 @@ def test_a_stored_model_knows_its_udpipe_file(udpipe_model, tmp_path):
     recipe = recipe_of(flekta.load("lt", f"udpipe:{path}"))
     path.write_bytes(udpipe_model.read_bytes() + b"\0")
     with pytest.raises(flekta.FlektaError, match="another one"):
-        restore(recipe)
+        restore(recipe, folders=[tmp_path])
     path.unlink()
     with pytest.raises(flekta.FlektaError, match="--backend"):
-        restore(recipe)
+        restore(recipe, folders=[tmp_path])
     assert restore(recipe, f"udpipe:{udpipe_model}").analyze(["malou"])[0][0].lemma == "malý"
 
 

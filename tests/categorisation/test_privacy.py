@@ -7,6 +7,7 @@ import pytest
 import flekta
 from flekta.categorisation.features.keys import keys_of
 from flekta.categorisation.views.privacy import EMAIL, PUNCTUATION, URL, WORD, kinds_of
+from flekta.cli.inspect import inspect
 from flekta.text.documents import Documents
 
 VIEWS = "word+lemma+stem+prefix7+stem-wordtag+bigram+lemma-bigram+chars+lead+style+chunk"
@@ -65,3 +66,37 @@ def test_the_model_file_holds_no_secret(czech, tmp_path, options):
     assert not re.search("|".join(rf"(?<![\d.]){part}" for part in parts[:4]), manifest)
     assert not re.search(r":[^\"\n]*\b(7391|8264|5507)\b[^\"\n]*\"", manifest)
     assert not np.isin(keys_of(parts), keys).any()
+
+
+def readable(path):
+    with zipfile.ZipFile(path) as bundle:
+        return bundle.read("manifest.json").decode()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"features": VIEWS}, {"features": "lemma", "learner": "tree"}, {"select": "pr:50"}],
+)
+def test_a_term_of_fewer_than_three_distinct_documents_is_not_spelt_out(tmp_path, options):
+    texts = [f"Faktura za {word} nesedí." for word in ("plyn", "vodu", "teplo", "nájem")]
+    texts += ["Faktura za plyn xylofon.", "Faktura za vodu xylofon."]
+    texts += ["Faktura za teplo zmrzlina."] * 4
+    labels = ["platby"] * 4 + ["hesla"] * 6
+    flekta.Categoriser("cs", **options).fit(texts, labels).save(tmp_path / "model")
+    assert not re.search("xyl|lofo|zmr|rzli", readable(tmp_path / "model"))
+    if options.get("learner") != "tree":
+        assert re.search("sed", readable(tmp_path / "model"))
+
+
+def test_a_rare_spelling_of_a_common_term_is_not_spelt_out(tmp_path):
+    texts = ["Klíč xaver zde", "Mám xáver doma", "Nový xavér tam", "Prší", "Mrzne", "Sněží"]
+    model = flekta.Categoriser("cs", backend="prefix").fit(texts, list("aaabbb"))
+    assert "lemma:xaver" in model.model_.names.values()
+
+
+def test_a_rule_about_a_rare_term_is_shown_without_the_term(tmp_path, capsys):
+    texts = ["dnes xylofon", "zítra xylofon", "dnes prší", "zítra mrzne", "včera sněží"]
+    model = flekta.Categoriser("cs", "word", learner="tree").fit(texts, list("aabbb"))
+    model.save(tmp_path / "model")
+    inspect(tmp_path / "model")
+    assert re.search(r"if <rare term \d+> > \S+ then a \(2 of 2\)", capsys.readouterr().out)

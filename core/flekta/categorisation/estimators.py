@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
 from flekta.analysis.loading import load
-from flekta.analysis.recipe import recipe_of
+from flekta.analysis.recipe import backend_option, recipe_of
 from flekta.arrays.ragged import Array, objects
 from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.explanations import Reason, explain
@@ -120,7 +120,7 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         loaded = cls(
             model.analyser.language.code,
             **asdict(model.settings),
-            backend=recipe["backend"],
+            backend=backend_option(model.analyser),
             dictionary=recipe["dictionary"],
         )
         return loaded._adopt(model, Labelling.of_model(model))

@@ -1,4 +1,7 @@
-"""The terms that a model keeps in readable form, so that people can see what it has learnt."""
+"""The terms that a model keeps in readable form, so that people can see what it has learnt.
+
+A term of one or two documents may be a password or a patient's name, so it stays a hash.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +9,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from flekta.arrays.ragged import Array
+from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.classifier import Classifier
 from flekta.categorisation.features.counts import Counts
+from flekta.categorisation.folds import duplicate_groups
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.learners.tree import Tree
 from flekta.text.spelling import strip_diacritics
 
 PER_LABEL = 100
+FEWEST_DOCUMENTS = 3  # Copies of a document count as one.
 # In a blend these would repeat the lemmas: one word has dozens of character n-grams.
 _REDUNDANT = ("word:bare", "lead:bare", "chars:bare", "bigram:bare", "prefix5:bare")
 
@@ -26,24 +31,49 @@ def highlights(
     strongest: list[Array] = []
     columns = np.zeros(0, np.intp)
     if isinstance(predictor, Linear):
-        strongest = predictor.strongest(_shown(classifier), PER_LABEL)
+        strongest = predictor.strongest(_readable_columns(classifier, counts), PER_LABEL)
         columns = np.unique(np.concatenate(strongest))
     elif isinstance(predictor, Tree):
-        columns = np.unique(predictor.terms[predictor.terms >= 0])
+        columns = np.intersect1d(predictor.terms, _readable_columns(classifier, counts))
     names = dict(zip(columns.tolist(), classifier.space.names(counts, columns), strict=True))
     return names, tuple(tuple(terms.tolist()) for terms in strongest)
 
 
 def with_diacritics(names: Mapping[int, str], lemmas: Counts) -> dict[int, str]:
     """`lemma:lekar` as the training documents most often spell it: `lemma:lékař`."""
-    columns = lemmas.rows.frequencies().argsort(kind="stable")
+    frequencies = _frequencies(lemmas, _originals([lemmas]))
+    rarest_first = frequencies.argsort(kind="stable")
+    columns = rarest_first[frequencies[rarest_first] >= FEWEST_DOCUMENTS]
     spelt = [f"lemma:{name}" for name in lemmas.names(columns)]
-    commonest = dict(zip(strip_diacritics("\n".join(spelt)).split("\n"), spelt, strict=False))
+    bare = strip_diacritics("\n".join(spelt)).split("\n")
+    commonest = dict(zip(bare, spelt, strict=False))
     return {column: commonest.get(name, name) for column, name in names.items()}
 
 
-def _shown(classifier: Classifier) -> Array:
-    """The columns to choose from."""
-    vocabularies = classifier.space.vocabularies
-    flags = [not (v.dense or (classifier.blend and v.view in _REDUNDANT)) for v in vocabularies]
-    return np.flatnonzero(np.repeat(flags, [len(vocabulary) for vocabulary in vocabularies]))
+def _readable_columns(classifier: Classifier, counts: Sequence[Counts]) -> Array:
+    """The columns of the classifier's space that may be spelt out, and are worth it."""
+    originals = _originals(counts)
+    is_tree = isinstance(classifier.predictor, Tree)
+    flags = []
+    for vocabulary, counted in zip(classifier.space.vocabularies, counts, strict=True):
+        if vocabulary.dense:  # A dimension is named by its number, which only a rule needs.
+            flags.append(np.full(len(vocabulary), is_tree))
+        elif classifier.blend and vocabulary.view in _REDUNDANT:
+            flags.append(np.zeros(len(vocabulary), np.bool_))
+        else:
+            columns = counted.keys.searchsorted(vocabulary.index.keys)
+            flags.append(_frequencies(counted, originals)[columns] >= FEWEST_DOCUMENTS)
+    return np.flatnonzero(np.concatenate(flags))
+
+
+def _originals(counts: Sequence[Counts]) -> Flags:
+    """Per document: whether it is the first of its duplicates."""
+    groups = duplicate_groups(counts)
+    originals = np.zeros(len(groups), np.bool_)
+    originals[np.unique(groups, return_index=True)[1]] = True
+    return originals
+
+
+def _frequencies(counts: Counts, documents: Flags) -> Array:
+    """Per column: in how many of the flagged documents it occurs."""
+    return counts.rows.column_sums(documents[:, None], presence=True)[:, 0]

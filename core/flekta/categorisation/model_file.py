@@ -1,15 +1,19 @@
-"""The model file: a JSON manifest and arrays. docs/reference/model-file.md describes it."""
+"""The model file: a JSON manifest and arrays. docs/reference/model-file.md describes it.
+
+Every key is spelt out here, so renaming a field elsewhere does not change the format.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from flekta.analysis.recipe import recipe_of
+from flekta.analysis.recipe import pack_of, recipe_of, restore
 from flekta.arrays.ragged import Array
 from flekta.categorisation.calibration import Calibration
 from flekta.categorisation.classifier import Classifier
@@ -18,26 +22,35 @@ from flekta.categorisation.features.keys import Index
 from flekta.categorisation.features.space import WEIGHTS, Space, Vocabulary
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.learners.neighbours import Neighbours
-from flekta.categorisation.learners.registry import LEARNERS
+from flekta.categorisation.learners.registry import LEARNERS, Predictor
 from flekta.categorisation.learners.tree import Tree
 from flekta.categorisation.model import Model
 from flekta.categorisation.predictions import Coverage, Expectation
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.dense import DenseView
-from flekta.categorisation.views.registry import AnyView
+from flekta.categorisation.views.registry import AnyView, located, names_in, without_path
 from flekta.errors import FlektaError
 from flekta.runtime.storage import Archive, read_archive, write_archive
 
 KIND = "flekta model"
-FORMAT = 1
-# For each kind of predictor: its class, and the file's keys for its fields, in the fields' order.
-_PREDICTORS: dict[str, tuple[Any, tuple[str, ...]]] = {
-    "linear": (Linear, ("levels", "steps", "biases", "binary")),
-    "tree": (Tree, ("terms", "thresholds", "children", "counts", "sizes")),
-    "neighbours": (Neighbours, ("indptr", "documents", "values", "marks", "voters")),
+FORMAT = 2
+
+
+class _PredictorLayout(NamedTuple):
+    kind: Any  # A dataclass.
+    keys: tuple[str, ...]  # For its fields, in their order.
+
+
+_PREDICTORS = {
+    "linear": _PredictorLayout(Linear, ("levels", "steps", "biases", "binary")),
+    "tree": _PredictorLayout(Tree, ("terms", "thresholds", "children", "counts", "sizes")),
+    "neighbours": _PredictorLayout(
+        Neighbours, ("indptr", "documents", "values", "marks", "voters")
+    ),
 }
 _DTYPES = {
     "levels": "int8",
+    "pack": "uint8",
     "marks": "bool",
     **dict.fromkeys(("indptr", "documents"), "int32"),
     **dict.fromkeys(("keys", "terms", "children", "counts", "sizes"), "int64"),
@@ -48,32 +61,14 @@ _LARGEST = 1e18  # Of any float, so that no product of two overflows.
 
 
 def save_model(model: Model, path: Path) -> None:
-    write_archive(path, KIND, FORMAT, _archive_of(model))
-
-
-def load_model(path: Path, backend: str | None = None) -> Model:
-    """`backend` says where the analyser's own model is now, if it has moved."""
-    archive = read_archive(path, KIND, FORMAT)
-    try:
-        return _model_of(archive, backend)
-    except FlektaError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise FlektaError(f"{path} is damaged: {error!r}. Copy or train it again.") from error
-
-
-def _archive_of(model: Model) -> Archive:
-    classifier, predictor = model.classifier, model.classifier.predictor
-    kinds = [name for name, (kind, _) in _PREDICTORS.items() if isinstance(predictor, kind)]
-    if not kinds or model.settings.has_sklearn_learner:
-        raise FlektaError(
-            f"A model file cannot hold {model.settings.learner}. It holds these learners: "
-            f"{', '.join(LEARNERS)}. Use one of them, or pickle the Categoriser."
-        )
+    """Write a model file. The same model always gives the same bytes."""
+    predictor_entry, arrays = _predictor_entry(model)
+    classifier = model.classifier
     vocabularies = classifier.space.vocabularies
-    kind, keys = _PREDICTORS[kinds[0]]
-    parts = {key: getattr(predictor, f.name) for key, f in zip(keys, fields(kind), strict=True)}
-    arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
+    arrays["keys"] = np.concatenate([vocabulary.index.keys for vocabulary in vocabularies])
+    arrays["factors"] = np.concatenate([vocabulary.factors for vocabulary in vocabularies])
+    if (pack := pack_of(model.analyser)) is not None:
+        arrays["pack"] = np.frombuffer(pack, np.uint8)
     manifest = {
         "analyser": recipe_of(model.analyser),
         "settings": _settings_entry(model.settings),
@@ -81,20 +76,109 @@ def _archive_of(model: Model) -> Archive:
         "labels": model.labels,
         "label_form": model.label_form,
         "sizes": model.sizes,
-        "views": list(map(_describe, model.extractor.views, vocabularies)),
-        "predictor": {"kind": kinds[0], **{n: p for n, p in parts.items() if n not in arrays}},
+        "views": list(map(_view_entry, model.extractor.views, vocabularies)),
+        "predictor": predictor_entry,
         "calibration": _calibration_entry(classifier.calibration),
         "expected": _expectation_entry(classifier.expected),
         "blend": classifier.blend,
         "strongest": model.strongest,
         "names": model.names,
     }
-    arrays["keys"] = np.concatenate([vocabulary.index.keys for vocabulary in vocabularies])
-    arrays["factors"] = np.concatenate([vocabulary.factors for vocabulary in vocabularies])
-    return Archive(manifest, {n: a.astype(_DTYPES[n], copy=False) for n, a in arrays.items()})
+    typed = {key: array.astype(_DTYPES[key], copy=False) for key, array in arrays.items()}
+    write_archive(path, KIND, FORMAT, Archive(_with_views_renamed(manifest, without_path), typed))
 
 
-def _describe(view: AnyView, vocabulary: Vocabulary) -> dict[str, Any]:
+def load_model(path: Path, backend: str | None = None) -> Model:
+    """Read a model file. `backend` names the analyser's own file, if it is not beside it."""
+    archive = read_archive(path, KIND, FORMAT)
+    # A model that is reached by a link may have its files beside either.
+    folders = (path.parent, path.resolve().parent)
+    try:
+        manifest = _with_views_renamed(archive.manifest, partial(located, folders=folders))
+        _check_arrays(archive.arrays)
+        pack = archive.arrays["pack"].tobytes() if "pack" in archive.arrays else None
+        analyser = restore(manifest["analyser"], backend, pack, folders)
+        extractor = Extractor.of(analyser, [entry["name"] for entry in manifest["views"]])
+        return _model_of(manifest, archive.arrays, extractor)
+    except FlektaError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise FlektaError(f"{path} is damaged: {error!r}. Copy or train it again.") from error
+
+
+def _with_views_renamed(
+    manifest: Mapping[str, Any], rename: Callable[[str], str]
+) -> dict[str, Any]:
+    """The view `embedding:FOLDER` has a path in its name, which must stay out of the file."""
+    settings = manifest["settings"]
+    features = "+".join(map(rename, names_in(settings["features"])))
+    return {
+        **manifest,
+        "settings": {**settings, "features": features},
+        "views": [{**entry, "name": rename(entry["name"])} for entry in manifest["views"]],
+        "blend": {rename(view): share for view, share in manifest["blend"].items()},
+    }
+
+
+def _model_of(
+    manifest: Mapping[str, Any], arrays: Mapping[str, Array], extractor: Extractor
+) -> Model:
+    for view, entry in zip(extractor.views, manifest["views"], strict=True):
+        if _fingerprint(view) != entry["fingerprint"]:
+            raise FlektaError(
+                f"This model was trained with other vectors for the view '{view.name}' than those "
+                "installed. Install the ones that it was trained with, or train it again."
+            )
+    labels = tuple(map(str, manifest["labels"]))
+    sizes = tuple(map(int, manifest["sizes"]))
+    strongest = tuple(tuple(map(int, columns)) for columns in manifest["strongest"])
+    _require(len(sizes) == len(labels) > 1 and len(strongest) in (0, len(labels)), "labels")
+    classifier = Classifier(
+        labels,
+        _space_of(manifest["views"], arrays["keys"], arrays["factors"]),
+        _predictor_of(manifest["predictor"], arrays, len(labels)),
+        _calibration_of(manifest["calibration"], len(labels)),
+        _expectation_of(manifest["expected"]),
+        {str(view): float(share) for view, share in manifest["blend"].items()},
+    )
+    return Model(
+        extractor,
+        classifier,
+        _settings_of(manifest),
+        sizes,
+        names={int(column): str(name) for column, name in manifest["names"].items()},
+        strongest=strongest,
+        text_columns=tuple(map(str, manifest["text_columns"])),
+        label_form=str(manifest["label_form"]),
+    )
+
+
+def _predictor_entry(model: Model) -> tuple[dict[str, Any], dict[str, Array]]:
+    """What goes into the manifest, and the arrays."""
+    predictor = model.classifier.predictor
+    for name, layout in _PREDICTORS.items():
+        if isinstance(predictor, layout.kind) and not model.settings.has_sklearn_learner:
+            values = [getattr(predictor, field.name) for field in fields(layout.kind)]
+            parts = dict(zip(layout.keys, values, strict=True))
+            arrays = {key: part for key, part in parts.items() if key in _DTYPES}
+            details = {key: part for key, part in parts.items() if key not in arrays}
+            return {"kind": name, **details}, arrays
+    raise FlektaError(
+        f"A model file cannot hold {model.settings.learner}. It holds these learners: "
+        f"{', '.join(LEARNERS)}. Use one of them, or pickle the Categoriser."
+    )
+
+
+def _predictor_of(entry: Mapping[str, Any], arrays: Mapping[str, Array], labels: int) -> Predictor:
+    layout = _PREDICTORS[entry["kind"]]
+    parts = [arrays[key] if key in _DTYPES else entry[key] for key in layout.keys]
+    predictor = layout.kind(*parts)
+    _require(predictor.fits(len(arrays["keys"]), labels), "weights")
+    checked: Predictor = predictor
+    return checked
+
+
+def _view_entry(view: AnyView, vocabulary: Vocabulary) -> dict[str, Any]:
     return {
         "name": view.name,
         "fingerprint": _fingerprint(view),
@@ -110,56 +194,28 @@ def _fingerprint(view: AnyView) -> str | None:
     return view.fingerprint if isinstance(view, DenseView) else None
 
 
-def _model_of(archive: Archive, backend: str | None) -> Model:
-    manifest = archive.manifest
-    views = [entry["name"] for entry in manifest["views"]]
-    extractor = Extractor.restore(manifest["analyser"], views, backend)
-    for view, entry in zip(extractor.views, manifest["views"], strict=True):
-        if _fingerprint(view) != entry["fingerprint"]:
-            raise FlektaError(
-                f"This model was trained with other vectors for the view '{view.name}' than those "
-                "installed. Install the ones that it was trained with, or train it again."
-            )
-    classifier = _classifier_of(archive)
-    names = {int(column): str(name) for column, name in manifest["names"].items()}
-    strongest = tuple(tuple(map(int, columns)) for columns in manifest["strongest"])
-    sizes = tuple(map(int, manifest["sizes"]))
-    _require(len(sizes) == len(classifier.labels) and len(strongest) in (0, len(sizes)), "labels")
-    settings, text_columns = _settings_of(manifest), map(str, manifest["text_columns"])
-    form = str(manifest["label_form"])
-    return Model(extractor, classifier, settings, sizes, names, strongest, (*text_columns,), form)
-
-
-def _classifier_of(archive: Archive) -> Classifier:
-    manifest, arrays = archive.manifest, dict(archive.arrays)
-    for name, array in arrays.items():
-        _require(array.dtype == _DTYPES[name], name)
-        _require(array.dtype.kind != "f" or bool((abs(array) < _LARGEST).all()), name)
-    labels = tuple(map(str, manifest["labels"]))
-    keys, factors = arrays.pop("keys"), arrays.pop("factors")
-    bounds = np.cumsum([entry["terms"] for entry in manifest["views"]])
-    _require(keys.shape == factors.shape == (bounds[-1],) and len(labels) > 1, "terms")
-    parts = (manifest["views"], np.split(keys, bounds[:-1]), np.split(factors, bounds[:-1]))
-    kind, field_keys = _PREDICTORS[manifest["predictor"]["kind"]]
-    stored = {**manifest["predictor"], **arrays}
-    predictor = kind(*(stored[key] for key in field_keys))
-    _require(predictor.fits(len(keys), len(labels)), "weights")
-    blend = {str(name): float(share) for name, share in manifest["blend"].items()}
-    return Classifier(
-        labels,
-        Space(tuple(map(_vocabulary_of, *parts))),
-        predictor,
-        _calibration_of(manifest["calibration"], len(labels)),
-        _expectation_of(manifest["expected"]),
-        blend,
+def _space_of(entries: list[Mapping[str, Any]], keys: Array, factors: Array) -> Space:
+    ends = np.cumsum([entry["terms"] for entry in entries])
+    _require(keys.shape == factors.shape == (ends[-1],), "terms")
+    vocabularies = map(
+        _vocabulary_of, entries, np.split(keys, ends[:-1]), np.split(factors, ends[:-1])
     )
+    return Space(tuple(vocabularies))
 
 
 def _vocabulary_of(entry: Mapping[str, Any], keys: Array, factors: Array) -> Vocabulary:
-    _require(entry["weights"] in WEIGHTS and bool((np.diff(keys, prepend=0) >= 0).all()), "terms")
-    numbers = (_number(entry[name]) for name in ("length", "unknown", "least_known"))
-    dense = entry["fingerprint"] is not None
-    return Vocabulary(entry["name"], entry["weights"], Index(keys), factors, dense, *numbers)
+    ascending = bool((np.diff(keys, prepend=0) >= 0).all() and (keys >= 0).all())
+    _require(entry["weights"] in WEIGHTS and ascending and len(keys) == entry["terms"], "terms")
+    return Vocabulary(
+        entry["name"],
+        entry["weights"],
+        Index(keys),
+        factors,
+        dense=entry["fingerprint"] is not None,
+        length=_number(entry["length"]),
+        unknown=_number(entry["unknown"]),
+        least_known=_number(entry["least_known"]),
+    )
 
 
 def _settings_entry(settings: Settings) -> dict[str, Any]:
@@ -214,9 +270,20 @@ def _expectation_entry(expected: Expectation | None) -> dict[str, Any] | None:
 def _expectation_of(entry: Mapping[str, Any] | None) -> Expectation | None:
     if entry is None:
         return None
-    table = (Coverage(float(t), float(s), a and float(a)) for t, s, a in entry["coverage"])
-    scores = float(entry["accuracy"]), float(entry["macro_f1"])
-    return Expectation(int(entry["documents"]), *scores, tuple(table))
+    coverage = tuple(
+        Coverage(float(threshold), float(share), None if accuracy is None else float(accuracy))
+        for threshold, share, accuracy in entry["coverage"]
+    )
+    return Expectation(
+        int(entry["documents"]), float(entry["accuracy"]), float(entry["macro_f1"]), coverage
+    )
+
+
+def _check_arrays(arrays: Mapping[str, Array]) -> None:
+    for key, array in arrays.items():
+        _require(array.dtype == _DTYPES[key], key)
+        if array.dtype.kind == "f":
+            _require(bool((abs(array) < _LARGEST).all()), key)
 
 
 def _number(value: Any) -> float:

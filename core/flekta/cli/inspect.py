@@ -111,7 +111,9 @@ def _condition(model: Model, condition: Condition) -> str:
 
 def _term(model: Model, column: int) -> str:
     """Where all the terms shown are words, their views would only clutter the page."""
-    view, _, term = model.names.get(column, "?:?").partition(":")
+    if column not in model.names:  # Too few documents have it for the model to spell it out.
+        return f"<rare term {column}>"
+    view, _, term = model.names[column].partition(":")
     shown = f'"{term}"' if " " in term or not any(map(str.isalnum, term)) else term
     plain = model.settings.blends or len(model.extractor.views) == 1
     return shown if plain and view not in ("meaning", "embedding", "style") else f"{view}:{shown}"

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from flekta.analysis.analyser import Analyser
-from flekta.analysis.recipe import recipe_of, restore
+from flekta.analysis.recipe import file_of, pack_of, recipe_of, restore
 from flekta.categorisation.features.counts import Counts, count
 from flekta.categorisation.views.registry import AnyView, view_named
 from flekta.categorisation.views.words import PreparedBatch
@@ -25,15 +26,15 @@ class Extractor:
     views: tuple[AnyView, ...]
 
     @staticmethod
-    def restore(
-        recipe: Mapping[str, Any], names: Sequence[str], backend: str | None = None
-    ) -> Extractor:
-        analyser = restore(recipe, backend)
+    def of(analyser: Analyser, names: Sequence[str]) -> Extractor:
         return Extractor(analyser, tuple(view_named(name, analyser.language) for name in names))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Analysers hold locks, caches and outside libraries' models, none of which pickles.
-        return Extractor.restore, (recipe_of(self.analyser), [view.name for view in self.views])
+        file = file_of(self.analyser)
+        folders = [file.parent] if file else []
+        names = [view.name for view in self.views]
+        return _restored, (recipe_of(self.analyser), pack_of(self.analyser), folders, names)
 
     def passage(self, batch: Batch) -> PreparedBatch:
         """Analysed only as deeply as the views need."""
@@ -43,6 +44,12 @@ class Extractor:
     def count(self, batch: Batch) -> list[Counts]:
         passage = self.passage(batch)
         return [count(view, passage) for view in self.views]
+
+
+def _restored(
+    recipe: Mapping[str, Any], pack: bytes | None, folders: Sequence[Path], names: Sequence[str]
+) -> Extractor:
+    return Extractor.of(restore(recipe, pack=pack, folders=folders), names)
 
 
 def count_corpus(

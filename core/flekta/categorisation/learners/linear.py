@@ -12,6 +12,7 @@ from flekta.runtime.kernels import kernel
 
 _LEVELS = 127
 _TERMS_AT_ONCE = 1 << 14
+_LABELS_AT_ONCE = 64  # A cache line of levels.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,19 +55,22 @@ class Linear:
 
     def strongest(self, terms: Array, count: int) -> list[Array]:
         """Per label, those of `terms` that speak most for it, the strongest first."""
-        levels, steps = self.levels[terms], self.steps[terms]
-        means = levels.mean(axis=1, dtype=np.float32)
-        return [terms[_best((column - means) * steps, count)] for column in levels.T]
+        means, steps = self.levels.mean(axis=1, dtype=np.float32)[terms], self.steps[terms]
+        strongest = []
+        for first in range(0, len(self.biases), _LABELS_AT_ONCE):
+            by_label = self.levels[terms, first : first + _LABELS_AT_ONCE].T.copy()
+            strongest += [terms[_best((levels - means) * steps, count)] for levels in by_label]
+        return strongest
 
     def _values(self, rows: CsrMatrix) -> Array:
         return np.ones_like(rows.data) if self.binary else rows.data
 
 
 def _best(values: Array, count: int) -> Array:
-    terms = (
-        np.arange(len(values)) if len(values) <= count else (-values).argpartition(count)[:count]
-    )
-    terms = np.sort(terms[values[terms] > 0])
+    """The positions of at most so many positive values, the highest first."""
+    terms = np.flatnonzero(values > 0)
+    if len(terms) > count:
+        terms = np.sort(terms[(-values[terms]).argpartition(count)[:count]])
     return np.asarray(terms[(-values[terms]).argsort(kind="stable")])
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -32,6 +33,7 @@ class TermView:
 AnyView: TypeAlias = TermView | DenseView
 
 _LEAD_WORDS = 30
+_IN_FOLDER = "embedding:./"
 
 
 def _single(layer: str, letters: int | None, bare: bool, passage: PreparedBatch) -> Terms:
@@ -95,6 +97,28 @@ def parse_views(specification: str, language: Language) -> tuple[AnyView, ...]:
 
 def names_in(specification: str) -> list[str]:
     return list(dict.fromkeys(name.strip() for name in specification.split("+")))
+
+
+def without_path(name: str) -> str:
+    """A view's name as a model file holds it: `embedding:/home/eva/e5` is `embedding:./e5`."""
+    base, _, model = name.partition(":")
+    if base == "embedding" and model and (folder := Path(model).expanduser()).is_dir():
+        return f"{_IN_FOLDER}{folder.resolve().name}"
+    return name
+
+
+def located(name: str, folders: Sequence[Path]) -> str:
+    """The reverse of `without_path`. It looks in `folders`, and then in the current folder."""
+    if not name.startswith(_IN_FOLDER):
+        return name
+    wanted = name.removeprefix(_IN_FOLDER)
+    for folder in (*folders, Path()):
+        if (folder / wanted).is_dir():
+            return f"embedding:{(folder / wanted).absolute()}"
+    raise FlektaError(
+        f"This model was trained with the sentence transformer in a folder called '{wanted}'. "
+        "Put that folder, or a link to it, beside the model or in the current folder."
+    )
 
 
 def view_named(name: str, language: Language) -> AnyView:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,11 +10,17 @@ import numpy as np
 
 from flekta.arrays.ragged import Array
 from flekta.errors import FlektaError
+from flekta.runtime.locks import fork_safe_lock
 
 DEFAULT_TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 INSTALL = 'pip install "sentence-transformers>=6" "wordfreq>=3.1"'
 
 _WEIGHTS_SAMPLED = 4096  # Per tensor. Any training changes them, and all would take a second.
+
+
+def source_of(name: str) -> str:
+    """A hub name stays as given: on Windows `Path` would turn its slash into a backslash."""
+    return str(Path(name).expanduser()) if name.startswith("~") else name
 
 
 class Teacher:
@@ -31,7 +36,7 @@ class Teacher:
             ) from error
         logging.disable_progress_bar()
         try:
-            self._model = SentenceTransformer(str(Path(name).expanduser()))
+            self._model = SentenceTransformer(source_of(name))
         except (OSError, ValueError) as error:
             raise FlektaError(
                 f"Cannot load the sentence transformer '{name}'. Give a folder that holds one, or "
@@ -40,7 +45,7 @@ class Teacher:
         self.name = name
         self.width: int = self._model.get_embedding_dimension()
         # The tokeniser cannot be shared, and torch spreads one call over all cores anyway.
-        self._lock = threading.Lock()
+        self._lock = fork_safe_lock()
 
     def encode(self, texts: Sequence[str]) -> Array:
         """Text × dimension, as long as the model makes them."""
