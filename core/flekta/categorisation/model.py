@@ -24,6 +24,7 @@ class Model:
     strongest: tuple[tuple[int, ...], ...]  # Per label: the columns that speak most for it.
     text_columns: tuple[str, ...] = ()
     label_form: str = ""  # The type and shape in which Python gave the labels, if it did.
+    label_column: str = ""  # The one that the training labels came from.
 
     @property
     def analyser(self) -> Analyser:

@@ -73,6 +73,7 @@ def save_model(model: Model, path: Path) -> None:
         "analyser": recipe_of(model.analyser),
         "settings": _settings_entry(model.settings),
         "text_columns": model.text_columns,
+        "label_column": model.label_column,
         "labels": model.labels,
         "label_form": model.label_form,
         "sizes": model.sizes,
@@ -150,6 +151,7 @@ def _model_of(
         strongest=strongest,
         text_columns=tuple(map(str, manifest["text_columns"])),
         label_form=str(manifest["label_form"]),
+        label_column=str(manifest.get("label_column", "")),  # Format 1 has none.
     )
 
 

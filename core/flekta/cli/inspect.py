@@ -69,6 +69,7 @@ def _print_settings(model: Model) -> None:
         "Back end": f"{analyser.identity.backend}, version {analyser.identity.version}",
         "Dictionary": analyser.dictionary and f"{len(analyser.dictionary.entries):,} entries",
         "Text columns": ", ".join(model.text_columns),
+        "Label column": model.label_column,
         "Features": settings.features,
         "Terms": ", ".join(f"{v.view} {len(v):,}" for v in vocabularies),
         "Selection": settings.select,

@@ -46,7 +46,7 @@ class PreparedBatch:
     """A batch of documents on its way through the views."""
 
     def __init__(self, documents: Documents, fold: Callable[[str], str]) -> None:
-        self.documents = documents
+        self.documents = documents = documents.compacted()
         self.offsets = documents.token_offsets
         self.kinds = kinds_of(documents)
         self.hidden = self.kinds >= URL

@@ -45,7 +45,7 @@ def vectors(
 
     check_output(output, [*(inputs or ()), *analyser_files(backend)])
     analyser = load(lang, backend)
-    batches = read(inputs, analyser.language.files, reading) if inputs or reading.texts else ()
+    batches = read(inputs, analyser.language, reading) if inputs or reading.texts else ()
     with console.progress("Reading words") as advance:
         table = build_table(
             analyser, output, batches, credits=credit or (), lemmas=lemmas, advance=advance
