@@ -6,6 +6,7 @@ SCRIPT = """
 import sys
 import flekta, flekta.runtime.kernels
 flekta.runtime.kernels._STEPS_WORTH_COMPILING = float(sys.argv[1])
+flekta.runtime.kernels._ALWAYS_WAIT = True
 for lang in ("cs", "tr"):
     batches = flekta.read(f"{sys.argv[2]}/{lang}-sample.test.csv", lang=lang)
     for documents in flekta.load(lang).stream(batches):
