@@ -20,7 +20,7 @@ from flekta.runtime.storage import atomic_output, check_output
 from flekta.text.batch import Batch, Metadata, batches_of, checked_texts
 
 if TYPE_CHECKING:
-    import polars
+    from polars import DataFrame
 
 
 def compare(
@@ -37,14 +37,51 @@ def compare(
     dictionary: Any = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> polars.DataFrame:
-    """Run a study as `flekta compare` does. The frame has a row per set-up, the best first.
+) -> DataFrame:
+    """Find which features and learner work best on a corpus, as `flekta compare` does.
 
-    `study` is a shipped study's name, a TOML file, or a dict like one. `test` is a pair of texts
-    and labels; `groups` and `dates` have a value per text. `report` names an HTML file to write.
+    It needs polars, which the extra `polars` installs.
+
+    Parameters
+    ----------
+    texts
+        The documents.
+    labels
+        A label, or a list of labels, for each text.
+    lang
+        The language's code, such as `cs`.
+    study
+        A shipped study's name, a TOML file, or a dict like one.
+    test
+        A pair of texts and labels to test on, in place of cross-validation.
+    groups
+        A value per text. Texts with the same value stay in one fold.
+    dates
+        A date per text. The newest fifth is tested on.
+    report
+        An HTML file to write.
+    backend, dictionary
+        As in `flekta.load`.
+    jobs
+        How many cores to use. By default, all.
+    scheduler
+        The address of a Dask scheduler, whose workers then run the set-ups.
+
+    Returns
+    -------
+    polars.DataFrame
+        A row per task and set-up, the best first.
+
+    Examples
+    --------
+    >>> import polars
+    >>> news = polars.read_csv("corpora/cs-sample.train.csv")
+    >>> study = {"grid": [{"features": ["word", "lemma"]}], "protocol": {"folds": 3}}
+    >>> cells = flekta.compare(news["text"], news["label"], lang="cs", study=study)
+    >>> cells["features"].to_list()
+    ['lemma', 'word']
     """
-    import polars
-
+    polars = _import_polars()
     given = {"groups": groups, "dates": dates}
     columns = {name: list(values) for name, values in given.items() if values is not None}
     plan = load_study(study).split_by(*(name if name in columns else None for name in given))
@@ -62,7 +99,19 @@ def compare(
         with atomic_output(Path(report)) as file:
             file.write(html.render(study_page(results)))
     types = dict.fromkeys(("metric", "select", "backend"), polars.String) | {"size": polars.Int64}
-    return polars.from_dicts(cell_records(results), schema_overrides=types)
+    cells: DataFrame = polars.from_dicts(cell_records(results), schema_overrides=types)
+    return cells
+
+
+def _import_polars() -> Any:
+    try:
+        import polars
+    except ImportError as error:
+        raise FlektaError(
+            "flekta.compare returns a polars data frame, and polars is not installed. "
+            'Run: pip install "polars>=1.10"'
+        ) from error
+    return polars
 
 
 def _batches(texts: Iterable[str], y: Any, columns: Mapping[str, list[Any]]) -> Iterator[Batch]:
