@@ -97,9 +97,8 @@ def compare(
     if report and (report.parent != export or report.parent.exists()):
         check_output(report, inputs)
     analyser = load(lang, backend, dictionary)
-    habits = analyser.language.files
-    train = read(corpus, habits, reading, labelled=True)
-    held = read(test, habits, reading, labelled=True) if test else None
+    train = read(corpus, analyser.language, reading, labelled=True)
+    held = read(test, analyser.language, reading, labelled=True) if test else None
     results = run_study(
         plan, analyser, train, held, jobs=jobs, scheduler=scheduler, progress=console.progress
     )

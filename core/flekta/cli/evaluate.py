@@ -64,7 +64,7 @@ def _readings(
     """One, unless the models were trained on different columns and each must get its own."""
     from flekta.datasets import read
 
-    habits = models[0].analyser.language.files
+    language = models[0].analyser.language
     wanted = list(dict.fromkeys(model.text_columns for model in models if model.text_columns))
     if reading.text_columns or not wanted:
         wanted = [()]
@@ -72,5 +72,15 @@ def _readings(
         raise FlektaError(
             "The models read different columns, so the corpus is read twice. Give it as a file."
         )
-    readings = (read(corpus, habits, reading, labelled=True, model_columns=own) for own in wanted)
-    return [console.tracked(own, "Classifying", lambda batch: len(batch.texts)) for own in readings]
+    readings: list[Iterable[Batch]] = []
+    for columns in wanted:
+        batches = read(
+            corpus,
+            language,
+            reading,
+            labelled=True,
+            model_columns=columns,
+            model_label=models[0].label_column,
+        )
+        readings.append(console.tracked(batches, "Classifying", lambda batch: len(batch.texts)))
+    return readings

@@ -23,7 +23,7 @@ from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 
-class Format(StrEnum):
+class MatrixFormat(StrEnum):
     ARFF = "arff"
     SVMLIGHT = "svmlight"
 
@@ -34,7 +34,7 @@ def export(
     *,
     lang: Lang,
     to: Annotated[
-        Format | None, typer.Option(help="By default, the extension of -o, or else ARFF.")
+        MatrixFormat | None, typer.Option(help="By default, the extension of -o, or else ARFF.")
     ] = None,
     output: Output = None,
     features: Annotated[str, typer.Option(metavar="SPEC", help="As in train.")] = "lemma+prefix5",
@@ -63,23 +63,23 @@ def export(
     from flekta.datasets import read
     from flekta.runtime.storage import check_output, open_output
 
-    form = output_format(to, output, Format.ARFF)
-    if bool(test) != bool(test_output) or (output and test_output and _same(output, test_output)):
+    form = output_format(to, output, MatrixFormat.ARFF)
+    if bool(test) != bool(test_output) or _same_file(output, test_output):
         raise FlektaError("--test needs a file of its own to be written to: --test-output FILE.")
     inputs = [*(corpus or ()), test, *analyser_files(backend, dictionary)]
     for named in filter(None, (output, test_output)):
         check_output(named, inputs)
     settings, analyser = Settings(features, select, weights), load(lang, backend, dictionary)
     sources = [corpus, [test]] if test else [corpus]
-    corpora = [read(source, analyser.language.files, reading, labelled=True) for source in sources]
+    corpora = [read(source, analyser.language, reading, labelled=True) for source in sources]
     names, matrices = matrices_of(analyser, corpora, settings, jobs)
     for path, (rows, targets) in zip((output, test_output), matrices, strict=False):
         with open_output(path, inputs) as file:
             WRITERS[form](file, rows, targets, names)
         console.say(f"Wrote {len(rows):,} documents with {rows.width:,} features.")
-    if form is Format.SVMLIGHT:
+    if form is MatrixFormat.SVMLIGHT:
         console.say("Labels: " + ", ".join(f"{n} = {x}" for n, x in enumerate(targets.labels, 1)))
 
 
-def _same(one: Path, other: Path) -> bool:
-    return one.resolve() == other.resolve()
+def _same_file(one: Path | None, other: Path | None) -> bool:
+    return one is not None and other is not None and one.resolve() == other.resolve()

@@ -114,7 +114,29 @@ class Inventory:
 
 
 def list_chunks(texts: Iterable[str], lang: str, backend: str | None = None) -> list[Entry]:
-    """The texts' groups of two words or more, the commonest first."""
+    """List a corpus's noun, prepositional and verb groups of two words or more.
+
+    Parameters
+    ----------
+    texts
+        The documents.
+    lang, backend
+        As in `flekta.load`.
+
+    Returns
+    -------
+    list
+        An entry per group, the commonest first, with its `term` (its lemmas joined by `_`), its
+        `kind` (`NG`, `PG` or `VG`) and its `occurrences`. A noun group's `mark` is `name`,
+        `multi-word expression` or `plain`.
+
+    Examples
+    --------
+    >>> texts = ["Daňový poplatník zaplatil.", "Stát myslí na všechno, i daňové poplatníky chrání."]
+    >>> entry = flekta.list_chunks(texts, lang="cs")[0]
+    >>> entry.term, entry.kind, entry.occurrences
+    ('daňový_poplatník', 'NG', 2)
+    """
     analyser = load(lang, backend)
     extractor = Extractor(analyser, views_of(Settings("chunk"), analyser))
     parts = [

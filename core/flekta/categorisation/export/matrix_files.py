@@ -26,10 +26,28 @@ def write_matrix(
     names: Iterable[str] | None = None,
     classes: Iterable[object] | None = None,
 ) -> None:
-    """Write any sparse or dense matrix, with a label or a list of labels per row.
+    """Write a labelled feature matrix for Weka, LIBSVM or another tool.
 
-    The path ends in `.arff` or `.svmlight`. ARFF keeps the columns' `names`. svmlight numbers the
-    `classes` from 1; by default they are the labels that occur, sorted.
+    Parameters
+    ----------
+    path
+        The file to write. Its name ends in `.arff` or `.svmlight`.
+    matrix
+        Any sparse or dense matrix, with a row per document.
+    labels
+        A label, or a list of labels, for each row.
+    names
+        A name for each column. Only ARFF keeps them.
+    classes
+        All the labels, in the order in which svmlight numbers them from 1. By default, those that
+        occur, sorted. Give the training labels here when you write a test matrix.
+
+    Examples
+    --------
+    >>> flekta.write_matrix("two.svmlight", [[0, 2], [1, 0]], ["sport", "kultura"])
+    >>> print(open("two.svmlight").read(), end="")
+    2 2:2.0
+    1 1:1.0
     """
     form = Path(path).suffix.lower().removeprefix(".")
     if form not in WRITERS:

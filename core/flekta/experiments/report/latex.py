@@ -40,6 +40,7 @@ def render(table: Table) -> bytes:
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
         rf"\caption{{{caption.translate(_ESCAPES)}}}",
         rf"\label{{tab:{table.name}}}",
+        r"\smallskip",
         "\n\\par\\medskip\n".join(tabulars),
         r"\end{table}",
     ]

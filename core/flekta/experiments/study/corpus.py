@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,9 +13,7 @@ from typing import Any
 import numpy as np
 
 from flekta.arrays.ragged import Array, Column, Flags
-from flekta.datasets.columns import key_of
-from flekta.errors import FlektaError, listed
-from flekta.text.batch import Batch, batches_of
+from flekta.text.batch import Batch, batches_of, duplicate_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +33,9 @@ class StudyCorpus:
         batches += test
         ids = [name for batch in batches for name in batch.metadata.ids or ()]
         labels = [own for batch in batches for own in batch.metadata.labels or ()]
-        split_values = [v for batch in batches for v in _column(batch, column)] if column else None
+        split_values = None
+        if column:
+            split_values = [value for batch in batches for value in batch.column(column)]
         return StudyCorpus(batches, ids, labels, np.arange(len(labels)) >= size, split_values)
 
     def __len__(self) -> int:
@@ -49,7 +48,7 @@ class StudyCorpus:
     @cached_property
     def text_ids(self) -> Array:
         """The same for texts that differ only in capitals, spaces or the encoding of accents."""
-        return Column.of(map(_digest, self.texts)).ids
+        return Column.of(map(duplicate_key, self.texts)).ids
 
     @property
     def checksum(self) -> str:
@@ -69,17 +68,3 @@ class StudyCorpus:
             self.given_test[rows],
             self.split_values and [self.split_values[row] for row in rows],
         )
-
-
-def _column(batch: Batch, name: str) -> Sequence[Any]:
-    table = batch.as_table()
-    cells = table.get(name, {key_of(own): table[own] for own in table}.get(key_of(name)))
-    if cells is None:
-        raise FlektaError(f"The corpus has no column '{name}'. It has: {listed(list(table), 20)}.")
-    return cells
-
-
-def _digest(text: str) -> bytes:
-    # Dotted and dotless i count as one, as which is whose capital depends on the language.
-    folded = unicodedata.normalize("NFKC", text).replace("İ", "i").casefold().replace("ı", "i")
-    return hashlib.sha1(" ".join(folded.split()).encode(errors="replace")).digest()
