@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
 PARALLEL ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The tests take the cores between them, so a library's own threads would only wait.
-test test-outside: export OMP_NUM_THREADS = 1
+test test-lowest test-outside: export OMP_NUM_THREADS = 1
 
-.PHONY: demo test test-outside
+.PHONY: demo docs test test-lowest test-outside
 
 demo: .venv/installed
 	mkdir -p demo
@@ -25,6 +26,14 @@ test: .venv/installed-dev
 	$(BIN)/pip install --quiet --upgrade --no-build-isolation --target .venv/slovak ./plugins/slovak
 	PYTHONPATH=.venv/slovak $(BIN)/pytest plugins/slovak/tests
 
+# The quick tests again, with each library at the lowest version that pyproject.toml allows.
+test-lowest: .venv/installed-lowest
+	$(LOWEST)/bin/pytest -m "not outside" $(PARALLEL)
+
+docs: .venv/installed-dev
+	$(BIN)/python -m tools.reference
+	$(BIN)/mkdocs build
+
 # These also need the programs that .ci/run installs.
 test-outside: .venv/installed-outside
 	$(BIN)/pytest -m outside $(PARALLEL)
@@ -38,6 +47,12 @@ $(BIN)/python:
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+.venv/installed-lowest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python $(LOWEST)
+	$(BIN)/python -m tools.lowest_versions > $(LOWEST)/constraints.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) -c $(LOWEST)/constraints.txt --editable ".[dev]"
 	touch $@
 
 .venv/installed-outside: .venv/installed-dev
