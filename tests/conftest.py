@@ -1,9 +1,13 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Or each test process would start a compiler of its own in the background.
+os.environ.setdefault("FLEKTA_COMPILE", "wait")
 
 settings.register_profile(
     "seeded",

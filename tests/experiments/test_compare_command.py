@@ -58,6 +58,23 @@ def test_nothing_of_the_user_is_written_over(invent, table, run, tmp_path):
         run("compare", corpus, "-l", "cs", "--export", tmp_path)
     with pytest.raises(FlektaError, match="one of the inputs"):
         run("compare", corpus, "-l", "cs", "--report", corpus)
+    other = table("other.csv", *invent(30))
+    for command in (["compare", "--report"], ["export", "-o"]):
+        arguments = [*command, other, corpus, "-l", "cs"]
+        with pytest.raises(FlektaError, match="exists and is not"):
+            run(*arguments, *(["--to", "arff"] if "export" in command else []))
+
+
+@pytest.mark.parametrize("name", ["page.html", "matrix.arff", "matrix.svmlight"])
+def test_an_earlier_output_is_replaced(name, invent, table, run, small_study, tmp_path):
+    command = (
+        ["compare", "--study", small_study, "--report"] if "html" in name else ["export", "-o"]
+    )
+    contents = set()
+    for size in (30, 33):
+        run(*command, tmp_path / name, table("c.csv", *invent(size)), "-l", "cs")
+        contents.add((tmp_path / name).read_bytes())
+    assert len(contents) == 2
 
 
 def test_the_turkish_study_gives_its_tables_in_czech_too(run, samples):

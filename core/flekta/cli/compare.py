@@ -83,19 +83,20 @@ def compare(
     from flekta.analysis.loading import load
     from flekta.datasets import read
     from flekta.experiments.report import export as exporting
+    from flekta.experiments.report.html import REPORT
     from flekta.experiments.report.records import study_data
     from flekta.experiments.report.study import study_page
     from flekta.experiments.study.file import load_study, study_path
     from flekta.experiments.study.outcomes import rank_setups
     from flekta.experiments.study.running import run_study
-    from flekta.runtime.storage import check_output
+    from flekta.runtime.output import check_output
 
     plan = load_study(study).split_by(group_column, date_column)
     inputs = [*(corpus or ()), test, study_path(study), *analyser_files(backend, dictionary)]
     if export:
         exporting.check_folder(export, inputs)
     if report and (report.parent != export or report.parent.exists()):
-        check_output(report, inputs)
+        check_output(report, inputs, REPORT)
     analyser = load(lang, backend, dictionary)
     train = read(corpus, analyser.language, reading, labelled=True)
     held = read(test, analyser.language, reading, labelled=True) if test else None

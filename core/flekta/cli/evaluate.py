@@ -41,10 +41,13 @@ def evaluate(
     from flekta.categorisation.model_file import load_model
     from flekta.experiments import evaluation
     from flekta.experiments.report.evaluation import evaluation_data, evaluation_page
-    from flekta.runtime.storage import check_output
+    from flekta.runtime.output import check_output
 
     if report:
-        check_output(report, [model_file, against, *(corpus or ()), *analyser_files(backend, None)])
+        from flekta.experiments.report.html import REPORT
+
+        inputs = [model_file, against, *(corpus or ()), *analyser_files(backend)]
+        check_output(report, inputs, REPORT)
     model = load_model(model_file, backend)
     models = [model, load_model(against)] if against else [model]
     new, *others = evaluation.evaluate(models, _readings(models, corpus, reading), jobs)

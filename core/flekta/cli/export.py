@@ -58,17 +58,17 @@ def export(
     """
     from flekta.analysis.loading import load
     from flekta.categorisation.export.matrices import matrices_of
-    from flekta.categorisation.export.matrix_files import WRITERS
+    from flekta.categorisation.export.matrix_files import MATRIX_FILE, WRITERS
     from flekta.categorisation.settings import Settings
     from flekta.datasets import read
-    from flekta.runtime.storage import check_output, open_output
+    from flekta.runtime.output import check_output, open_output
 
     form = output_format(to, output, MatrixFormat.ARFF)
     if bool(test) != bool(test_output) or _same_file(output, test_output):
         raise FlektaError("--test needs a file of its own to be written to: --test-output FILE.")
     inputs = [*(corpus or ()), test, *analyser_files(backend, dictionary)]
     for named in filter(None, (output, test_output)):
-        check_output(named, inputs)
+        check_output(named, inputs, MATRIX_FILE)
     settings, analyser = Settings(features, select, weights), load(lang, backend, dictionary)
     sources = [corpus, [test]] if test else [corpus]
     corpora = [read(source, analyser.language, reading, labelled=True) for source in sources]

@@ -72,7 +72,7 @@ def print_json(data: Any) -> None:
 
 def write_report(page: Page, path: Path) -> None:
     from flekta.experiments.report.html import render
-    from flekta.runtime.storage import atomic_output
+    from flekta.runtime.output import atomic_output
 
     with atomic_output(path) as file:
         file.write(render(page))

@@ -16,7 +16,7 @@ from flekta.experiments.report.records import cell_records
 from flekta.experiments.report.study import study_page
 from flekta.experiments.study.file import load_study
 from flekta.experiments.study.running import run_study
-from flekta.runtime.storage import atomic_output, check_output
+from flekta.runtime.output import atomic_output, check_output
 from flekta.text.batch import Batch, Metadata, batches_of, checked_texts
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def compare(
     columns = {name: list(values) for name, values in given.items() if values is not None}
     plan = load_study(study).split_by(*(name if name in columns else None for name in given))
     if report:
-        check_output(Path(report))
+        check_output(Path(report), kind=html.REPORT)
     results = run_study(
         plan,
         load(lang, backend, dictionary),

@@ -14,8 +14,11 @@ from flekta.arrays.csr import CsrMatrix
 from flekta.categorisation.labels import Labelling
 from flekta.categorisation.targets import Targets, indicators_of
 from flekta.errors import FlektaError
-from flekta.runtime.storage import atomic_output
+from flekta.runtime.output import OutputKind, atomic_output
 
+MATRIX_FILE = OutputKind(
+    "an exported matrix", rb"\A(@relation flekta\n|([\d,]*\n)*[\d,]* \d+:-?\d)"
+)
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
 

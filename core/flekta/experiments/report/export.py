@@ -21,7 +21,7 @@ from flekta.experiments.report.svg import draw
 from flekta.experiments.study.file import study_text
 from flekta.experiments.study.outcomes import Outcome
 from flekta.experiments.study.running import Results
-from flekta.runtime.storage import atomic_output, check_output
+from flekta.runtime.output import atomic_output, check_output
 
 _RESULTS = "results.json"
 

@@ -8,6 +8,10 @@ from importlib.metadata import version
 import jinja2
 
 from flekta.experiments.report.parts import Chart, Page
+from flekta.runtime.output import OutputKind
+
+# Known by its security policy, which stands at the top of the page.
+REPORT = OutputKind("a report of flekta", rb"style-src 'unsafe-inline'; img-src data:")
 
 
 def render(page: Page) -> bytes:

@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from flekta.errors import FlektaError
 from flekta.experiments.study.jobs import Trial
-from flekta.runtime.storage import Archive, read_archive, write_archive
+from flekta.runtime.archive import Archive, read_archive, write_archive
 
 _KIND, _VERSION = "part of a study", 1
 
