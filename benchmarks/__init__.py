@@ -1,1 +1,1 @@
-"""Benchmarks: `python -m benchmarks DATA`. The method is in docs/results/speed.md."""
+"""Benchmarks: `python -m benchmarks DATA`. The method is in docs/results/method.md."""

@@ -15,7 +15,7 @@ NAMES = sorted((m.name for m in pkgutil.iter_modules(suites.__path__)), key="hea
 parser = argparse.ArgumentParser(
     "python -m benchmarks", description="Measure flekta and its peers, and renew the docs' tables."
 )
-parser.add_argument("data", type=Path, help="the data folder; see docs/results/speed.md")
+parser.add_argument("data", type=Path, help="the data folder; see docs/results/method.md")
 parser.add_argument("suites", nargs="*", help=f"some of: {', '.join(NAMES)}; by default, all")
 parser.add_argument("--keep", type=Path, help="a folder that keeps peers' models between runs")
 arguments = parser.parse_args()
@@ -25,8 +25,9 @@ if not arguments.data.is_dir():
     parser.error(f"{arguments.data} is not a folder")
 
 # Some machines pin OpenBLAS to a slow kernel, which would handicap whoever uses it most. The
-# others would make a checkout compile its source at every start, and write a line at a time.
+# others would change when loops and source are compiled, and write a line at a time.
 for name in (
+    "FLEKTA_COMPILE",
     "OPENBLAS_CORETYPE",
     "OPENBLAS_L2_SIZE",
     "PYTHONDONTWRITEBYTECODE",

@@ -1,17 +1,21 @@
 """Running flekta and its peers as whole processes."""
 
+import gzip
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 ROOT = Path(__file__).parent.parent
+_SENTENCES = {"cs": "Vláda včera schválila rozpočet.", "tr": "Hükümet dün bütçeyi onayladı."}
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,21 @@ class Bench:
 
     def corpus(self, name: str, part: str) -> Path:
         return self.data / "corpora" / f"{name}.{part}.jsonl.gz"
+
+    def sample(self, name: str, documents: int) -> Path:
+        """A file with a seeded sample of a corpus's training documents."""
+        path = self.scratch / f"{name}.{documents}.jsonl.gz"
+        self.python(
+            "-m", "benchmarks.inputs", "sample", self.corpus(name, "train"), path, documents
+        )
+        return path
+
+    def sentence(self, lang: str) -> Path:
+        """A corpus of one sentence."""
+        path = self.scratch / f"{lang}.sentence.jsonl.gz"
+        record = json.dumps({"text": _SENTENCES[lang], "label": "politics"})
+        path.write_bytes(gzip.compress(record.encode()))
+        return path
 
     def flekta(self, *arguments: object, repeats: int = 1) -> Run:
         return self.python("-m", "flekta", *arguments, repeats=repeats)
@@ -57,6 +76,13 @@ class Bench:
                 f"{corpus}.{recipe}", lambda: self.peer("score", recipe, corpus[:2], *files).output
             )
         )
+
+
+@contextmanager
+def empty_kernel_cache() -> Iterator[None]:
+    """Processes started within it find no compiled loop, as straight after installing."""
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
+        yield
 
 
 def _timed(command: list[str]) -> Run:

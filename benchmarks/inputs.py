@@ -29,15 +29,13 @@ def tenfold(texts: list[str], labels: list[str]) -> Rows:
 
 
 def short(texts: list[str], labels: list[str]) -> Rows:
-    """200,000 texts of 15 words under 500 labels of Zipfian sizes, each label from 20 articles."""
+    """20,000 texts of 15 words under 5,000 labels, each label's cut from one article."""
     generator = random.Random(0)
     articles = [words for text in texts if len(words := text.split()) > 100]
-    sources = [generator.sample(articles, 20) for _ in range(500)]
-    weights = [1 / rank for rank in range(1, 501)]
-    for label in generator.choices(range(500), weights, k=200_000):
-        words = generator.choice(sources[label])
-        start = generator.randrange(len(words) - 15)
-        yield " ".join(words[start : start + 15]), f"label {label}"
+    for label, words in enumerate(generator.sample(articles, 5_000)):
+        for _ in range(4):
+            start = generator.randrange(len(words) - 15)
+            yield " ".join(words[start : start + 15]), f"label {label}"
 
 
 def write(path: str, rows: Iterable[tuple[str, str]]) -> None:

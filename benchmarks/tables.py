@@ -5,7 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.harness import ROOT
+from benchmarks.harness import ROOT, Run
+
+RACE_HEADER = (
+    "Job",
+    "Corpus",
+    "Peer",
+    "flekta, s",
+    "Peer, s",
+    "Faster by",
+    "flekta, MB",
+    "Peer, MB",
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,21 @@ class Table:
     def markdown(self) -> str:
         lines = [self.header, ["---"] * len(self.header), *self.rows]
         return "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines)
+
+
+def race(job: str, corpus: str, peer: str, ours: Run, theirs: Run) -> list[object]:
+    """A row under `RACE_HEADER`."""
+    seconds = f"{ours.seconds:.2f}", f"{theirs.seconds:.2f}"
+    megabytes = round(ours.peak_mb), round(theirs.peak_mb)
+    return [job, corpus, peer, *seconds, ratio(theirs.seconds, ours.seconds), *megabytes]
+
+
+def ratio(numerator: float, denominator: float) -> str:
+    """With no more digits than a timing can bear: `0.14×`, `2.3×`, `85×`."""
+    value = numerator / denominator
+    if value < 2:
+        return f"{value:.2f}×"
+    return f"{value:.1f}×" if value < 20 else f"{value:.0f}×"
 
 
 def publish(table: Table) -> None:

@@ -1,6 +1,6 @@
 """What users would run instead of flekta, each job as a process of its own.
 
-python -m benchmarks.peers.recipes lemmatise LANG CORPUS
+python -m benchmarks.peers.recipes lemmatise LANG CORPUS OUTPUT
 python -m benchmarks.peers.recipes train RECIPE LANG CORPUS MODEL
 python -m benchmarks.peers.recipes classify MODEL CORPUS
 python -m benchmarks.peers.recipes score RECIPE LANG TRAIN TEST
@@ -30,6 +30,19 @@ def lemmas(text: str, lang: str) -> list[str]:
     from simplemma import text_lemmatizer
 
     return [lemma.lower() for lemma in text_lemmatizer(text, lang) if re.search(r"\w", lemma)]
+
+
+def write_lemmas(lang: str, corpus: str, output: Path) -> None:
+    """As `flekta analyze --to lemmas` does: a line per document, without punctuation."""
+    from simplemma import text_lemmatizer
+
+    with (
+        gzip.open(corpus, "rt", encoding="utf-8") as lines,
+        output.open("w", encoding="utf-8") as file,
+    ):
+        for line in lines:
+            found = text_lemmatizer(json.loads(line)["text"], lang)
+            file.write(" ".join([lemma for lemma in found if lemma[:1].isalnum()]) + "\n")
 
 
 def vectoriser(recipe: str, lang: str) -> Any:
@@ -84,10 +97,8 @@ def trained(recipe: str, lang: str, corpus: str, folder: str | Path) -> Any:
 
 def main() -> None:
     match sys.argv[1:]:
-        case ["lemmatise", lang, corpus]:
-            from simplemma import text_lemmatizer
-
-            print(sum(len(text_lemmatizer(text, lang)) for text in read(corpus)[0]))
+        case ["lemmatise", lang, corpus, output]:
+            write_lemmas(lang, corpus, Path(output))
         case ["train", recipe, lang, corpus, path]:
             Path(path).write_bytes(pickle.dumps(trained(recipe, lang, corpus, Path(path).parent)))
         case ["classify", path, corpus]:

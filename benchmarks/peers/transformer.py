@@ -1,49 +1,68 @@
-"""The frozen sentence transformer under a linear SVM, and flekta timed in the same way.
+"""The frozen sentence transformer under a linear SVM, and flekta measured in the same way.
 
-python -m benchmarks.peers.transformer FEATURES|transformer LANG TRAIN TEST
+python -m benchmarks.peers.transformer score FEATURES|transformer LANG TRAIN TEST MODEL
+python -m benchmarks.peers.transformer time FEATURES|transformer MODEL CORPUS...
 
-Prints macro-F1 on the test file, macro-F1 by cross-validation inside the training file, and the
-documents a second of `predict`.
+`score` prints macro-F1 on the test file and by cross-validation inside the training file, and
+saves the model. `time` prints the documents a second of `predict`, in a process that meets each
+text once.
 """
 
+import pickle
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import f1_score
-from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import LinearSVC
 
 import flekta
 from benchmarks.peers.recipes import read
 from flekta.categorisation.views.teacher import DEFAULT_TEACHER
 
+_WARM_UP = 500
 
-def main(features: str, lang: str, train: str, test: str) -> None:
+
+def preparation_of(features: str) -> Callable[[list[str]], Any]:
+    if features != "transformer":
+        return list
+    from sentence_transformers import SentenceTransformer
+
+    return partial(SentenceTransformer(DEFAULT_TEACHER).encode, normalize_embeddings=True)
+
+
+def score(features: str, lang: str, train: str, test: str, path: str) -> None:
     (texts, labels), (unseen, truth) = read(train), read(test)
+    prepare = preparation_of(features)
     if features == "transformer":
-        from sentence_transformers import SentenceTransformer
-
-        prepare = partial(SentenceTransformer(DEFAULT_TEACHER).encode, normalize_embeddings=True)
         learner = LinearSVC(class_weight="balanced", random_state=0)
     else:
-        prepare, learner = list, flekta.Categoriser(lang, features=features)
+        learner = flekta.Categoriser(lang, features=features)
     inputs = prepare(texts)
     model = clone(learner).fit(inputs, labels)
+    Path(path).write_bytes(pickle.dumps(model))
     tested = f1_score(truth, model.predict(prepare(unseen)), average="macro")
-    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=0)
     validated = np.nan
     if "embedding" not in features:  # Each fold would run the transformer again.
+        folds = StratifiedKFold(n_splits=5, shuffle=True, random_state=0)
         validated = cross_val_score(learner, inputs, labels, scoring="f1_macro", cv=folds).mean()
-    slow = features == "transformer" or "embedding" in features
-    many = unseen if slow else (texts + unseen) * 20
-    model.predict(prepare(many[: 32 if slow else None]))
+    print(100 * tested, 100 * validated)
+
+
+def speed(features: str, path: str, *corpora: str) -> None:
+    model, prepare = pickle.loads(Path(path).read_bytes()), preparation_of(features)
+    texts = [text for corpus in corpora for text in read(corpus)[0]]
+    model.predict(prepare(texts[:_WARM_UP]))
     start = time.perf_counter()
-    model.predict(prepare(many))
-    print(100 * tested, 100 * validated, len(many) / (time.perf_counter() - start))
+    model.predict(prepare(texts[_WARM_UP:]))
+    print(len(texts[_WARM_UP:]) / (time.perf_counter() - start))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    {"score": score, "time": speed}[sys.argv[1]](*sys.argv[2:])

@@ -1,53 +1,54 @@
-"""The README's table, put together from those that the other suites have published."""
+"""The README's tables, put together from those that the other suites have published."""
 
 from collections.abc import Iterator
 
 from benchmarks.harness import Bench
 from benchmarks.tables import Table, published
 
+_RECIPES = {
+    "chars": "scikit-learn, TF-IDF of character n-grams",
+    "tuned": "scikit-learn, TF-IDF of characters and words",
+    "plain": "scikit-learn, default TF-IDF",
+    "fasttext": "fastText, no pretrained vectors",
+}
+
 
 def run(bench: Bench) -> Iterator[Table]:
-    czech, mean = _row("czech", "CAC"), _row("accuracy", "Mean")
-    ours, simplemma = (_row("boun", tool)["Lemma"] for tool in ("flekta", "simplemma"))
-    analyse, train = "Analyse to Parquet", "Train the default"
+    czech = _row("czech", "CAC")
+    turkish = (_row("boun", tool)["Lemma"] for tool in ("flekta", "simplemma"))
     rows = [
-        *_group(
-            "Czech lemmas: accuracy on CAC; time on 9,000 articles",
-            ("Analyse", "cs-ctdc", czech["Lemma"]),
-            {"simplemma": (analyse, czech["simplemma's lemma"]), "UDPipe": (analyse, None)},
+        *_lemmatisers(
+            "Czech", "cs-ctdc", "cs-facebook", czech["Lemma"], czech["simplemma's lemma"]
         ),
-        *_group(
-            "Turkish lemmas: accuracy on BOUN; time on 30,000 articles",
-            ("Analyse", "tr-42bin", ours),
-            {"simplemma": (analyse, simplemma)},
-        ),
-        *_group(
-            "Categories: macro-F1 over ten corpora; training on 30,000 articles",
-            ("Classify", "tr-42bin", mean["flekta"]),
-            {
-                "tuned": (train, mean["tuned"]),
-                "fasttext": (train, mean["fasttext"]),
-                "plain": ("Train lemma+prefix5", mean["plain"]),
-            },
-        ),
+        *_lemmatisers("Turkish", "tr-42bin", "tr-offenseval", *turkish),
     ]
-    header = ["Job", "Tool", "Score", "Seconds", "Start-up, s", "Memory, MB", "Model, MB"]
-    yield Table("headline", header, rows)
+    header = ["Language", "Lemmatiser", "Right, %", "A corpus, s", "Memory, MB", "One message, µs"]
+    yield Table("headline-lemmas", header, rows)
+    mean = _row("accuracy", "Mean")
+    rows = [_classifier("**flekta**, with its pretrained word vectors", mean["flekta"], "chars")]
+    rows += [_classifier(name, mean[recipe], recipe, "Peer") for recipe, name in _RECIPES.items()]
+    header = ["Classifier", "Macro-F1", "Training, s", "Classifying, s", "Training memory, MB"]
+    yield Table("headline-categories", header, rows)
 
 
-def _group(
-    title: str, ours: tuple[str, str, str], peers: dict[str, tuple[str, str | None]]
+def _lemmatisers(
+    language: str, corpus: str, messages: str, our_accuracy: str, their_accuracy: str
 ) -> Iterator[list[object]]:
-    """flekta's row, timed beside the first peer, and then each peer's."""
-    use, corpus, our_score = ours
-    races = {peer: _row("speed", job, corpus, peer) for peer, (job, _) in peers.items()}
-    entries = [(title, "flekta", our_score, next(iter(races.values())), "flekta")]
-    entries += [(None, peer, score, races[peer], "Peer") for peer, (_, score) in peers.items()]
-    for job, tool, score, race, side in entries:
-        *_, start_up, size = _row("footprint", use, corpus, tool).values()
-        name = f"**{tool}**" if job else tool
-        seconds, memory = float(race[f"{side}, s"]), race[f"{side}, MB"]
-        yield [job, name, score and float(score), seconds, start_up, memory, size]
+    whole, single = _row("analysis", "Lemmas", corpus), _row("messages", "`lemmatise`", messages)
+    for name, side, accuracy in (
+        ("**flekta**", "flekta", our_accuracy),
+        ("simplemma", "Peer", their_accuracy),
+    ):
+        costs = float(whole[f"{side}, s"]), whole[f"{side}, MB"], single[f"{side}, µs"]
+        yield [language, name, float(accuracy), *costs]
+
+
+def _classifier(name: str, score: str, recipe: str, side: str = "flekta") -> list[object]:
+    features = "lemma+prefix5" if recipe == "plain" else "auto"
+    train = _row("training", f"Train `{features}`", "cs-ctdc", recipe)
+    classify = _row("training", f"Classify, `{features}`", "cs-ctdc", recipe)
+    seconds = float(train[f"{side}, s"]), float(classify[f"{side}, s"])
+    return [name, float(score), *seconds, train[f"{side}, MB"]]
 
 
 def _row(table: str, *keys: str) -> dict[str, str]:

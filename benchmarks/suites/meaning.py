@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isnan
 
 from benchmarks.harness import Bench
-from benchmarks.tables import Table
+from benchmarks.tables import Table, ratio
 
 CORPORA = ("cs-sib200", "tr-sib200")
 FEATURES = ("transformer", "meaning", "auto", "auto+embedding")
@@ -17,11 +17,14 @@ def run(bench: Bench) -> Iterator[Table]:
 
 def _rows(bench: Bench, corpus: str) -> Iterator[list[object]]:
     files = bench.corpus(corpus, "train"), bench.corpus(corpus, "test")
-    speeds = []
+    script, model = ("-m", "benchmarks.peers.transformer"), bench.scratch / "model.pickle"
+    speeds = {}
     for features in FEATURES:
-        done = bench.python("-m", "benchmarks.peers.transformer", features, corpus[:2], *files)
-        tested, validated, speed = map(float, done.output.split())
-        speeds.append(speed)
+        scored = bench.python(*script, "score", features, corpus[:2], *files, model)
+        tested, validated = map(float, scored.output.split())
+        speed = speeds[features] = float(
+            bench.python(*script, "time", features, model, *files).output
+        )
         name = "Sentence transformer" if features == "transformer" else f"`{features}`"
-        scores = tested, None if isnan(validated) else validated
-        yield [corpus, name, *scores, f"{speed:,.0f}", f"{speed / speeds[0]:.0f}×"]
+        scores = tested, "not run" if isnan(validated) else validated
+        yield [corpus, name, *scores, f"{speed:,.0f}", ratio(speed, speeds["transformer"])]
