@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-from flekta.cli.console import printable
-from flekta.text.analyses import Analysis
-from flekta.text.documents import Documents
-from flekta.text.tokens import Sentence, Token
+if TYPE_CHECKING:  # `flekta --help` imports this module, and must not wait for numpy.
+    from flekta.text.analyses import Analysis
+    from flekta.text.documents import Documents
+    from flekta.text.tokens import Sentence, Token
 
 _HEADER = ("form", "lemma", "upos", "chunk", "analysis")
 _WIDEST = 40  # One long address must not push the whole sentence aside.
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that users' text cannot steer the terminal."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 class TokenTableWriter:
