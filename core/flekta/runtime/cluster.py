@@ -13,25 +13,27 @@ from flekta.errors import FlektaError
 T = TypeVar("T")
 R = TypeVar("R")
 
-_CONNECTING = 10  # Seconds
-_PATIENCE = 60  # Seconds without any worker, after which the run is given up.
+_CONNECTING_SECONDS = 10
+_SECONDS_WITHOUT_WORKERS = 60  # After so long, the run is given up.
 
 
-def cluster_map(function: Callable[[T], R], items: Iterable[T], address: str) -> Iterator[R]:
-    """Like `map`. Items are read here and sent, so the workers need not see the user's files."""
+def cluster_map(
+    function: Callable[[T], R], items: Iterable[T], address: str, ahead: int = 0
+) -> Iterator[R]:
+    """Like `map`. It sends enough items ahead to keep all workers busy, or `ahead` if more."""
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise FlektaError('--scheduler needs Dask. Run: pip install "dask[distributed]"') from error
     try:
-        client = Client(address, set_as_default=False, timeout=_CONNECTING)
+        client = Client(address, set_as_default=False, timeout=_CONNECTING_SECONDS)
     except (OSError, ValueError) as error:
         raise FlektaError(f"No Dask scheduler answers at {address}: {error}") from error
     with client:
         # As bytes, Dask passes them on without searching them for tasks. As a task rather than
         # scattered data, the function outlives the worker that held it.
         loaded = client.submit(pickle.loads, pickle.dumps(function), pure=False)
-        ahead = 2 * sum(client.nthreads().values()) + 2
+        ahead = max(ahead, 2 * sum(client.nthreads().values()) + 2)
         pending: deque[Any] = deque()
         try:
             for item in items:
@@ -50,9 +52,9 @@ def _call(function: Callable[[T], R], item: bytes) -> R:
 
 def _result(client: Any, future: Any) -> Any:
     while True:
-        had_workers = client.nthreads()
+        had_workers = future.done() or client.nthreads()
         try:
-            return future.result(timeout=_PATIENCE)
+            return future.result(timeout=_SECONDS_WITHOUT_WORKERS)
         except TimeoutError:
             if future.done():
                 raise

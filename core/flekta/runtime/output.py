@@ -153,6 +153,11 @@ def atomic_output(path: Path) -> Iterator[BinaryIO]:
         ) from error
 
 
+def is_temporary(path: Path) -> bool:
+    """Whether this is a file that `atomic_output` has not finished."""
+    return re.fullmatch(r"\..+\.[0-9a-f]{8}\.tmp", path.name) is not None
+
+
 def _kept_beside(target: Path, temporary: Path) -> Path:
     """Give a finished file a free name, such as `out (2).xlsx`, that opens as the target would."""
     names = (target.with_stem(f"{target.stem} ({number})") for number in count(2))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -25,7 +25,7 @@ class JobBudget:
     abandoned: Event = field(default_factory=Event)  # Set once nobody waits for the result.
 
 
-JOB_BUDGET: ContextVar[JobBudget | None] = ContextVar("allowance", default=None)
+JOB_BUDGET: ContextVar[JobBudget | None] = ContextVar("job_budget", default=None)
 
 
 def worker_count(jobs: int | None) -> int:
@@ -50,10 +50,19 @@ def ordered_map(
     return _thread_map(function, items, jobs)
 
 
+def until_abandoned(items: Iterable[T]) -> Iterator[T]:
+    """For a long task of `ordered_map`, which would otherwise run on after Ctrl-C or an error."""
+    budget = JOB_BUDGET.get() or JobBudget()
+    for item in items:
+        if budget.abandoned.is_set():
+            raise CancelledError
+        yield item
+
+
 def _thread_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
     budget = JobBudget(jobs)
 
-    def allowed(item: T) -> R:
+    def within_budget(item: T) -> R:
         token = JOB_BUDGET.set(budget)
         try:
             return function(item)
@@ -66,13 +75,13 @@ def _thread_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None
     rest = chain(iter(head), rest)
     del head  # Or the first two items would stay in memory to the end.
     if workers == 1:
-        yield from map(allowed, rest)
+        yield from map(within_budget, rest)
         return
     pool = ThreadPoolExecutor(workers)
     pending: deque[Future[R]] = deque()
     try:
         for item in rest:
-            pending.append(pool.submit(allowed, item))
+            pending.append(pool.submit(within_budget, item))
             if len(pending) > workers:
                 yield pending.popleft().result()
         while pending:

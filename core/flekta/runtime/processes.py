@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from threading import Lock
 from typing import Any
 
 import numpy as np
 
 from flekta.errors import FlektaError
-from flekta.runtime.parallel import JOB_BUDGET, JobBudget, worker_count
+from flekta.runtime.locks import fork_safe_lock
+from flekta.runtime.parallel import JOB_BUDGET, JobBudget, until_abandoned, worker_count
 
 _PIECES_PER_JOB = 16  # So that no process idles for long at the end of a batch.
 _LARGEST_PIECE = 50_000
 # Tools are not thread-safe, and one batch is work enough for every process.
-_TURN = Lock()
+_TOOL_LOCK = fork_safe_lock()
 
 
 @dataclass(frozen=True)
@@ -26,31 +26,95 @@ class Workers:
     """Runs methods of `tool(*arguments)`, which each process makes once.
 
     The processes are joblib's, so a script needs no `__main__` guard.
+
+    Parameters
+    ----------
+    tool : callable
+        Makes the tool, such as a class that loads a model. It must pickle.
+    arguments : tuple
+        Its arguments, which must be hashable and pickle.
+    worthwhile : float
+        The least work that repays starting a process, in the units of `map`'s `sizes`.
+
+    Examples
+    --------
+    >>> from flekta.plugin import Workers
+    >>> class Truncator:
+    ...     def __init__(self, length):
+    ...         self.length = length
+    ...     def cut(self, forms):
+    ...         return [form[: self.length] for form in forms]
+    >>> workers = Workers(Truncator, (4,), worthwhile=100_000)
+    >>> workers.map("cut", ["kočkami", "psy"], sizes=[7, 3])
+    ['kočk', 'psy']
     """
 
     tool: Callable[..., object]
     arguments: tuple[Hashable, ...]
-    worthwhile: float  # The least work that repays starting a process, in the units of `sizes`.
+    worthwhile: float
 
     def map(self, method: str, items: Sequence[Any], sizes: Sequence[int]) -> list[Any]:
-        """The method takes a list of items and gives a list of as many results."""
+        """Share items among as many processes as the work repays and `--jobs` allows.
+
+        Parameters
+        ----------
+        method : str
+            The tool's method that takes a list of items and gives a list of as many results.
+        items : sequence
+            The work, such as forms or sentences.
+        sizes : sequence of int
+            How much work each item is, such as its number of characters.
+
+        Returns
+        -------
+        list
+            A result for each item, in order.
+
+        Examples
+        --------
+        >>> from flekta.plugin import Workers
+        >>> class Counter:
+        ...     def count(self, texts):
+        ...         return [len(text.split()) for text in texts]
+        >>> Workers(Counter, (), 100_000).map("count", ["Kočky spaly."], [12])
+        [2]
+        """
         budget = JOB_BUDGET.get() or JobBudget()
         total = sum(sizes)
         jobs = min(len(items), int(total / self.worthwhile))
         jobs = min(jobs, worker_count(budget.jobs)) if jobs > 1 else 1
-        size = min(_LARGEST_PIECE, total // (jobs * _PIECES_PER_JOB) + 1 if jobs > 1 else total + 1)
-        firsts = np.unique(np.cumsum(sizes) // size, return_index=True)[1].tolist()
+        piece_count = jobs * _PIECES_PER_JOB if jobs > 1 else 1
+        piece_size = min(_LARGEST_PIECE, total // piece_count + 1)
+        piece_numbers = np.cumsum(sizes) // piece_size
+        firsts = np.unique(piece_numbers, return_index=True)[1].tolist()
         pieces = [items[first:last] for first, last in pairwise([*firsts, len(items)])]
         results: list[Any] = []
-        with _TURN:
-            for result in self._run(method, pieces, jobs):
-                if budget.abandoned.is_set():
-                    raise CancelledError
+        with _TOOL_LOCK:
+            for result in until_abandoned(self._run(method, pieces, jobs)):
                 results += result
         return results
 
     def call(self, method: str, *arguments: object) -> Any:
-        """Call a method in this process."""
+        """Call a method of the tool in this process.
+
+        Parameters
+        ----------
+        method : str
+            The method's name.
+        *arguments
+            Its arguments.
+
+        Returns
+        -------
+        object
+            What the method gives.
+
+        Examples
+        --------
+        >>> from flekta.plugin import Workers
+        >>> Workers(str, ("kočka",), 100_000).call("upper")
+        'KOČKA'
+        """
         return getattr(_made(self), method)(*arguments)
 
     def _run(self, method: str, pieces: list[Sequence[Any]], jobs: int) -> Iterator[list[Any]]:

@@ -76,7 +76,7 @@ def test_comparing(cli, cluster, samples):
 
 
 def test_an_address_where_nobody_answers_is_explained(monkeypatch):
-    monkeypatch.setattr("flekta.runtime.cluster._CONNECTING", 0.2)
+    monkeypatch.setattr("flekta.runtime.cluster._CONNECTING_SECONDS", 0.2)
     with socket.socket() as silent, pytest.raises(ValueError, match="No Dask scheduler answers"):
         silent.bind(("127.0.0.1", 0))
         list(ordered_map(str, [1], None, f"tcp://127.0.0.1:{silent.getsockname()[1]}"))
