@@ -26,10 +26,11 @@ TURKISH = Language(
         domains=("tr",),
     ),
     files=FileHabits(
-        encodings=("cp1254", "iso8859-9"),
+        encodings=("cp1254", "iso8859-9", "cp857"),
         text_columns=("metin", "içerik", "haber", "yazı", "belge", "cümle", "yorum", "mesaj"),
-        label_columns=("kategori", "etiket", "etiketler", "sınıf", "konu", "tür"),
+        label_columns=("kategori", "etiket", "etiketler", "sınıf", "konu", "tür", "duygu"),
         id_columns=("kimlik", "no", "numara", "sıra"),
+        missing_values=("#YOK",),
     ),
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
