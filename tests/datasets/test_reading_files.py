@@ -17,8 +17,7 @@ import flekta
 from flekta import FlektaError
 from flekta.datasets import ReadOptions, read
 from flekta.runtime import limits
-from flekta.text import unpacking
-from flekta.text.conventions import FileHabits
+from flekta.text import decoding
 
 ROWS = [
     ("007", "sport", "Řidič šťastně přežil, závod však nedokončil."),
@@ -133,7 +132,7 @@ def test_any_texts_survive_a_table(tmp_path_factory, texts, separator):
 def test_a_file_is_read_alike_wherever_its_chunks_end(saved, monkeypatch):
     path = saved("long.csv", table([HEADER, *ROWS * 20]).replace("\n", "\r\n"))
     for size in range(200, 260):
-        monkeypatch.setattr(unpacking, "_CHUNK_BYTES", size)
+        monkeypatch.setattr(decoding, "_CHUNK_BYTES", size)
         assert documents(path) == EXPECTED * 20
 
 
@@ -149,7 +148,7 @@ def test_a_legacy_letter_after_a_megabyte_of_ascii(saved):
 
 def test_a_legacy_encoding_is_named_once(saved, caplog):
     documents([saved(name, ROWS[0][2].encode("cp1250")) for name in ("a.txt", "b.txt")])
-    assert caplog.text.count("as Windows-1250, since it is not UTF-8") == 1
+    assert caplog.text.count("b.txt as Windows-1250, since it is not UTF-8") == 1
 
 
 def test_gzip_files_joined_end_to_end_and_padded(saved):
@@ -189,7 +188,9 @@ def test_title_and_body_and_the_other_columns(saved):
 
 def test_a_model_gets_its_own_text_columns(saved):
     def texts(content, remembered):
-        return next(read(saved("a.csv", content), FileHabits(), model_columns=remembered)).texts
+        return next(
+            read(saved("a.csv", content), flekta.load("cs").language, model_columns=remembered)
+        ).texts
 
     assert texts("text,body\na,b\n", ["body"]) == ["b"]
     assert texts("content,x\na,b\n", ["text"]) == ["a"]
@@ -286,7 +287,7 @@ def test_a_sheet_can_be_chosen(saved):
 
 
 def test_texts_given_directly_come_first(saved):
-    batch = next(read(saved("a.txt", "B"), FileHabits(), ReadOptions(texts=["A"])))
+    batch = next(read(saved("a.txt", "B"), flekta.load("cs").language, ReadOptions(texts=["A"])))
     assert batch.texts == ["A", "B"]
 
 

@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+from contextlib import nullcontext
 
 import openpyxl
 import pytest
@@ -17,11 +18,18 @@ TABLE = {
 
 
 def written(kind, *tables):
-    with spreadsheets.table_writer(kind, file := io.BytesIO()) as writer:
+    file = io.BytesIO()
+    is_csv = kind == "csv"
+    opened = (
+        nullcontext(spreadsheets.CsvSink(file)) if is_csv else spreadsheets.workbook_sink(file, ())
+    )
+    with opened as sink:
+        writer = spreadsheets.TableWriter(sink)
         for table in tables:
             size = len(next(iter(table.values())))
             added = {"label": ["+a"] * size, "confidence": [0.5] * size}
             writer.write(Batch([""] * size, Metadata(table=table)), added)
+            writer.flush()
     return file.getvalue()
 
 

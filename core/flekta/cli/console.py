@@ -6,7 +6,7 @@ import io
 import logging
 import re
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
@@ -40,6 +40,7 @@ def set_up() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("flekta")
     log.handlers = [_Messages()]
+    log.setLevel(logging.INFO)
     log.propagate = False
 
 
@@ -95,3 +96,24 @@ def print_table(
     if title:
         terminal.print(Text(printable(title), style="bold"))
     terminal.print(table)
+
+
+class AlignedColumns:
+    """A plain table of any length, written a part at a time. Columns widen when they must."""
+
+    def __init__(self, widest: int | None = None) -> None:
+        self._widest = widest  # A longer cell pushes only its own row aside.
+        self._widths: list[int] = []
+
+    def lines(self, columns: Mapping[str, Sequence[str]]) -> str:
+        """The rows of these columns, under their names if they are the first."""
+        is_first = not self._widths
+        self._widths = self._widths or [0] * len(columns)
+        shown = []
+        for number, (name, cells) in enumerate(columns.items()):
+            column = list(map(printable, [name, *cells] if is_first else cells))
+            needed = max(map(len, column), default=0)
+            self._widths[number] = max(self._widths[number], min(needed, self._widest or needed))
+            shown.append(column)
+        rows = ("  ".join(map(str.ljust, row, self._widths)) for row in zip(*shown, strict=True))
+        return "".join(row.rstrip() + "\n" for row in rows)

@@ -4,125 +4,134 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, BinaryIO
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from flekta.categorisation.verdicts import Prediction, Request
-from flekta.cli.console import printable
-from flekta.text.batch import Batch
+from flekta.categorisation.results import Prediction, PredictionOptions, prediction_records
+from flekta.cli import console
+from flekta.datasets.cells import cell_text
+from flekta.runtime.output import OutputKind
+from flekta.text.batch import Batch, labels_as_cell
 
-Write = Callable[[Batch, Sequence[Prediction]], None]
+if TYPE_CHECKING:
+    from flekta.datasets.workbook_copy import TablePlace
+
+Write = Callable[[Batch, Sequence[Prediction]], object]
+
+# A heading in a workbook, the first line of a table, or the first record of JSON Lines.
+RESULT_KIND = OutputKind(
+    "a result of flekta classify",
+    rb">(?:predicted_)*confidence</"
+    rb"|\A[^\n]*label(?:[,;\t]| +)(?:predicted_)*confidence\b"
+    rb'|\A\{"id": [^\n]*"confidences?": ',
+)
 
 _EXCERPT = 50
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
 # JSON may hold these raw, but many programs would take them for the end of a line.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 
 
-@contextmanager
-def verdict_writer(
-    form: str, file: BinaryIO, request: Request, multilabel: bool
-) -> Iterator[Write]:
-    if form == "jsonl":
-        yield lambda batch, verdicts: _write_lines(file, batch, verdicts, request, multilabel)
-    elif form == "table":
-        yield _PlainTable(file, request, multilabel).write
-    else:
-        from flekta.datasets.spreadsheets import table_writer
+@dataclass(frozen=True)
+class ResultFormat:
+    """How predictions are written."""
 
-        with table_writer(form, file) as table:
-            yield lambda batch, verdicts: table.write(
-                batch, _columns(verdicts, request, multilabel)
+    name: str  # `table`, `csv`, `xlsx` or `jsonl`.
+    options: PredictionOptions
+    labels: Sequence[str]  # The model's.
+    multilabel: bool
+    workbook: TablePlace | None = None  # The user's own, if the xlsx is to be a copy of it.
+
+    @contextmanager
+    def writer(self, file: BinaryIO) -> Iterator[Write]:
+        if self.name == "jsonl":
+            yield lambda batch, predictions: file.write(self._lines(batch, predictions))
+        elif self.name == "table":
+            table = console.AlignedColumns()
+            yield lambda batch, predictions: _put(
+                file, table.lines(self._shown(batch, predictions))
+            )
+        else:
+            with self._spreadsheet_writer(file) as write:
+                yield write
+
+    @contextmanager
+    def _spreadsheet_writer(self, file: BinaryIO) -> Iterator[Write]:
+        from flekta.datasets.spreadsheets import CsvSink, TableWriter, workbook_sink
+
+        to_correct = bool(self.options.least_sure)
+        opened: Any = nullcontext(CsvSink(file))
+        if self.workbook:
+            from flekta.datasets.workbook_copy import copy_sink
+
+            opened = copy_sink(file, self.workbook, self.labels)
+        elif self.name == "xlsx":
+            opened = workbook_sink(file, self.labels)
+        with opened as sink:
+            table = TableWriter(sink, to_correct)
+            yield lambda batch, predictions: table.write(batch, self._added(predictions))
+            table.flush()
+        if to_correct and table.header:
+            console.say(
+                f"Fill in or correct the column {table.header.label!r}. "
+                "Then give this file to `flekta train`, after your corpus."
             )
 
+    def _lines(self, batch: Batch, predictions: Sequence[Prediction]) -> bytes:
+        records = prediction_records(batch, predictions, self.options, self.multilabel)
+        text = "".join(_encode(record) + "\n" for record in records)
+        for mark in _LINE_BREAKS:
+            text = text.replace(mark, json.dumps(mark)[1:-1])
+        return text.encode(errors="backslashreplace")
 
-def _write_lines(
-    file: BinaryIO, batch: Batch, verdicts: Sequence[Prediction], request: Request, multilabel: bool
-) -> None:
-    pairs = zip(batch.metadata.ids or (), verdicts, strict=True)
-    text = "".join(_encode(_record(id_, v, request, multilabel)) + "\n" for id_, v in pairs)
-    for mark in _LINE_BREAKS:
-        text = text.replace(mark, json.dumps(mark)[1:-1])
+    def _added(self, predictions: Sequence[Prediction]) -> dict[str, Sequence[Any]]:
+        """The columns that a spreadsheet gains."""
+        labels, confidences = [], []
+        for prediction in predictions:
+            labels.append(labels_as_cell([label for label, _ in prediction.labels]))
+            several = [confidence for _, confidence in prediction.labels]
+            confidences.append(_encode(several) if len(several) > 1 else prediction.confidence)
+        return {"label": labels, "confidence": confidences, **self._details(predictions)}
+
+    def _shown(self, batch: Batch, predictions: Sequence[Prediction]) -> dict[str, Sequence[str]]:
+        """The columns of the table for a terminal."""
+        labels, confidences = [], []
+        for prediction in predictions:
+            given = prediction.labels or [("-", prediction.confidence)]
+            labels.append("; ".join(label for label, _ in given))
+            confidences.append("; ".join(f"{confidence:.2f}" for _, confidence in given))
+        columns = {"id": batch.metadata.ids or (), "label": labels, "confidence": confidences}
+        columns |= self._details(predictions)
+        if not self.options.explain:
+            columns["text"] = list(map(_excerpt, batch.texts))
+        return columns
+
+    def _details(self, predictions: Sequence[Prediction]) -> dict[str, list[str]]:
+        columns = {}
+        if self.options.top:
+            columns["top"] = list(map(_ranking, predictions))
+        if self.options.explain:
+            columns["explanation"] = list(map(self._explanation, predictions))
+        return columns
+
+    def _explanation(self, prediction: Prediction) -> str:
+        by_label: dict[str, list[str]] = {}
+        for reason in prediction.reasons:
+            by_label.setdefault(reason.label, []).append(" ".join(reason.text.split()))
+        parts = []
+        for label, words in by_label.items():
+            heading = f"{label}: " if self.multilabel else ""
+            parts.append(heading + ", ".join(words))
+        return "; ".join(parts)
+
+
+def _put(file: BinaryIO, text: str) -> None:
     file.write(text.encode(errors="backslashreplace"))
 
 
-def _record(id_: str, verdict: Prediction, request: Request, multilabel: bool) -> dict[str, Any]:
-    record: dict[str, Any] = {"id": id_}
-    if multilabel:
-        record["labels"] = [label for label, _ in verdict.labels]
-        record["confidences"] = [confidence for _, confidence in verdict.labels]
-    else:
-        record["label"] = verdict.labels[0][0] if verdict.labels else None
-        record["confidence"] = verdict.confidence
-    if request.top:
-        record["top"] = [{"label": label, "confidence": c} for label, c in verdict.top]
-    if request.explain:
-        record["explanation"] = [
-            {**vars(reason), "weight": float(f"{reason.weight:.3g}")} for reason in verdict.reasons
-        ]
-    return record
-
-
-def _columns(
-    verdicts: Sequence[Prediction], request: Request, multilabel: bool
-) -> dict[str, list[Any]]:
-    """Several labels are written as a list that `train` reads back: `["sport", "politika"]`."""
-    labels = ([label for label, _ in verdict.labels] for verdict in verdicts)
-    columns: dict[str, list[Any]] = {
-        "label": [_encode(some) if len(some) > 1 else "".join(some) or None for some in labels],
-        "confidence": [
-            _encode([c for _, c in v.labels]) if len(v.labels) > 1 else v.confidence
-            for v in verdicts
-        ],
-    }
-    if request.top:
-        columns["top"] = [_ranking(verdict.top) for verdict in verdicts]
-    if request.explain:
-        columns["explanation"] = [_because(verdict, multilabel) for verdict in verdicts]
-    return columns
-
-
-def _ranking(pairs: Sequence[tuple[str, float]]) -> str:
-    return "; ".join(f"{label} {confidence:.2f}" for label, confidence in pairs)
-
-
-def _because(verdict: Prediction, multilabel: bool) -> str:
-    by_label: dict[str, list[str]] = {}
-    for reason in verdict.reasons:
-        by_label.setdefault(reason.label, []).append(" ".join(reason.text.split()))
-    return "; ".join(
-        f"{label}: " * multilabel + ", ".join(texts) for label, texts in by_label.items()
-    )
-
-
-class _PlainTable:
-    """Aligned columns that can be written batch by batch. They widen when they must."""
-
-    def __init__(self, file: BinaryIO, request: Request, multilabel: bool) -> None:
-        self._file, self._request, self._several = file, request, multilabel
-        self._widths: list[int] = []
-
-    def write(self, batch: Batch, verdicts: Sequence[Prediction]) -> None:
-        columns = {
-            "id": list(batch.metadata.ids or ()),
-            "label": ["; ".join(label for label, _ in v.labels) or "-" for v in verdicts],
-            "confidence": [
-                "; ".join(f"{c:.2f}" for _, c in v.labels) or f"{v.confidence:.2f}"
-                for v in verdicts
-            ],
-        }
-        if self._request.top:
-            columns["top"] = [_ranking(verdict.top) for verdict in verdicts]
-        if self._request.explain:
-            columns["explanation"] = [_because(verdict, self._several) for verdict in verdicts]
-        else:
-            columns["text"] = list(map(_excerpt, batch.texts))
-        cells = [[name] * (not self._widths) + [*map(printable, c)] for name, c in columns.items()]
-        needed = [max(map(len, column), default=0) for column in cells]
-        self._widths = list(map(max, needed, self._widths or needed))
-        rows = ("  ".join(map(str.ljust, row, self._widths)) for row in zip(*cells, strict=True))
-        text = "".join(row.rstrip() + "\n" for row in rows)
-        self._file.write(text.encode(errors="backslashreplace"))
+def _ranking(prediction: Prediction) -> str:
+    return "; ".join(f"{label} {confidence:.2f}" for label, confidence in prediction.top)
 
 
 def _excerpt(text: str) -> str:

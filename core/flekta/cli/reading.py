@@ -36,6 +36,9 @@ _OPTIONS = {
     "label_separator": _option(
         _ONE, "--label-separator", "MARK", "What parts several labels in one cell, or none."
     ),
+    "header_row": _option(
+        int | None, "--header-row", "N", "The row of the header, or 0 if there is none."
+    ),
     "sheet": _option(_ONE, "--sheet", "NAME", "The sheet of a workbook."),
     "lines": _option(bool, "--lines", None, "Each line of a text file is a document."),
     "encoding": _option(_ONE, "--encoding", "NAME", "Such as windows-1250. Default: detected."),
@@ -50,6 +53,8 @@ def as_arguments(options: ReadOptions) -> list[str]:
         flag, value = annotation.__metadata__[0].default, getattr(options, field)
         if value is True:
             words.append(flag)
+        elif type(value) is int:
+            words.append(f"{flag}={value}")
         elif value:
             words += [f"{flag}={item}" for item in ([value] if isinstance(value, str) else value)]
     return words
@@ -61,7 +66,8 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
         given = {field: arguments.pop(f"reading_{field}") for field in _OPTIONS}
-        command(**arguments, reading=ReadOptions(**{k: v for k, v in given.items() if v}))
+        given = {field: value for field, value in given.items() if value not in (None, "")}
+        command(**arguments, reading=ReadOptions(**given))
 
     signature = inspect.signature(command, eval_str=True, locals={"ReadOptions": ReadOptions})
     parameters = [p for p in signature.parameters.values() if p.name != "reading"]

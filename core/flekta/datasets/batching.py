@@ -31,19 +31,28 @@ def joined(batches: Iterable[Batch]) -> Iterator[Batch]:
 
 
 def _join(batches: Sequence[Batch]) -> Batch:
-    parts, sizes = [batch.metadata for batch in batches], [len(batch.texts) for batch in batches]
+    if len(batches) == 1:
+        return batches[0]
+    parts = [batch.metadata for batch in batches]
+    sizes = [len(batch.texts) for batch in batches]
     labels = [part.labels or [()] * size for part, size in zip(parts, sizes, strict=True)]
+    has_table = any(part.table for part in parts)
     metadata = Metadata(
         ids=list(chain.from_iterable(part.ids or () for part in parts)),
         labels=list(chain(*labels)) if any(part.labels for part in parts) else None,
-        columns=_stack([part.columns for part in parts], sizes),
-        table=_stack([b.as_table() for b in batches], sizes) if any(p.table for p in parts) else {},
+        columns=stacked([part.columns for part in parts], sizes),
+        table=stacked([batch.as_table() for batch in batches], sizes) if has_table else {},
         text_columns=next((part.text_columns for part in parts if part.text_columns), ()),
+        label_column=next((part.label_column for part in parts if part.label_column), ""),
+        unlabelled=list(chain.from_iterable(part.unlabelled or () for part in parts)) or None,
     )
     return Batch(list(chain.from_iterable(batch.texts for batch in batches)), metadata)
 
 
-def _stack(tables: list[Mapping[str, Sequence[Any]]], sizes: list[int]) -> dict[str, list[Any]]:
+def stacked(
+    tables: Sequence[Mapping[str, Sequence[Any]]], sizes: Sequence[int]
+) -> dict[str, list[Any]]:
+    """One table under another. A column is empty in the tables that lack it."""
     pairs = list(zip(tables, sizes, strict=True))
     return {
         name: list(chain.from_iterable(table.get(name) or [None] * size for table, size in pairs))
@@ -51,7 +60,17 @@ def _stack(tables: list[Mapping[str, Sequence[Any]]], sizes: list[int]) -> dict[
     }
 
 
+def with_metadata(batch: Batch, **changes: Any) -> Batch:
+    metadata = replace(batch.metadata, **changes)
+    stored = None if batch.stored is None else replace(batch.stored, metadata=metadata)
+    return Batch(batch.texts, metadata, stored)
+
+
 def selected(batch: Batch, rows: Sequence[int]) -> Batch:
+    """Only these documents. `rows` must ascend."""
+    if len(rows) == len(batch.texts):
+        return batch
+
     def take(values: Sequence[Any]) -> list[Any]:
         return [values[row] for row in rows]
 
@@ -60,6 +79,7 @@ def selected(batch: Batch, rows: Sequence[int]) -> Batch:
         old,
         ids=old.ids and take(old.ids),
         labels=old.labels and take(old.labels),
+        unlabelled=old.unlabelled and take(old.unlabelled),
         columns={name: take(values) for name, values in old.columns.items()},
         table={name: take(values) for name, values in old.table.items()},
     )
@@ -67,4 +87,5 @@ def selected(batch: Batch, rows: Sequence[int]) -> Batch:
         return Batch(take(batch.texts), metadata)
     from flekta.text.selection import select_documents
 
-    return Batch(take(batch.texts), metadata, select_documents(batch.stored, rows))
+    stored = replace(select_documents(batch.stored, rows), metadata=metadata)
+    return Batch(take(batch.texts), metadata, stored)

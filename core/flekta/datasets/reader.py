@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from flekta.datasets.batching import joined
-from flekta.datasets.columns import ColumnNames, listing
-from flekta.datasets.detection import read_source
-from flekta.datasets.folders import check_is_one_corpus, files_in
-from flekta.datasets.options import ReadOptions
-from flekta.datasets.source import Source
-from flekta.datasets.validation import screened
+from flekta.datasets.batching import joined, with_metadata
+from flekta.datasets.language import ReaderLanguage, warn_of_other_language
+from flekta.datasets.options import ReadOptions, ReadRequest
+from flekta.datasets.parts import STANDARD_INPUT, Part, check_exist, parts_of
+from flekta.datasets.summary import Summary
+from flekta.datasets.validation import FileBatch, OutputGuard, Screen, with_corrections
 from flekta.errors import FlektaError
 from flekta.text.batch import Batch, Metadata
-from flekta.text.conventions import FileHabits
-from flekta.text.decoding import NotTextError
+
+if TYPE_CHECKING:
+    from flekta.datasets.source import Source
 
 Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
-_STANDARD_INPUT = "standard input"
-
 
 def read(
-    sources: Sources,
+    sources: Sources | Part,
     language: Any,
     options: ReadOptions = ReadOptions(),  # noqa: B008
     *,
@@ -41,79 +40,98 @@ def read(
     """Stream the documents of files, folders and `-`, in order. Every document gets an id.
 
     With `labelled`, rows without text or label are left out and reported, and a corpus without
-    any is an error. `model_columns` are the text columns that a model was trained on.
+    any is an error. `ReadRequest` explains the other keywords. What was read is logged at the end.
     """
-    habits: FileHabits = getattr(language, "files", language)
+    if not hasattr(language, "files"):
+        from types import SimpleNamespace
+
+        language = SimpleNamespace(code="", name="", files=language)
+    request = ReadRequest(
+        options,
+        language.files,
+        labelled=labelled,
+        keep_unlabelled=keep_unlabelled or labels_optional,
+        labels_optional=labels_optional,
+        model_columns=model_columns,
+        model_label=model_label,
+    )
+    if isinstance(sources, Part):
+        return _batches([sources], sources.shown, request, language)
     given = [sources] if isinstance(sources, str | os.PathLike) else sources or ()
     paths = [Path(source) for source in given]
     if not paths and not options.texts:
         raise FlektaError('Nothing to read. Name a file, a folder or -, or pass --text "...".')
-    for path in paths:
-        if str(path) != "-" and not os.path.exists(path):  # noqa: PTH110 (never raises)
-            raise FlektaError(f"There is no file or folder {str(path)[:300]!r}.")
-    inputs = _Inputs(ColumnNames(options, habits, model_columns), len(paths) > 1, labelled)
-    name = ", ".join(_STANDARD_INPUT if str(path) == "-" else str(path) for path in paths[:3])
-    return screened(joined(inputs.batches(paths)), name or "--text", options, labelled)
+    check_exist(paths)
+    name = ", ".join(STANDARD_INPUT if str(path) == "-" else str(path) for path in paths[:3])
+    return _batches(parts_of(paths, labelled), name or "--text", request, language)
 
 
-class _Inputs:
-    def __init__(self, names: ColumnNames, several: bool, labelled: bool) -> None:
-        self._names, self._several, self._labelled = names, several, labelled
-        self._has_named_encoding = False
-
-    def batches(self, paths: Sequence[Path]) -> Iterator[Batch]:
-        if texts := self._names.options.texts:
-            yield Batch(texts, Metadata(ids=[str(number + 1) for number in range(len(texts))]))
-        for path in paths:
-            if str(path) == "-":
-                yield from self._stream(sys.stdin.buffer, _STANDARD_INPUT, "-", self._several)
-            elif path.is_dir():
-                yield from self._folder(path)
-            else:
-                with path.open("rb") as file:
-                    yield from self._stream(file, str(path), str(path), self._several)
-
-    def _folder(self, folder: Path) -> Iterator[Batch]:
-        files, unread = list(files_in(folder)), []
-        if self._labelled:
-            check_is_one_corpus(folder, files)
-        for path in files:
-            parts = path.parts[len(folder.parts) :]
-            # In `train sport/ kultura/`, the folders that were named are the labels.
-            label = parts[0] if len(parts) > 1 else folder.resolve().name * self._several
-            name = path.as_posix() if self._several else "/".join(parts)
-            try:
-                with path.open("rb") as file:
-                    for batch in self._stream(file, str(path), name, qualify=True):
-                        unlabelled = label and batch.metadata.labels is None
-                        labels = [(label,)] * len(batch.texts)
-                        yield _with(batch, labels=labels) if unlabelled else batch
-            except NotTextError:
-                unread.append(name)
-        if unread:
-            logging.getLogger("flekta").warning(
-                "Files in %s that are not text, left out: %d (%s).",
-                *(folder, len(unread), listing(unread)),
-            )
-
-    def _stream(self, file: BinaryIO, name: str, short: str, qualify: bool) -> Iterator[Batch]:
-        """A document without an id gets its file's name, its number there, or both."""
-        short = short.encode(errors="replace").decode()
-        prefix, count = f"{short}:" if qualify else "", 0
-        source = Source(name, file, self._names)
-        for batch in read_source(source):
-            given = batch.metadata.ids or [""] * len(batch.texts)
-            if given == [name]:
-                given = [short]
-            yield _with(batch, ids=[x or f"{prefix}{n}" for n, x in enumerate(given, count + 1)])
-            count += len(batch.texts)
-        if source.decoder.has_guessed and not self._has_named_encoding:
-            self._has_named_encoding = True
-            logging.getLogger("flekta").warning(
-                "Read %s as %s, since it is not UTF-8. If that is wrong, pass --encoding.",
-                *(name, source.decoder.encoding),
-            )
+def _batches(
+    parts: Sequence[Part], name: str, request: ReadRequest, language: ReaderLanguage
+) -> Iterator[Batch]:
+    summary, screen = Summary(request), Screen(name, request)
+    of_files = chain.from_iterable(
+        _read_part(part, number, request, summary) for number, part in enumerate(parts)
+    )
+    found = screen.passed(chain(_given_texts(request.options.texts), of_files))
+    if len(parts) > 1:
+        found = with_corrections(found) if request.labelled else OutputGuard(parts).passed(found)
+    batches = joined(each.batch for each in found)
+    if parts and language.code:
+        batches = warn_of_other_language(batches, language, name)
+    yield from batches
+    summary.report()
+    screen.report()
 
 
-def _with(batch: Batch, **changes: Any) -> Batch:
-    return replace(batch, metadata=replace(batch.metadata, **changes))
+def _given_texts(texts: Sequence[str]) -> Iterator[FileBatch]:
+    if texts:
+        ids = [str(number) for number in range(1, len(texts) + 1)]
+        yield FileBatch(Batch(texts, Metadata(ids)), file=-1, is_own_output=False)
+
+
+def _read_part(
+    part: Part, number: int, request: ReadRequest, summary: Summary
+) -> Iterator[FileBatch]:
+    # Texts that are given directly should not wait for these.
+    from flekta.datasets.source import Source
+    from flekta.text.decoding import NotTextError
+
+    request = replace(
+        request,
+        several_inputs=part.several_inputs,
+        in_folder=bool(part.folder),
+        folder_label=part.folder_label,
+    )
+    count = 0
+    try:
+        with nullcontext(sys.stdin.buffer) if part.is_standard_input else part.path.open("rb") as f:
+            source = Source(part.shown, f, request)
+            for batch in _named_batches(source, part):
+                count += len(batch.texts)
+                yield FileBatch(batch, number, source.findings.is_own_output)
+    except NotTextError as error:
+        if not part.folder:
+            raise
+        summary.add_unread(part, str(error))
+    else:
+        summary.add(part, source, count)
+
+
+def _named_batches(source: Source, part: Part) -> Iterator[Batch]:
+    """A document without an id gets its file's name, its number there, or both."""
+    from flekta.datasets.detection import read_source
+
+    prefix = f"{part.name}:" if part.several_inputs or part.folder else ""
+    count = 0
+    for batch in read_source(source):
+        given = batch.metadata.ids or [""] * len(batch.texts)
+        if given == [source.name]:
+            given = [part.name]
+        ids = [own or f"{prefix}{number}" for number, own in enumerate(given, count + 1)]
+        count += len(ids)
+        labels, table = batch.metadata.labels, batch.metadata.table
+        if labels is None and part.folder_label:
+            labels = [(part.folder_label,)] * len(ids)
+            table = table and {"label": [part.folder_label] * len(ids), **table}
+        yield with_metadata(batch, ids=ids, labels=labels, table=table)

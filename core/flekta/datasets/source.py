@@ -3,26 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import BinaryIO
 
-from flekta.datasets.columns import ColumnNames
+from flekta.datasets.columns import Roles, usual_names
+from flekta.datasets.options import ReadRequest
 from flekta.runtime import limits
-from flekta.text.decoding import Decoder, plain_line_ends
-from flekta.text.unpacking import Contents
+from flekta.text.decoding import Contents, Decoder, plain_line_ends
 
 _REMEDY = "If you know how it was saved, say so with --encoding; otherwise save it again as UTF-8."
+
+
+@dataclass
+class Findings:
+    """What the readers decided about a file, to be told to the user."""
+
+    roles: Roles | None = None  # Only a table has them.
+    sheet: str = ""  # Where there was a choice.
+    sheet_member: str = ""  # In xlsx, the sheet's file in the zip archive.
+    has_header: bool = True
+    title_rows: int = 0
+    is_own_output: bool = False
 
 
 class Source:
     """`head` and `opening` may be looked at freely; the contents can be taken once."""
 
-    def __init__(self, name: str, file: BinaryIO, names: ColumnNames) -> None:
-        self.name, self.options, self.names = name, names.options, names
-        self.decoder = Decoder(name, names.habits.encodings, names.options.encoding)
+    def __init__(self, name: str, file: BinaryIO, request: ReadRequest) -> None:
+        self.name, self.request, self.options = name, request, request.options
+        self.usual = usual_names(request.habits)
+        self.decoder = Decoder(name, request.habits.encodings, request.options.encoding)
         self.contents = Contents(file, name)
         self.head = self.contents.head
+        self.findings = Findings()
 
     @cached_property
     def _decoded(self) -> tuple[str, Iterator[str]]:

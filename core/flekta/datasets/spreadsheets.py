@@ -2,98 +2,203 @@
 
 from __future__ import annotations
 
-import csv
 import datetime
 import io
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
-from flekta.datasets.columns import key_of
-from flekta.datasets.readers.tables import cell_text
+from flekta.datasets.batching import stacked
+from flekta.datasets.cells import cell_text
+from flekta.datasets.columns import Table, added_columns, may_hold_labels
 from flekta.errors import FlektaError
-from flekta.text.batch import Batch
+from flekta.text.batch import Batch, column_key
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL = 1_048_576, 16_384, 32_767
+_EXCEL_LIST = 255  # The characters of a drop-down that lists its choices itself.
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+# JSON records and several files may bring new columns, so the header waits for so much text.
+_CHARACTERS_BEFORE_HEADER = 3_000_000
+
+# A text that already has an apostrophe before such a sign gets one more, to be told apart.
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
 _NUMBER = re.compile(r"[+-]?[\d.,]*(?:[eE][+-]?\d+)?%?")
+# Excel with Czech or Turkish settings splits at semicolons.
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
+
+
+class Header(NamedTuple):
+    own: list[str]  # The user's columns.
+    added: list[str]
+    label: str  # Where people's labels go: the column that `train` will read.
+
+
+class RowSink(Protocol):
+    """Stores a table in one format."""
+
+    def start(self, header: Header) -> None: ...
+
+    def write(self, own: Sequence[Any], added: Sequence[Any]) -> None: ...
 
 
 class TableWriter:
-    """Lines batches up under one header. Its subclasses store the rows."""
+    """Lines batches and their results up under one header."""
 
-    def __init__(self) -> None:
-        self._own: list[str] | None = None
+    def __init__(self, sink: RowSink, to_correct: bool = False) -> None:
+        self._sink, self._to_correct = sink, to_correct
+        self._waiting: list[tuple[Batch, Table]] = []
+        self._characters = 0
+        self.header: Header | None = None
 
-    def write(self, batch: Batch, added: Mapping[str, Sequence[Any]]) -> None:
+    def write(self, batch: Batch, added: Table) -> None:
+        """The first column of `added` is `label`."""
+        self._waiting.append((batch, added))
+        self._characters += sum(map(len, batch.texts)) + len(batch.texts)
+        if self.header or self._characters >= _CHARACTERS_BEFORE_HEADER:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._waiting and self.header is None:
+            batches = [batch for batch, _ in self._waiting]
+            self.header = _header(batches, list(self._waiting[0][1]), self._to_correct)
+            self._sink.start(self.header)
+        for batch, added in self._waiting:
+            self._write(batch, added)
+        self._waiting.clear()
+
+    def _write(self, batch: Batch, added: Table) -> None:
+        assert self.header is not None
         table = batch.as_table()
-        if self._own is None:
-            self._own = list(table)
-            self._row([*table, *_free_names(list(added), self._own)])
-        if late := [name for name in table if name not in self._own]:
+        if late := [name for name in table if name not in self.header.own]:
             raise FlektaError(
                 f"The column {late[0]!r} appears only in later rows, after the header was "
-                "written. Give one file at a time, with the same columns in each row."
+                "written. Use --to jsonl, or give files that have the same columns."
             )
-        own = [table.get(name) or [None] * len(batch.texts) for name in self._own]
-        for row in zip(*own, *added.values(), strict=True):
-            self._row(row)
+        blank = [None] * len(batch.texts)
+        own = zip(*(table.get(name, blank) for name in self.header.own), strict=True)
+        for cells, results in zip(own, zip(*added.values(), strict=True), strict=True):
+            self._sink.write(cells, results)
 
-    def _row(self, cells: Sequence[Any]) -> None:
-        raise NotImplementedError
+
+def _header(batches: Sequence[Batch], added: list[str], to_correct: bool) -> Header:
+    """A prediction is called `label` only where no column of the user's could hold labels."""
+    own = list(dict.fromkeys(name for batch in batches for name in batch.as_table()))
+    parts = [batch.metadata for batch in batches]
+    others = stacked([part.columns for part in parts], [len(batch.texts) for batch in batches])
+    named = [
+        part.label_column or "label"
+        for part in parts
+        if part.labels is not None and part.label_column not in part.columns
+    ]
+    if not named and not may_hold_labels(others) and not added_columns(own):
+        added = _free_names(added, own)
+        return Header(own, added, added[0])
+    if not named and to_correct:
+        # Perhaps one of the user's columns is for labels, and perhaps none is.
+        named = _free_names(["label"], own)
+        own += named
+    added = _free_names(["predicted_label", *added[1:]], own)
+    return Header(own, added, named[0] if named else added[0])
 
 
 def _free_names(wanted: list[str], own: list[str]) -> list[str]:
-    """Beside the user's `label`, ours is `predicted_label`."""
-    taken = set(map(key_of, own))
+    taken = set(map(column_key, own))
     names = []
     for name in wanted:
-        while key_of(name) in taken:
+        while column_key(name) in taken:
             name = f"predicted_{name}"
-        taken.add(key_of(name))
+        taken.add(column_key(name))
         names.append(name)
     return names
 
 
-class _CsvWriter(TableWriter):
-    def __init__(self, file: io.TextIOBase) -> None:
-        super().__init__()
-        self._writer = csv.writer(file)
+class CsvSink:
+    def __init__(self, file: BinaryIO) -> None:
+        self._write_row = csv_writer(file)
 
-    def _row(self, cells: Sequence[Any]) -> None:
-        self._writer.writerow(map(_inert, map(cell_text, cells)))
+    def start(self, header: Header) -> None:
+        self.write(header.own, header.added)
+
+    def write(self, own: Sequence[Any], added: Sequence[Any]) -> None:
+        self._write_row([*own, *added])
 
 
 def csv_writer(file: BinaryIO) -> Callable[[Sequence[Any]], None]:
-    """A function that writes one row, for a table that stands beside no documents."""
-    return _CsvWriter(_Utf8(file))._row
+    """A function that writes one row."""
+    mark = "\ufeff"  # Without it, Excel reads the file in a legacy encoding.
+
+    def write_row(cells: Sequence[Any]) -> None:
+        nonlocal mark
+        line = ",".join(_quoted(_escaped(cell_text(cell))) for cell in cells)
+        file.write(f"{mark}{line}\r\n".encode(errors="replace"))
+        mark = ""
+
+    return write_row
 
 
-def _inert(text: str) -> str:
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _escaped(text: str) -> str:
     """A spreadsheet would run `=1+1`, but shows `'=1+1` as text. `-5` may stay a number."""
-    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    return "'" + text if _is_formula(text) else text
 
 
-class _SheetWriter(TableWriter):
-    def __init__(self, workbook: Any) -> None:
-        super().__init__()
+def unescaped(text: Any) -> Any:
+    """A cell of our own CSV as it was before `_escaped`."""
+    is_escaped = text and text[0] == "'" and _is_formula(text[1:])
+    return text[1:] if is_escaped else text
+
+
+def _is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
+
+
+def inline_choices(labels: Sequence[str]) -> str | None:
+    """The formula of a drop-down of these labels, if they can stand in it."""
+    joined = ",".join(labels)
+    is_plain = not any(re.search(r'[,;"\x00-\x1f]|^[=+@]', label) for label in labels)
+    return f'"{joined}"' if is_plain and len(joined) <= _EXCEL_LIST else None
+
+
+class _SheetSink:
+    def __init__(self, workbook: Any, labels: Sequence[str]) -> None:
+        self._workbook, self._labels = workbook, labels
         self._sheet = workbook.add_worksheet()
         self._sheet.freeze_panes(1, 0)
         self._day = workbook.add_format({"num_format": "yyyy-mm-dd"})
         self._moment = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self._count = 0
 
-    def _row(self, cells: Sequence[Any]) -> None:
+    def start(self, header: Header) -> None:
+        names = [*header.own, *header.added]
+        self._sheet.set_column(0, len(names) - 1, 20)
+        self.write(header.own, header.added)
+        if self._labels and header.label in names:
+            self._add_drop_down(names.index(header.label))
+
+    def _add_drop_down(self, column: int) -> None:
+        source: Any = list(self._labels)
+        if inline_choices(self._labels) is None:
+            choices = self._workbook.add_worksheet("labels")
+            choices.hide()
+            for row, label in enumerate(self._labels):
+                choices.write_string(row, 0, label)
+            source = f"=labels!$A$1:$A${len(self._labels)}"
+        # People may still type a new label, or several.
+        rule = {"validate": "list", "source": source, "show_error": False}
+        self._sheet.data_validation(1, column, EXCEL_ROWS - 1, column, rule)
+
+    def write(self, own: Sequence[Any], added: Sequence[Any]) -> None:
+        cells = [*own, *added]
         if self._count == EXCEL_ROWS or len(cells) > EXCEL_COLUMNS:
             raise FlektaError(
                 f"Excel holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns. "
                 "Use --to csv or --to jsonl."
             )
-        if not self._count:
-            self._sheet.set_column(0, len(cells) - 1, 20)
         for column, value in enumerate(cells):
             self._cell(column, value)
         self._count += 1
@@ -124,12 +229,8 @@ def _is_excel_date(value: Any) -> bool:
 
 
 @contextmanager
-def table_writer(kind: str, file: BinaryIO) -> Iterator[TableWriter]:
-    """`kind` is `csv` or `xlsx`."""
-    if kind == "csv":
-        # Without the byte-order mark Excel reads the file in a legacy encoding.
-        yield _CsvWriter(_Utf8(file))
-        return
+def workbook_sink(file: BinaryIO, labels: Sequence[str]) -> Iterator[RowSink]:
+    """A new workbook, with a drop-down of `labels`."""
     import xlsxwriter
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -137,7 +238,7 @@ def table_writer(kind: str, file: BinaryIO) -> Iterator[TableWriter]:
         workbook = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})
         workbook.use_zip64()
         try:
-            yield _SheetWriter(workbook)
+            yield _SheetSink(workbook, labels)
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
@@ -145,15 +246,3 @@ def table_writer(kind: str, file: BinaryIO) -> Iterator[TableWriter]:
             for sheet in workbook.worksheets():
                 sheet.row_data_fh.close()
     file.write(packed.getbuffer())
-
-
-class _Utf8(io.TextIOBase):
-    """Unlike `TextIOWrapper`, it never closes the file."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._mark = "\ufeff"
-
-    def write(self, text: str) -> int:
-        mark, self._mark = self._mark, ""
-        return self._file.write((mark + text).encode(errors="replace"))

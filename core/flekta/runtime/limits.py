@@ -15,6 +15,8 @@ TOKEN_CHARACTERS = 100_000
 # Prose compresses to a third of its size, and CoNLL-U to about a tenth.
 EXPANSION_RATIO = 200
 EXPANSION_ALLOWANCE = 100_000_000
+# What a row costs beyond its text. Without it, 100 MB could be fifty million documents.
+BYTES_PER_ROW = 100
 
 
 def check_document(name: str, characters: int, remedy: str = "Split it.") -> None:
@@ -45,5 +47,6 @@ def check_expansion(name: str, packed_bytes: int, unpacked_bytes: int) -> None:
     if expands_too_far(packed_bytes, unpacked_bytes):
         raise FlektaError(
             f"{name} unpacks to over {EXPANSION_ALLOWANCE // 10**6} MB and over {EXPANSION_RATIO} "
-            "times its size, which is the limit. If you trust it, store it without compression."
+            f"times its size, which is the limit. (A row counts as {BYTES_PER_ROW} bytes more.) "
+            "If you trust it, store it without compression."
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -29,7 +30,8 @@ class Metadata:
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # The file's other columns.
     table: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # All its columns, as read.
     text_columns: tuple[str, ...] = ()  # Those that the texts came from.
-    label_column: str = ""  # The one that the labels came from.
+    # The one that the labels came from. If only its contents said so, it is in `columns` too.
+    label_column: str = ""
     # Only where training keeps rows without labels. It tells them from `[]`: "none applies".
     unlabelled: Sequence[bool] | None = None
 
@@ -44,7 +46,7 @@ class Batch:
         """The user's own table, or the nearest thing to it for a file that is none."""
         if self.metadata.table:
             return self.metadata.table
-        labels = [", ".join(row) for row in self.metadata.labels or ()]
+        labels = list(map(labels_as_cell, self.metadata.labels or ()))
         known = {"id": self.metadata.ids, "label": labels, "text": self.texts}
         return {name: cells for name, cells in known.items() if cells} | dict(self.metadata.columns)
 
@@ -57,6 +59,11 @@ class Batch:
             if column_key(own) == column_key(name):
                 return table[own]
         raise FlektaError(f"There is no column {name!r}. The columns are {listed(list(table))}.")
+
+
+def labels_as_cell(labels: Sequence[str]) -> str:
+    """Several labels are written as a list that is read back: `["sport", "politika"]`."""
+    return json.dumps(list(labels), ensure_ascii=False) if len(labels) > 1 else "".join(labels)
 
 
 def column_key(name: str) -> str:

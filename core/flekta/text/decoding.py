@@ -1,19 +1,30 @@
-"""Bytes into text, a piece at a time."""
+"""A file's bytes, gzipped or not, into text, a piece at a time."""
 
 from __future__ import annotations
 
 import codecs
+import io
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 from flekta.errors import FlektaError
-from flekta.text.unpacking import Contents
+from flekta.runtime import limits
 
+_CHUNK_BYTES = 1 << 18
+_GZIP = zlib.MAX_WBITS | 16
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# chardet is surer than this of most real legacy text, and less sure of UTF-8 with a broken byte.
+_SURE_OF_LEGACY = 0.2
+# ftfy finds mojibake at one in three accented letters of misread UTF-8, and next to none elsewhere.
+_LETTERS_PER_MOJIBAKE = 20
 
 
 class NotTextError(FlektaError):
-    """A picture, a PDF or the like. In a folder it is left out and reported."""
+    """A picture, or a format that is not read. In a folder it is left out and reported."""
 
 
 def read_text(path: Path, legacy: Sequence[str] = (), encoding: str | None = None) -> str:
@@ -21,6 +32,75 @@ def read_text(path: Path, legacy: Sequence[str] = (), encoding: str | None = Non
     with path.open("rb") as file:
         pieces = Decoder(str(path), legacy, encoding).decode(Contents(file, str(path)).chunks)
         return plain_line_ends("".join(pieces))
+
+
+class Contents:
+    """The bytes that a file or stream holds, unpacked if it is gzipped.
+
+    `head` may be looked at freely. The whole can be taken as `chunks`, once, or as `seekable`.
+    """
+
+    def __init__(self, file: BinaryIO, name: str) -> None:
+        start = file.read(_CHUNK_BYTES)
+        self._file, self._name = file, name
+        self._is_packed = start.startswith(b"\x1f\x8b")
+        self._copy: BinaryIO | None = None
+        self.packed_bytes = 0  # Of a gzipped file, how much has been unpacked.
+        stored = chain([start], iter(partial(file.read, _CHUNK_BYTES), b""))
+        chunks = self._within_limit(self._unpacked(stored)) if self._is_packed else stored
+        self.head = next(chunks)
+        self.chunks = chain([self.head], chunks)
+
+    def seekable(self) -> BinaryIO:
+        """For formats whose index stands at the end."""
+        if self._copy is None and (self._is_packed or not self._file.seekable()):
+            self._copy = io.BytesIO(b"".join(self.chunks))
+        file = self._copy or self._file
+        file.seek(0)
+        return file
+
+    def check_rows(self, rows: int) -> None:
+        """For a format whose rows are not lines."""
+        if self._is_packed:
+            limits.check_expansion(self._name, self.packed_bytes, limits.BYTES_PER_ROW * rows)
+
+    def _unpacked(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        # The gzip module works 8 kB at a time, and would wait for the GIL after each.
+        member, held = zlib.decompressobj(_GZIP), bytearray()
+        try:
+            for data in chunks:
+                while data:
+                    if member.eof:  # Files may be joined end to end, and padded with zeros.
+                        data = data.lstrip(b"\0")
+                        member = zlib.decompressobj(_GZIP) if data else member
+                        continue
+                    held += member.decompress(data, _CHUNK_BYTES - len(held))
+                    rest = member.unused_data or member.unconsumed_tail
+                    self.packed_bytes += len(data) - len(rest)
+                    data = rest
+                    if len(held) == _CHUNK_BYTES:
+                        yield bytes(held)
+                        held.clear()
+            if not member.eof:
+                raise zlib.error("its end is missing")
+        except zlib.error as error:
+            problem = f"{self._name} is a damaged or cut-off gzip file: {error}."
+            raise FlektaError(problem) from error
+        yield bytes(held)
+
+    def _within_limit(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        """Holds back what may yet pass the limit, so that a refusal does not wait for any work."""
+        held: list[bytes] = []
+        size = 0
+        for chunk in chunks:
+            lines = chunk.count(b"\n") or chunk.count(b"\r")
+            size += len(chunk) + limits.BYTES_PER_ROW * lines
+            limits.check_expansion(self._name, self.packed_bytes, size)
+            held.append(chunk)
+            if size <= limits.EXPANSION_RATIO * self.packed_bytes:
+                yield from held
+                held.clear()
+        yield from held
 
 
 class Decoder:
@@ -65,7 +145,18 @@ class Decoder:
         )
         if found["encoding"] is None:
             raise NotTextError(f"{self._name} is not text, nor in a format that flekta reads.")
-        return found["encoding"]
+        if found["encoding"].lower() in _UNICODE or found["confidence"] >= _SURE_OF_LEGACY:
+            return found["encoding"]
+        # Short texts and capitals leave chardet unsure too, so its doubt alone is no refusal.
+        is_garbled = _is_garbled(data.decode(found["encoding"], "replace"))
+        return "utf-8" if is_garbled else found["encoding"]
+
+
+def _is_garbled(text: str) -> bool:
+    from ftfy.badness import badness
+
+    accented = len(text) - len(text.encode("ascii", "ignore"))
+    return badness(text) * _LETTERS_PER_MOJIBAKE > accented
 
 
 def _incremental(encoding: str) -> codecs.IncrementalDecoder:

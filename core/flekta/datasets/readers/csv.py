@@ -4,112 +4,184 @@ from __future__ import annotations
 
 import csv
 import logging
-from collections import deque
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise, zip_longest
+from typing import NamedTuple
 
-from flekta.datasets.columns import ColumnNames
-from flekta.datasets.readers.grid import (
-    SAMPLE_ROWS,
-    find_header,
-    has_no_header,
-    is_blank,
-    tables_of_grid,
-)
-from flekta.datasets.readers.tables import Table
+from flekta.datasets.cells import SAMPLE_ROWS, Profile, Shape, is_blank, shape_of
+from flekta.datasets.columns import Table, added_columns
+from flekta.datasets.readers.header import MOST_TITLE_ROWS, Row
+from flekta.datasets.readers.tables import tables_of_grid
 from flekta.datasets.source import Source
+from flekta.datasets.spreadsheets import unescaped
 from flekta.errors import FlektaError
 from flekta.runtime import limits
+
+_SEPARATORS = "\t;,|"  # Of two that fit equally, the one that is rarer in prose is the separator.
+_NO_SEPARATOR = "\x1f"  # A single column is read with one that no text holds.
+_EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\1*\n', re.IGNORECASE)
+
+
+class Fit(NamedTuple):
+    """How well a separator fits. Fits are compared in this order."""
+
+    names: int  # The usual names in the row that has most.
+    even: float  # The share of rows that have the commonest width.
+    tight: float  # The share of rows with a separator that no space follows, as it would in prose.
+    unquoted: int  # Minus the number of quotation marks left inside cells.
 
 
 @dataclass(frozen=True)
 class Layout:
     separator: str
-    header: list[str]
-    padded: bool  # Typed by hand as `id, "text"`.
-    merit: tuple[bool, int, bool, float]
+    rows: list[list[str]]  # The first filled ones.
+    width: int
+    fit: Fit
+    is_padded: bool = False  # Typed by hand as `id, "text"`.
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether some column holds labels or numbers. Prose cut at its commas has none such."""
+        full = [row for row in self.rows if len(row) >= self.width]
+        columns = [Profile(cells) for cells in zip(*full, strict=False)]
+        if sum(column.filled > 0 for column in columns) < 2 or len(full) < 3:
+            return False
+        return any(c.is_categories or c.is_mostly(Shape.NUMBER, Shape.DATE) for c in columns)
 
 
 def read_delimited(source: Source) -> Iterator[Table]:
-    layout = layout_of(source.opening, source.names)
-    if layout is not None:
-        yield from tables_of_grid(_checked_rows(source, layout), source.names)
+    layout = layout_of(source)
+    is_escaped = None
+    for table in tables_of_grid(numbered_rows(source, layout), source, partial(_checked, source)):
+        if is_escaped is None:
+            is_escaped = bool(added_columns(table))
+        if is_escaped:
+            table = {unescaped(name): list(map(unescaped, table[name])) for name in table}
+        yield table
 
 
-def layout_of(opening: str, names: ColumnNames) -> Layout | None:
-    """The separator under which the header has known names and the rows have its width."""
+def layout_of(source: Source) -> Layout:
+    """The separator that fits best, or none if the file looks like a single column."""
+    best = best_layout(source)
+    if best.fit.names > 1 or _EXCEL_HINT.match(source.opening):
+        return best
+    first = best.rows[0] if best.rows else [""]
+    under_lone_name = len(first) == 1 and source.usual.is_text(first[0])
+    is_plainly_split = best.fit.tight > 0.5 and not under_lone_name
+    if best.width > 1 and (is_plainly_split or (best.fit.even > 0.8 and best.has_repeats)):
+        return best
+    return _layout(source, _NO_SEPARATOR)
+
+
+def best_layout(source: Source) -> Layout:
+    hint = _EXCEL_HINT.match(source.opening)
+    layouts = [_layout(source, separator) for separator in (hint[1] if hint else _SEPARATORS)]
+    return max(layouts, key=lambda layout: layout.fit)
+
+
+def _layout(source: Source, separator: str) -> Layout:
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARACTERS))
-    lines = opening.lstrip().split("\n", 1000)[:1000]
-    layouts = filter(None, (_layout(lines, separator, names) for separator in ",;\t|"))
-    return max(layouts, key=lambda layout: layout.merit, default=None)
+    most_lines = 10 * SAMPLE_ROWS
+    lines = [line + "\n" for line in source.opening.split("\n", most_lines)[:most_lines]]
+
+    def parsed(is_padded: bool) -> list[list[str]]:
+        records = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded)
+        return list(islice((row for row in records if not is_blank(row)), SAMPLE_ROWS))
+
+    rows = parsed(False)
+    split = [row for row in rows if len(row) > 1]
+    if not split:
+        return Layout(separator, rows, 1, Fit(0, 0, 0, 0))
+    tight = sum(separator != "," or _is_tight(row) for row in split) / len(rows)
+    is_padded = all(row[1].startswith(" ") or not row[1] for row in split[:MOST_TITLE_ROWS])
+    is_padded = is_padded and separator != "\t" and any(row[1] for row in split[:MOST_TITLE_ROWS])
+    rows = parsed(True) if is_padded else rows
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width, even = max(widths.items(), key=lambda item: item[1], default=(1, 0))
+    names = max(_names_in(row, source) for row in rows[:MOST_TITLE_ROWS])
+    quotes = sum(cell.count('"') for row in rows for cell in row)
+    # One name may be chance: `Text, který jste poslal`.
+    fit = Fit(names if names > 1 else 0, round(even / len(rows), 1), round(tight, 1), -quotes)
+    return Layout(separator, rows, width, fit, is_padded)
 
 
-def _layout(lines: list[str], separator: str, names: ColumnNames) -> Layout | None:
-    records = csv.reader((line + "\n" for line in lines), delimiter=separator)
-    rows = list(islice((row for row in records if not is_blank(row)), SAMPLE_ROWS))
-    if not rows:
-        return None
-    start = 0 if has_no_header(names, rows) else find_header(rows, names)
-    header, (text, *others) = rows[start], names.recognised(rows[start])
-    even = sum(len(row) == len(header) for row in rows[start:]) / len(rows[start:])
-    padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-    return Layout(separator, header, padded, (text, sum(others), len(header) > 1, even))
+def _is_tight(row: Sequence[str]) -> bool:
+    """In prose a space follows a comma, or else it stands inside a number, as in `3,5`."""
+    for before, after in pairwise(row):
+        in_number = " " in before and before[-1:].isdecimal() and re.match(r"\d+\W", after)
+        if not after.startswith(" ") and not in_number:
+            return True
+    return False
 
 
-def _checked_rows(source: Source, layout: Layout) -> Iterator[list[str]]:
-    width, in_table = len(layout.header), False
-    short: list[str] = []
-    for line, row in numbered_rows(source.lines(), layout, source.name):
-        if in_table and len(row) > width and not is_blank(row[width:]):
-            raise FlektaError(
-                f"{source.name}, line {line}: {len(row)} cells under a header of {width}. "
-                f'A cell that holds {layout.separator!r} must stand in "double quotes".'
-            )
-        if in_table and len(row) < width and not is_blank(row) and len(short) < 5:
-            short.append(str(line))
-        in_table = in_table or len(row) >= width
-        yield row
-    if short:
-        logging.getLogger("flekta").warning(
-            "%s has rows with fewer cells than its header, first on line %s. "
-            "Is a line break in a text not in quotes?",
-            source.name,
-            ", ".join(short),
-        )
+def _names_in(row: Sequence[str], source: Source) -> int:
+    options = source.options
+    given = (*options.text_columns, options.label_column, *source.request.model_columns)
+    names = [cell.strip() for cell in row if len(cell) < 100 and not cell.strip().isdecimal()]
+    return sum(source.usual.is_usual(name) or name in given for name in names)
 
 
-def numbered_rows(
-    lines: Iterable[str], layout: Layout, name: str
-) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its first line's number."""
-    feed = _Feed(lines)
-    reader = csv.reader(
-        feed, delimiter=layout.separator, strict=True, skipinitialspace=layout.padded
-    )
+def numbered_rows(source: Source, layout: Layout) -> Iterator[Row]:
+    """Each row with the number of its first line."""
+    feed = _Feed(source.lines())
     number = 1
+    if hint := _EXCEL_HINT.match(source.opening):
+        number += len(list(islice(feed, hint[0].count("\n"))))
+    reader = csv.reader(
+        feed, delimiter=layout.separator, strict=True, skipinitialspace=layout.is_padded
+    )
+    # Much TSV knows no quoting, and nor does a list of texts: `"Dur!" diye bağırdı` is just text.
+    may_be_unquoted = layout.separator in ("\t", _NO_SEPARATOR)
     while True:
         feed.taken.clear()
         try:
-            row = next(reader)
-            stray_quote = layout.separator == "\t" and _are_rows(feed.taken, len(layout.header))
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            if layout.separator != "\t":
+            if not may_be_unquoted:
                 raise FlektaError(
-                    f"{name}, line {number}: a cell opens with a quotation mark and is not closed "
-                    f'properly ({error}). Inside a quoted cell, write the mark twice: "".'
+                    f"{source.name}, line {number}: a cell opens with a quotation mark and is not "
+                    f'closed properly ({error}). Inside a quoted cell, write the mark twice: "".'
                 ) from error
-            stray_quote = True
-        if stray_quote:  # Much TSV knows no quoting: `"Dur!" diye bağırdı` is just text.
-            row = feed.keep_first().split("\t")
-        yield number, row
+            cells = feed.keep_first().split(layout.separator)
+        if len(feed.taken) > 1 and not source.options.format and _are_rows(feed.taken, layout):
+            if not may_be_unquoted:
+                raise FlektaError(
+                    f"{source.name}, line {number}: a quotation mark joins {len(feed.taken)} lines "
+                    'that look like rows. Inside a quoted cell, write the mark twice: "". '
+                    "If the lines are one cell, pass --from csv."
+                )
+            cells = feed.keep_first().split(layout.separator)
+        yield Row(number, cells, len(feed.taken))
         number += len(feed.taken)
 
 
-def _are_rows(lines: list[str], width: int) -> bool:
-    return len(lines) > 1 and width > 1 and all(line.count("\t") == width - 1 for line in lines)
+def _are_rows(lines: Sequence[str], layout: Layout) -> bool:
+    """Whether lines that quotation marks have joined are each a row of the table."""
+    rows = [line.split(layout.separator) for line in lines if line.strip()]
+    if layout.width < 2 or any(len(row) < layout.width for row in rows):
+        return False
+    if layout.separator == "\t":
+        return all(len(row) == layout.width for row in rows)
+    # Prose has commas too, but does not open or close each line with a label or a number.
+    for edge in (0, -1):
+        cells = [row[edge] for row in rows]
+        known = Counter(row[edge] for row in layout.rows if len(row) == layout.width)
+        if all(map(str.isdecimal, cells)) and any(map(str.isdecimal, known)):
+            return True
+        is_bare = all(cell and cell == cell.strip(' "') for cell in cells)
+        repeats = len(set(cells)) < len(cells) or sum(cell in known for cell in cells) > 1
+        if is_bare and repeats and len({shape_of(cell) for cell in cells} - _LABEL_SHAPES) == 0:
+            return True
+    return False
+
+
+_LABEL_SHAPES = {Shape.WORD, Shape.NAME, Shape.CODE, Shape.NUMBER}
 
 
 class _Feed:
@@ -131,3 +203,62 @@ class _Feed:
         self._returned.extendleft(reversed(self.taken[1:]))
         del self.taken[1:]
         return self.taken[0]
+
+
+def _checked(
+    source: Source, rows: Iterable[Row], header: Row | None, sample: Sequence[Row]
+) -> Iterator[Row]:
+    """Refuses a row that a separator or a line break outside quotes has shifted or cut."""
+    commonest = Counter(len(row.cells) for row in sample).most_common(1)
+    width = commonest[0][0] if commonest else 0
+    named = width
+    if header and (len(header.cells) > 1 or width == 1):
+        width = len(header.cells)
+        named = max(n for n, cell in enumerate(header.cells, 1) if cell.strip())
+    whole = (row.cells for row in sample if len(row.cells) >= named)
+    columns = [Profile(cells) for cells in zip_longest(*whole)]
+    short: list[int] = []
+    cut = None
+    for row in rows:
+        if cut:  # Only the last row may be a note under the table.
+            raise FlektaError(
+                f"{source.name}, line {cut.number}: this looks like the rest of the text above. "
+                'A cell that holds a line break must stand in "double quotes".'
+            )
+        spills = len(row.cells) > named and not is_blank(row.cells[named:])
+        if spills and (not is_blank(row.cells[width:]) or _is_shifted(row, named, columns)):
+            raise FlektaError(
+                f"{source.name}, line {row.number}: {len(row.cells)} cells in a table of {named} "
+                'columns. A cell that holds the separator must stand in "double quotes".'
+            )
+        if len(row.cells) < named:
+            short.append(row.number)
+            cut = row if columns and _is_rest_of_text(row, columns[0]) else None
+        yield row
+    if short:
+        logging.getLogger("flekta").warning(
+            "Rows of %s with fewer cells than the others: %s, the first on line %d. "
+            "Their last cells count as empty.",
+            *(source.name, f"{len(short):,}", short[0]),
+        )
+
+
+def _is_shifted(row: Row, named: int, columns: Sequence[Profile]) -> bool:
+    """Whether a cell beyond the named columns was pushed there, and is not just a note."""
+    if len(columns) <= named or 2 * columns[named].filled > columns[named - 1].filled + 1:
+        return False
+    if any(cell.startswith(" ") and cell.strip() for cell in row.cells[1 : named + 1]):
+        return True
+    last = columns[named - 1].counts
+    return last[row.cells[named].strip()] > 0 and last[row.cells[named - 1].strip()] <= 1
+
+
+def _is_rest_of_text(row: Row, first_column: Profile) -> bool:
+    """Whether a short row opens with something that its first column does not hold."""
+    first = row.cells[0].strip()
+    if first in first_column.counts or first_column.is_mostly(shape_of(first)):
+        return first_column.is_categories and first not in first_column.counts
+    return first_column.is_categories or not first_column.is_mostly(*_TEXT_SHAPES)
+
+
+_TEXT_SHAPES = (Shape.WORD, Shape.NAME, Shape.PHRASE, Shape.SENTENCE)

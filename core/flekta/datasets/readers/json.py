@@ -4,27 +4,47 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeAlias
 
-from flekta.datasets.columns import ColumnNames
-from flekta.datasets.readers.tables import ROWS_AT_A_TIME, Table
+from flekta.datasets.cells import PROSE, SAMPLE_ROWS, shape_of
+from flekta.datasets.columns import Table, may_hold_labels
+from flekta.datasets.readers.tables import ROWS_AT_A_TIME
 from flekta.datasets.source import Source
-from flekta.errors import FlektaError
+from flekta.errors import FlektaError, listed
+from flekta.text.batch import column_key
+
+Record: TypeAlias = dict[str, Any]
 
 # Not strict, since scraped text has raw tabs and line breaks inside its strings.
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s\ufeff]*")
+# What programs call the list of records, beside a description of it.
+_WRAPPERS = ("data", "rows", "records", "items", "results", "documents", "examples")
 
 
-def read_json(source: Source) -> Iterator[Table]:
-    """The contents tell JSON from JSON Lines; people use both extensions for both."""
-    values = _line_values(source) if _has_one_a_line(source.opening) else _whole_values(source)
-    records = chain.from_iterable(_records(value, source) for value in values)
-    while part := list(islice(records, ROWS_AT_A_TIME)):
-        names = dict.fromkeys(chain.from_iterable(part)) or {"text": None}
-        yield {name: [record.get(name) for record in part] for name in names}
+def read_json(source: Source, is_lines: bool) -> Iterator[Table]:
+    """The contents tell JSON from JSON Lines, since people use both extensions for both.
+
+    `is_lines` settles only a file of one line: it is one document, whatever it holds.
+    """
+    by_line = _has_one_a_line(source.opening)
+    values = _line_values(source) if by_line else _values("".join(source.pieces()), source.name, 1)
+    first = list(islice(values, 2))
+    if len(first) == 1 and isinstance(first[0], dict) and not (is_lines and by_line):
+        first = [_unwrapped(first[0], source)]
+    found = chain.from_iterable(_records(value, source) for value in chain(first, values))
+    records = _with_one_text_field(_without_predictions(found, source), source)
+    size = 1  # The first record stands alone, since the text's field is one of its own.
+    while part := list(islice(records, size)):
+        yield _table(part) or {"text": [None] * len(part)}
+        size = ROWS_AT_A_TIME
+
+
+def _table(records: Sequence[Record]) -> Table:
+    names = dict.fromkeys(chain.from_iterable(records))
+    return {name: [record.get(name) for record in records] for name in names}
 
 
 def _has_one_a_line(opening: str) -> bool:
@@ -43,10 +63,6 @@ def _line_values(source: Source) -> Iterator[Any]:
         yield from _values(line, source.name, number)
 
 
-def _whole_values(source: Source) -> Iterator[Any]:
-    return _values("".join(source.pieces()), source.name, 1)
-
-
 def _values(text: str, name: str, line: int) -> Iterator[Any]:
     position = 0
     while (position := _after_space(text, position)) < len(text):
@@ -57,7 +73,17 @@ def _values(text: str, name: str, line: int) -> Iterator[Any]:
             raise FlektaError(f"{place}: this is not valid JSON ({error.msg}).") from error
         except (ValueError, RecursionError) as error:
             raise FlektaError(f"{name}, line {line}: unreadable JSON ({error}).") from error
+        if isinstance(value, list) and text[position:].strip() == "" and line > 1:
+            _check_is_no_row(value, f"{name}, line {line}")
         yield value
+
+
+def _check_is_no_row(items: list[Any], place: str) -> None:
+    if any(isinstance(item, str) for item in items):
+        raise FlektaError(
+            f"{place} is a list, which would be several documents. "
+            'Each line must be a string or an object such as {"text": "...", "label": "..."}.'
+        )
 
 
 def _after_space(text: str, position: int) -> int:
@@ -65,10 +91,11 @@ def _after_space(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _records(value: Any, source: Source) -> Iterable[dict[str, Any]]:
+def _records(value: Any, source: Source) -> Iterable[Record]:
     if isinstance(value, dict):
-        return _unwrapped(value, source.names)
+        return [value]
     items = value if isinstance(value, list) else [value]
+    source.contents.check_rows(len(items))
     for item in items:
         if not isinstance(item, str | dict):
             raise FlektaError(
@@ -78,36 +105,102 @@ def _records(value: Any, source: Source) -> Iterable[dict[str, Any]]:
     return [{"text": item} if isinstance(item, str) else item for item in items]
 
 
-def _unwrapped(record: dict[str, Any], names: ColumnNames) -> Iterable[dict[str, Any]]:
-    """One object is one document, unless it wraps a list of them or holds whole columns."""
-    nested = [value for value in record.values() if isinstance(value, list | dict)]
-    if not nested:
-        return [record]
+def _with_one_text_field(records: Iterator[Record], source: Source) -> Iterator[Record]:
+    """Refuses a record that has its text under another usual name than the first record has."""
+    first = next(records, None)
+    if first is None:
+        return
+    yield first
+    fields = set() if source.options.text_columns else set(filter(source.usual.is_text, first))
+    for number, record in enumerate(records, 2):
+        lacks_them = fields and fields.isdisjoint(record)
+        if lacks_them and (others := list(filter(source.usual.is_text, record))):
+            raise FlektaError(
+                f"{source.name}: record {number} has {listed(others)}, where the first has "
+                f"{listed(sorted(fields))}. Give both with --text-column, or rename one."
+            )
+        yield record
+
+
+def _without_predictions(records: Iterator[Record], source: Source) -> Iterator[Record]:
+    """What `classify` wrote becomes the table that it would have written as CSV."""
+    first = list(islice(records, 1))
+    if not first or not _is_prediction(first[0]):
+        source.findings.is_own_output = bool(first) and {"text", "sentences"} <= first[0].keys()
+        return chain(first, records)
+    first += islice(records, SAMPLE_ROWS)
+    own = _table([record["columns"] for record in first if _is_prediction(record)])
+    usual = source.usual
+    has_label = any(usual.is_label(name) or column_key(name) == "confidence" for name in own)
+    others = {name: cells for name, cells in own.items() if not usual.is_usual(name)}
+    name = "predicted_label" if has_label or may_hold_labels(others) else "label"
+    return (_as_row(record, name, source) for record in chain(first, records))
+
+
+def _is_prediction(record: Record) -> bool:
+    has_confidence = "confidence" in record or "confidences" in record
+    return has_confidence and isinstance(record.get("columns"), dict)
+
+
+def _as_row(record: Record, name: str, source: Source) -> Record:
+    if not _is_prediction(record):
+        return record
+    row = dict(record["columns"])
+    if not any(column_key(own) == "id" for own in row):
+        row["id"] = record.get("id")
+    row[name] = record.get("label", record.get("labels"))
+    row["confidence"] = record.get("confidence", record.get("confidences"))
+    return row
+
+
+def _unwrapped(record: Record, source: Source) -> list[Record]:
+    """A file's only object is one document, unless it wraps a list of them or holds columns."""
     if _is_split(record):
         return [dict(zip(map(str, record["columns"]), row, strict=False)) for row in record["data"]]
-    if len(nested) == len(record) and (rows := _transposed(record, names)):
-        return rows
-    lists = [v for v in nested if v and type(v) is list and all(type(x) is dict for x in v)]
-    if len(lists) == 1:
-        plain = [name for name, value in record.items() if value is not lists[0]]
-        if not names.recognised(plain)[0]:
-            return lists[0]
-    return [record]
+    if record and all(isinstance(value, list | dict) for value in record.values()):  # noqa: SIM102
+        if rows := _transposed(record, source):
+            return rows
+    lists = [name for name, value in record.items() if _is_records(value)]
+    asked = set(map(column_key, source.options.text_columns))
+    if len(lists) != 1 or not asked.isdisjoint(map(column_key, record)):
+        return [record]
+    prose = [name for name, value in record.items() if shape_of(value) in PROSE]
+    if asked or lists[0].lower() in _WRAPPERS:
+        return list(record[lists[0]])
+    if any(source.usual.is_text(name) for name in record if name != lists[0]):
+        return [record]
+    if prose:
+        raise FlektaError(
+            f"{source.name} could be one document, with {listed(prose)}, or a list of them under "
+            f"{lists[0]!r}. Name the text's field with --text-column."
+        )
+    return list(record[lists[0]])
 
 
-def _is_split(record: dict[str, Any]) -> bool:
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def _is_split(record: Record) -> bool:
     """pandas can write `{"columns": ["id", "text"], "data": [[1, "..."]]}`."""
     rows = record.get("data")
     has_rows = isinstance(rows, list) and all(isinstance(row, list) for row in rows)
     return has_rows and isinstance(record.get("columns"), list)
 
 
-def _transposed(record: dict[str, Any], names: ColumnNames) -> list[dict[str, Any]]:
+def _transposed(record: Record, source: Source) -> list[Record]:
     """pandas writes `{"text": {"0": ...}}`; others write `{"text": [...]}` or `{"id": {...}}`."""
-    if all(isinstance(v, dict) and names.recognised(list(v))[0] for v in record.values()):
-        return [{"id": key, **value} for key, value in record.items()]
-    if not names.recognised(list(record))[0] or len(set(map(len, record.values()))) > 1:
+    parts = list(record.values())
+    if all(isinstance(part, dict) for part in parts):
+        is_numbered = all(map(str.isdecimal, parts[0]))
+        if not is_numbered and not any(map(source.usual.is_text, record)):
+            return [{"id": key, **part} for key, part in record.items()]
+    elif not any(map(source.usual.is_text, record)) or any(map(_is_records, parts)):
         return []
-    columns = {n: v if isinstance(v, dict) else dict(enumerate(v)) for n, v in record.items()}
-    keys = next(iter(columns.values()))
-    return [{name: column.get(key) for name, column in columns.items()} for key in keys]
+    if len(set(map(len, parts))) > 1:
+        return []
+    columns = [part if isinstance(part, dict) else dict(enumerate(part)) for part in parts]
+    return [
+        {name: column.get(key) for name, column in zip(record, columns, strict=True)}
+        for key in columns[0]
+    ]

@@ -10,7 +10,9 @@ from flekta.datasets.readers.tables import ROWS_AT_A_TIME
 from flekta.datasets.source import Source
 from flekta.text.batch import Batch, Metadata
 
-FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)\s?")
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?:\s,(?=\s))?\s?")
+# Written from a table, as `__label__olumlu,Ürün güzel`.
+_LABEL_IN_CELL = re.compile(r"(?<![^\s,;])__label__([^\s,;]+)\s?[,;]?\s?")
 
 
 def read_text(source: Source) -> Iterator[Batch]:
@@ -25,8 +27,16 @@ def read_lines(source: Source) -> Iterator[Batch]:
 
 
 def read_fasttext(source: Source) -> Iterator[Batch]:
+    label = _LABEL_IN_CELL if _has_marks_after_labels(source.opening) else FASTTEXT_LABEL
     lines = filter(str.strip, source.lines())
     while part := list(islice(lines, ROWS_AT_A_TIME)):
-        labels = [tuple(FASTTEXT_LABEL.findall(line)) for line in part]
-        texts = [FASTTEXT_LABEL.sub("", line).strip() for line in part]
+        labels = [tuple(label.findall(line)) or ("",) for line in part]
+        texts = [label.sub("", line).strip() for line in part]
         yield Batch(texts, Metadata(labels=labels))
+
+
+def _has_marks_after_labels(opening: str) -> bool:
+    """Whether a comma ends the labels, and is not part of them as in `Baar,_Jindřich`."""
+    labels = FASTTEXT_LABEL.findall(opening)
+    marked = [label for label in labels if re.search("[,;](?!_[^_])", label)]
+    return 2 * len(marked) > len(labels)

@@ -2,68 +2,158 @@
 
 from __future__ import annotations
 
-import datetime
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import Any
 
-from flekta.datasets.columns import ColumnNames
+from flekta.datasets.batching import stacked
+from flekta.datasets.cells import SAMPLE_ROWS, cell_labels, cell_text, is_blank, is_paragraphs
+from flekta.datasets.columns import ColumnChooser, Roles, Table, added_columns
+from flekta.datasets.readers.header import Row, find_start
+from flekta.datasets.source import Source
 from flekta.errors import FlektaError
 from flekta.text.batch import Batch, Metadata
-
-Table: TypeAlias = Mapping[str, Sequence[Any]]
 
 # Few enough that even long documents make no large batch. The reader joins small ones.
 ROWS_AT_A_TIME = 64
 
+# Passes rows on, or refuses one. It also gets the header, if any, and the first rows of data.
+RowCheck = Callable[[Iterable[Row], Row | None, Sequence[Row]], Iterable[Row]]
 
-def batches_of_tables(tables: Iterable[Table], names: ColumnNames, file: str) -> Iterator[Batch]:
-    """A column that only some of the tables have is empty in those that follow."""
-    columns: dict[str, None] = {}
-    roles = None
+
+def batches_of_tables(tables: Iterable[Table], source: Source) -> Iterator[Batch]:
+    """The same columns are read throughout. One that comes and goes is empty where it is not."""
+    rest = iter(tables)
+    seen = _first_tables(rest)
+    if not seen:
+        return
+    chooser = _chooser(seen, source)
+    if source.request.labelled and not chooser.has_named_labels():
+        # Many corpora are sorted by label, or labelled in part, so the first rows tell too little.
+        seen += rest
+        chooser = _chooser(seen, source)
+    roles = chooser.roles(first_columns=seen[0])
+    source.findings.roles = roles
+    columns = dict.fromkeys(chain.from_iterable(seen))
+    source.findings.is_own_output |= bool(added_columns(columns))
+    seen.reverse()
+    for table in chain((seen.pop() for _ in range(len(seen))), rest):
+        columns.update(dict.fromkeys(table))
+        blank = [None] * _size(table)
+        yield _batch({name: table.get(name, blank) for name in columns}, roles, source.name)
+
+
+def _first_tables(tables: Iterator[Table]) -> list[Table]:
+    first, rows = [], 0
     for table in tables:
-        if roles is None or not table.keys() <= columns.keys():
-            columns.update(dict.fromkeys(table))
-            roles = names.roles(columns, file)
-        size = len(next(iter(table.values()), ()))
-        whole = {name: table[name] if name in table else [None] * size for name in columns}
-        taken = {*roles.texts, roles.label, roles.id}
-        parts = [[_text(value, name, file) for value in whole[name]] for name in roles.texts]
-        metadata = Metadata(
-            ids=None if roles.id is None else list(map(cell_text, whole[roles.id])),
-            labels=None if roles.label is None else list(map(cell_labels, whole[roles.label])),
-            columns={name: values for name, values in whole.items() if name not in taken},
-            table=whole,
-            text_columns=roles.texts,
-        )
-        yield Batch(["\n\n".join(filter(None, row)) for row in zip(*parts, strict=True)], metadata)
+        first.append(table)
+        rows += _size(table)
+        if rows >= SAMPLE_ROWS:
+            break
+    return first
 
 
-def cell_text(value: Any) -> str:
-    """A cell as its user sees it: the number 12 is `12`, not `12.0`."""
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.datetime) and value.timetz() == datetime.time():
-        return str(value.date())
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value)
+def _chooser(tables: Sequence[Table], source: Source) -> ColumnChooser:
+    return ColumnChooser(stacked(tables, list(map(_size, tables))), source.request, source.name)
 
 
-def cell_labels(value: Any) -> tuple[str, ...]:
-    return tuple(map(cell_text, value)) if isinstance(value, list) else (cell_text(value),)
+def _size(table: Table) -> int:
+    return len(next(iter(table.values()), ()))
 
 
-def _text(value: Any, column: str, file: str) -> str:
-    if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        return "\n\n".join(value)
-    if isinstance(value, list | dict | bytes):
+def _batch(table: Table, roles: Roles, file: str) -> Batch:
+    taken = {*roles.texts, roles.id, None if roles.is_label_guessed else roles.label}
+    metadata = Metadata(
+        ids=None if roles.id is None else list(map(cell_text, table[roles.id])),
+        labels=None if roles.label is None else list(map(cell_labels, table[roles.label])),
+        columns={name: cells for name, cells in table.items() if name not in taken},
+        table=table,
+        text_columns=roles.texts,
+        label_column=roles.label or "",
+    )
+    parts = [[_text(cell, name, file) for cell in table[name]] for name in roles.texts]
+    return Batch(["\n\n".join(filter(None, row)) for row in zip(*parts, strict=True)], metadata)
+
+
+def _text(cell: Any, column: str, file: str) -> str:
+    if isinstance(cell, str):
+        return cell
+    if is_paragraphs(cell):
+        return "\n\n".join(cell)
+    if isinstance(cell, list | dict | bytes):
         raise FlektaError(
-            f"The column {column!r} of {file} holds {str(value)[:40]}, which is not text. "
+            f"The column {column!r} of {file} holds {str(cell)[:40]}, which is not text. "
             "Name another with --text-column."
         )
-    return cell_text(value)
+    return cell_text(cell)
+
+
+def tables_of_grid(
+    grid: Iterable[Row], source: Source, check: RowCheck | None = None
+) -> Iterator[Table]:
+    header, rows = split_grid(grid, source, check)
+    names = header.cells if header else ()
+    width = _filled_width(names)
+    while part := [row.cells for row in islice(rows, ROWS_AT_A_TIME)]:
+        columns = list(zip_longest(*part))
+        while len(columns) > max(width, 1) and is_blank(columns[-1]):
+            columns.pop()
+        width = max(width, len(columns))
+        columns += [(None,) * len(part)] * (width - len(columns))
+        yield dict(zip(_column_names(names, width), map(list, columns), strict=True))
+
+
+def split_grid(
+    grid: Iterable[Row], source: Source, check: RowCheck | None = None
+) -> tuple[Row | None, Iterator[Row]]:
+    """The header, if any, and a row for each document. Around them may be titles and gaps."""
+    filled = (row for row in grid if not is_blank(row.cells))
+    sample = list(islice(filled, SAMPLE_ROWS))
+    if not sample:
+        return None, iter(())
+    start = find_start(sample, source)
+    header = None if start.header is None else sample[start.header]
+    source.findings.has_header = header is not None
+    source.findings.title_rows = start.data if start.header is None else start.header
+    rows: Iterable[Row] = chain(sample[start.data :], filled)
+    if check:
+        rows = check(rows, header, sample[start.data :])
+    table = [row.cells for row in sample[source.findings.title_rows :]]
+    if sum(not is_blank(column) for column in zip_longest(*table)) == 1:
+        return header, _with_gaps(rows, header)
+    return header, _without_repeats(rows, header)
+
+
+def _with_gaps(rows: Iterable[Row], header: Row | None) -> Iterator[Row]:
+    """In a single column an empty row is an empty text, so that the results line up with it."""
+    previous = header
+    for row in rows:
+        if previous:
+            gap = range(previous.number + previous.lines, row.number)
+            yield from (Row(number, [None]) for number in gap)
+        yield row
+        previous = row
+
+
+def _without_repeats(rows: Iterable[Row], header: Row | None) -> Iterator[Row]:
+    """Files joined end to end repeat their header, perhaps with its byte-order mark."""
+    repeats = []
+    if header:
+        first, *others = header.cells
+        repeats = [header.cells, [f"\ufeff{first}", *others]]
+    return (row for row in rows if row.cells not in repeats)
+
+
+def _filled_width(cells: Sequence[Any]) -> int:
+    return max((n for n, cell in enumerate(cells, 1) if not is_blank([cell])), default=0)
+
+
+def _column_names(header: Sequence[Any], width: int) -> list[str]:
+    """A column without a name goes by its number; a repeated name becomes `text (2)`."""
+    names: dict[str, None] = {}
+    for number, cell in zip_longest(range(1, width + 1), header[:width]):
+        name = cell_text(cell).strip() or str(number)
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return list(names)

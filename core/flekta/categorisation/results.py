@@ -1,0 +1,112 @@
+"""What `classify` says about each document, as plain values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from flekta.arrays.ragged import Flags, offsets_of
+from flekta.categorisation.explanations import Reason, explain
+from flekta.categorisation.model import Model
+from flekta.categorisation.predictions import Predictions
+from flekta.text.batch import Batch
+
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class PredictionOptions:
+    """The options of `classify` that shape its results."""
+
+    min_confidence: float = 0.0
+    top: int = 0
+    explain: bool = False
+    least_sure: int | None = None
+
+
+class Prediction(NamedTuple):
+    labels: Sequence[tuple[str, float]]  # Those given, the likeliest first. Perhaps none.
+    confidence: float  # In the likeliest label, given or not.
+    margin: float  # With several labels, that of the closest decision. Else the confidence.
+    top: Sequence[tuple[str, float]]
+    reasons: Sequence[Reason]
+
+
+def predict(
+    model: Model, options: PredictionOptions, batch: Batch
+) -> tuple[Batch, list[Prediction]]:
+    reasons: Sequence[Sequence[Reason]] = [()] * len(batch.texts)
+    if options.explain:
+        predictions, reasons = explain(model, batch)
+    else:
+        predictions = model.predict(batch)
+    probabilities = predictions.probabilities
+    among_top = np.zeros(probabilities.shape, np.bool_)
+    if options.top:
+        ranked = (-probabilities).argsort(kind="stable")
+        np.put_along_axis(among_top, ranked[:, : options.top], True, axis=1)
+    margin = predictions.confidences
+    if predictions.multilabel:
+        margin = np.where(predictions.chosen, probabilities, 1 - probabilities).min(axis=1)
+    results = map(
+        Prediction,
+        _listed(predictions, predictions.kept(options.min_confidence)),
+        predictions.confidences.round(_DECIMALS).tolist(),
+        margin.tolist(),
+        _listed(predictions, among_top),
+        reasons,
+    )
+    return batch, list(results)
+
+
+def prediction_records(
+    batch: Batch, predictions: Sequence[Prediction], options: PredictionOptions, multilabel: bool
+) -> list[dict[str, Any]]:
+    """The objects of `classify --to jsonl`. The input's own fields are under `columns`."""
+    table = dict(batch.as_table())
+    if not batch.metadata.table:
+        table.pop("id", None)
+    rows = zip(*(map(_json_value, cells) for cells in table.values()), strict=True)
+    records = []
+    for id_, prediction, row in zip(batch.metadata.ids or (), predictions, rows, strict=True):
+        fields = _fields(prediction, options, multilabel)
+        records.append({"id": id_, **fields, "columns": dict(zip(table, row, strict=True))})
+    return records
+
+
+def _fields(prediction: Prediction, options: PredictionOptions, multilabel: bool) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if multilabel:
+        fields["labels"] = [label for label, _ in prediction.labels]
+        fields["confidences"] = [confidence for _, confidence in prediction.labels]
+    else:
+        fields["label"] = prediction.labels[0][0] if prediction.labels else None
+        fields["confidence"] = prediction.confidence
+    if options.top:
+        fields["top"] = [{"label": label, "confidence": c} for label, c in prediction.top]
+    if options.explain:
+        fields["explanation"] = [
+            {**vars(reason), "weight": float(f"{reason.weight:.3g}")}
+            for reason in prediction.reasons
+        ]
+    return fields
+
+
+def _json_value(cell: Any) -> Any:
+    """JSON has no NaN, which is how pandas leaves a cell empty."""
+    return None if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+
+def _listed(predictions: Predictions, indicators: Flags) -> list[list[tuple[str, float]]]:
+    """Per document, the indicated labels with their probabilities, the likeliest first."""
+    documents, labels = indicators.nonzero()
+    probabilities = predictions.probabilities[documents, labels]
+    order = np.lexsort((-probabilities, documents))
+    names = map(predictions.labels.__getitem__, labels[order].tolist())
+    pairs = list(zip(names, probabilities[order].round(_DECIMALS).tolist(), strict=True))
+    return [pairs[a:b] for a, b in pairwise(offsets_of(indicators.sum(axis=1)).tolist())]

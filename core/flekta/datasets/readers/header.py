@@ -1,0 +1,267 @@
+"""Where a table starts in a grid of cells: below a header, below titles, or in the first row.
+
+A row is weighed against the rows below it. Each of its cells is some times likelier in a header
+than in that column's data, or some times less likely, and the product of these is the row's odds.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from flekta.datasets.cells import PROSE, Shape, cell_text, shape_of
+from flekta.datasets.columns import words_of
+from flekta.datasets.source import Source
+from flekta.errors import FlektaError, listed
+from flekta.text.batch import column_key
+
+# Roughly what share of the cells of headers have each shape.
+_SHARE_IN_HEADERS = {
+    Shape.WORD: 0.6,
+    Shape.NAME: 0.25,
+    Shape.PHRASE: 0.08,
+    Shape.CODE: 0.05,
+    Shape.NUMBER: 0.02,
+    Shape.SENTENCE: 0.01,
+    Shape.DATE: 0.002,
+    Shape.ADDRESS: 0.002,
+}
+# The odds of a cell that...
+_RECURS = 0.005  # stands again further down its column, as a label does;
+_UNNAMED = 0.3  # is empty above a full column;
+_UNLIKE = 20  # is unlike all below it. This is the most, so that one rare label is no header;
+_USUAL = 50  # is such a cell and also a usual name;
+_CERTAIN = 1000  # is a name that the user gave, or `text` or `label`.
+
+# Between these odds, a row is refused as ambiguous.
+_IS_DATA, _IS_HEADER = 0.5, 3
+MOST_TITLE_ROWS = 30
+# Orange writes each column's type under its name, and under that its role.
+_ORANGE_TYPE = re.compile("d|discrete|s|string|c|continuous|t|time|text|basket|")
+_ORANGE_ROLE = re.compile(r"(?:\s*(?:class|c|meta|m|ignore|i|weight|w|\w+=\S+))*")
+
+
+class Row(NamedTuple):
+    number: int  # Its line in a text file, or its row in a sheet.
+    cells: Sequence[Any]
+    lines: int = 1  # In a text file, a cell in quotes may span several.
+
+
+class Start(NamedTuple):
+    """Places among the filled rows."""
+
+    header: int | None
+    data: int
+
+
+def find_start(rows: Sequence[Row], source: Source) -> Start:
+    """`rows` are the grid's first filled rows."""
+    asked = source.options.header_row
+    if asked is None:
+        return _Grid(rows, source).start()
+    if asked == 0:
+        return Start(None, 0)
+    for place, row in enumerate(rows):
+        if row.number == asked:
+            return Start(place, place + 1)
+    raise FlektaError(f"{source.name} has no header in row {asked}. Give another --header-row.")
+
+
+class _Grid:
+    def __init__(self, rows: Sequence[Row], source: Source) -> None:
+        self._rows, self._source, self._usual = rows, source, source.usual
+        width = max(len(row.cells) for row in rows)
+        texts = [[cell_text(cell).strip() for cell in row.cells] for row in rows]
+        self._texts = [row + [""] * (width - len(row)) for row in texts]
+        self._shapes = [list(map(shape_of, row)) for row in self._texts]
+        self._columns = [n for n in range(width) if any(row[n] for row in self._texts)]
+        # The lower rows show what the data is like, since titles would vouch for each other.
+        self._body = min(len(rows) // 2, 10)
+        lower = self._texts[self._body :]
+        self._full = [n for n in self._columns if 2 * sum(bool(r[n]) for r in lower) > len(lower)]
+        options, request = source.options, source.request
+        given = [*options.text_columns, options.label_column, options.id_column]
+        given += [*request.model_columns, request.model_label, "text", "label", "predicted_label"]
+        self._certain = {column_key(name) for name in given if name and not name.isdecimal()}
+
+    def start(self) -> Start:
+        if len(self._columns) == 1:
+            return self._start_of_one_column()
+        odds = {place: self._odds(place) for place in self._candidates()}
+        best = max(reversed(odds), key=odds.__getitem__, default=None)
+        if best is None or odds[best] < _IS_DATA:
+            return Start(None, self._titles())
+        if odds[best] < _IS_HEADER:
+            if any(name.isdecimal() for name in self._source.options.text_columns):
+                return Start(None, self._titles())  # Numbers are what such a table is read by.
+            raise self._doubt(best)
+        if not self._names_in(best) and self._follows_rival(best, odds):
+            raise self._doubt(best)
+        if any(self._is_data(place) and self._has_recurring(place) for place in range(best)):
+            raise self._doubt(best)
+        return Start(best, best + 1 + self._further_header_rows(best))
+
+    def _candidates(self) -> list[int]:
+        """The rows down to the first of data, and any later one with several names."""
+        places, is_above_data = [], True
+        for place in range(min(MOST_TITLE_ROWS, len(self._rows))):
+            names = self._names_in(place)
+            is_wide = len(self._filled(place)) > 1
+            is_repeat = self._texts[place] in self._texts[:place]
+            if not is_repeat and (names > 1 or (is_above_data and (names or is_wide))):
+                places.append(place)
+            is_above_data = is_above_data and not self._is_data(place)
+        return places
+
+    def _follows_rival(self, place: int, odds: dict[int, float]) -> bool:
+        """Whether the row right above would make as full a header."""
+        if not place or self._is_set_apart(place):
+            return False
+        is_as_full = len(self._filled(place - 1)) >= len(self._filled(place))
+        return is_as_full and odds.get(place - 1, 0) >= _IS_HEADER
+
+    def _odds(self, place: int) -> float:
+        texts = self._texts[place]
+        numbered = [text for text in texts if text]
+        if len(numbered) > 1 and numbered == list(map(str, range(len(numbered)))):
+            return _CERTAIN  # pandas, when the columns have no names
+        return math.prod(self._cell_odds(place, column) for column in self._columns)
+
+    def _cell_odds(self, place: int, column: int) -> float:
+        text, shape = self._texts[place][column], self._shapes[place][column]
+        if not text:
+            return _UNNAMED if column in self._full else 1
+        if self._recurs(place, column) and not self._is_own_number(place, column):
+            return _RECURS
+        below = len(self._rows) - place - 1
+        share_in_data = (self._alike(column, shape, place + 1) + 0.5) / (below + 1)
+        odds = _SHARE_IN_HEADERS[shape] / share_in_data
+        if self._is_certain(text):
+            return max(odds, 1) * _CERTAIN
+        if self._is_name(place, column):
+            return min(odds * _UNLIKE, _USUAL)
+        return 1 if self._is_own_number(place, column) else min(odds, _UNLIKE)
+
+    def _is_own_number(self, place: int, column: int) -> bool:
+        """`classify` heads the columns that had no name by their numbers."""
+        texts = self._texts[place]
+        return texts[column] == str(column + 1) and "confidence" in texts
+
+    def _alike(self, column: int, shape: Shape, first: int) -> int:
+        """How many cells have this shape. Labels that repeat say nothing of a new word."""
+        places = range(first, len(self._rows))
+        found = Counter(self._texts[n][column] for n in places if self._shapes[n][column] is shape)
+        if shape in (Shape.WORD, Shape.NAME, Shape.CODE):
+            return sum(count == 1 for count in found.values())
+        return found.total()
+
+    def _recurs(self, place: int, column: int) -> bool:
+        row = self._texts[place]
+        others = [other for other in self._texts[place + 1 :] if other[column] == row[column]]
+        if not others or not row[column]:
+            return False
+        # Files joined end to end repeat their header.
+        is_named = any(self._usual.is_usual(text) or self._is_certain(text) for text in row)
+        return not is_named or any(other != row for other in others)
+
+    def _has_recurring(self, place: int) -> bool:
+        return any(self._recurs(place, column) for column in self._columns)
+
+    def _is_certain(self, text: str) -> bool:
+        return len(text) < 200 and column_key(text) in self._certain
+
+    def _is_name(self, place: int, column: int) -> bool:
+        text = self._texts[place][column]
+        if not self._is_certain(text):
+            if not self._usual.is_usual(text):
+                return False
+            # Above single words and beside prose, `recenze` is one of the words.
+            below = {row[column] for row in self._shapes[place + 1 :]} - {Shape.EMPTY}
+            is_beside_prose = not PROSE.isdisjoint(self._shapes[place])
+            if self._usual.is_text(text) and below == {Shape.WORD} and is_beside_prose:
+                return False
+        return not self._recurs(place, column)
+
+    def _names_in(self, place: int) -> int:
+        return sum(self._is_name(place, column) for column in self._filled(place))
+
+    def _filled(self, place: int) -> list[int]:
+        return [column for column in self._columns if self._texts[place][column]]
+
+    def _fits(self, place: int, column: int) -> bool:
+        first = max(self._body, place + 1)
+        shape = self._shapes[place][column]
+        return self._recurs(place, column) or self._alike(column, shape, first) > 0
+
+    def _is_data(self, place: int) -> bool:
+        filled = self._filled(place)
+        if len(filled) < 2 or not set(self._full) <= set(filled):
+            return False
+        return all(self._fits(place, column) for column in filled)
+
+    def _is_set_apart(self, place: int) -> bool:
+        """Whether an empty row stands above."""
+        above = self._rows[place - 1]
+        return self._rows[place].number > above.number + above.lines
+
+    def _titles(self) -> int:
+        """Above a table without a header: lone cells that are set apart or unlike their column."""
+        if len(self._full) < 2:
+            return 0
+        titles = 0
+        for place in range(min(MOST_TITLE_ROWS, len(self._rows) - 1)):
+            column, *others = self._filled(place)
+            if others:
+                break
+            is_unlike = titles == place and not self._fits(place, column)
+            if is_unlike or self._is_set_apart(place + 1):
+                titles = place + 1
+        return titles
+
+    def _further_header_rows(self, header: int) -> int:
+        below = [[row[n] for n in self._columns] for row in self._texts[header + 1 : header + 3]]
+        if not below or below[0] == [self._texts[header][n] for n in self._columns]:
+            return 0
+        is_types = all(map(_ORANGE_TYPE.fullmatch, below[0]))
+        if is_types and {"discrete", "string", "d", "s"} & set(below[0]):
+            return 2 if all(map(_ORANGE_ROLE.fullmatch, below[-1])) else 1
+        return 1 if self._names_in(header + 1) > 1 else 0  # The names in a second language.
+
+    def _start_of_one_column(self) -> Start:
+        """Any row could be a text, and one text too many does little harm. So doubt means data."""
+        (column,) = self._columns
+        self._check_is_split(self._texts[0][column])
+        for place in reversed(range(min(4, len(self._rows)))):
+            if not self._is_name(place, column):
+                continue
+            if place == 0 or self._is_set_apart(place):
+                return Start(place, place + 1)
+            if self._is_certain(self._texts[place][column]) and not self._is_name(0, column):
+                raise self._doubt(place)
+        first, *below = (row[column] for row in self._shapes)
+        words = words_of(self._texts[0][column])
+        is_hinted = first is Shape.NAME and any(map(self._usual.is_text, words))
+        is_unlike = first not in below and len(below) > 2 and PROSE.issuperset(below[:3])
+        is_header = is_unlike and (is_hinted or first is Shape.WORD)
+        return Start(0, 1) if is_header else Start(None, 0)
+
+    def _check_is_split(self, first: str) -> None:
+        """Excel puts a whole line into one cell when it expects another separator."""
+        parts = re.split("[,;\t|]", first[:200])
+        if sum(self._usual.is_usual(part.strip('"')) for part in parts) > 1 and " " not in first:
+            raise FlektaError(
+                f"{self._source.name} has a single column, headed {first[:60]!r}, so each row "
+                "stands whole in one cell. Give the original file, or split it into columns."
+            )
+
+    def _doubt(self, place: int) -> FlektaError:
+        number = self._rows[place].number
+        cells = listed([text for text in self._texts[place] if text], 4)
+        other = "the header's row" if place else "0 if there is no header"
+        return FlektaError(
+            f"Cannot tell whether row {number} of {self._source.name} ({cells}) is the header. "
+            f"Pass --header-row {number} if so, or else {other}."
+        )
