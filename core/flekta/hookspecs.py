@@ -14,6 +14,7 @@ import pluggy
 
 if TYPE_CHECKING:
     from flekta.analysis.declarations import Backend, Language, View
+    from flekta.analysis.readings import Choices, Readings
     from flekta.arrays.ragged import Column, Ints
     from flekta.text.analyses import Analysis, Candidates
     from flekta.text.documents import Chunks, Documents, Word
@@ -33,21 +34,24 @@ class AnalyserHooks:
     @hookspec(firstresult=True)
     def morph_analyse(
         self, forms: Sequence[str]
-    ) -> Candidates | Sequence[Sequence[Analysis] | None] | None:
+    ) -> Sequence[Sequence[Analysis] | None] | Candidates | Readings | None:
         """Each normalised form's analyses without context, the likeliest first. They are cached."""
 
     @hookspec(firstresult=True)
     def disambiguate(
-        self, tokens: Documents, candidates: Candidates
+        self, tokens: Documents, candidates: Candidates, choices: Choices
     ) -> Ints | Column[Analysis | tuple[Word, ...] | None] | None:
         """Per token, a row of `candidates.analyses` (-1 leaves it open), or an analysis of its own.
 
         Token `t` has the candidates of form `tokens.forms.ids[t]`, perhaps none. If nobody
         chooses, the first wins. A multi-word token may get its analysed words instead.
+
+        A plugin that gave `Readings` names `choices` in place of `candidates`, and answers with
+        rows of `choices.lattice`. Nothing is then gathered for the batch.
         """
 
     @hookspec(firstresult=True)
-    def lemmatise(self, tokens: Documents) -> Column[str | None] | None:
+    def lemmatise(self, tokens: Documents) -> Column[str | None] | Sequence[str | None] | None:
         """A lemma per token, in place of the chosen analysis's."""
 
     @hookspec(firstresult=True)

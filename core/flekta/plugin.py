@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from flekta.analysis.declarations import API_VERSION, Backend, Language, Steps, View
-from flekta.analysis.loading import steps_of
+from flekta.analysis.loading import load, steps_of
 from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed
+from flekta.analysis.readings import Choices, Readings
 from flekta.analysis.trainable.backend import pack_backend
 from flekta.analysis.trainable.training.evidence import simplemma_evidence
 from flekta.arrays.ragged import (
@@ -28,10 +29,11 @@ from flekta.formats.conllu.treebank import (
     treebank_documents,
 )
 from flekta.hookspecs import hookimpl
+from flekta.runtime.archive import Archive, read_archive, write_archive
 from flekta.runtime.kernels import kernel, subroutine
+from flekta.runtime.locks import fork_safe_lock
 from flekta.runtime.processes import Workers
-from flekta.runtime.storage import Archive, read_archive, write_archive
-from flekta.text.analyses import Analyses, Analysis, Candidates
+from flekta.text.analyses import Analyses, Analysis, Candidates, Tag
 from flekta.text.conventions import FileHabits, Orthography
 from flekta.text.documents import Chunks, Depth, Documents, Word
 from flekta.text.identity import checksum_of
@@ -49,6 +51,7 @@ __all__ = [
     "Array",
     "Backend",
     "Candidates",
+    "Choices",
     "Chunks",
     "Column",
     "Depth",
@@ -61,8 +64,10 @@ __all__ = [
     "Lattice",
     "Orthography",
     "Perceptron",
+    "Readings",
     "Shape",
     "Steps",
+    "Tag",
     "TreebankSentence",
     "TreebankToken",
     "TreebankWord",
@@ -72,10 +77,12 @@ __all__ = [
     "checksum_of",
     "code_points",
     "combined",
+    "fork_safe_lock",
     "hashed",
     "hookimpl",
     "kernel",
     "lengths",
+    "load",
     "normalise",
     "objects",
     "offsets_of",

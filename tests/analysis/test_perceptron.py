@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed, search
+from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed
 from flekta.arrays.ragged import lengths, offsets_of
 from flekta.errors import FlektaError
 
@@ -95,14 +95,23 @@ def test_context_cannot_rescue_a_candidate_out_of_reach():
     assert tags_of(model, "two either", head_starts=starts, reach=1) == [2, 1]
 
 
-def test_compiled_and_plain_searches_agree(monkeypatch):
-    features = Features(("word",), ("tag",), ("tag", "tag word[1..3]", "tag tag[-1] tag[-2]"))
+@pytest.mark.parametrize("history", ["tag tag[-1]", "tag tag[-1] tag[-2]"])
+@given(st.lists(st.lists(st.sampled_from(list(WORDS)), max_size=12).map(" ".join), max_size=3))
+def test_a_search_for_lemmas_alone_finds_those_of_the_whole_search(history, sentences):
+    features = Features(("word",), ("tag",), ("tag", "tag word[1..3]", history))
     model = Perceptron(features, np.random.RandomState(0).randint(-999, 999, 4096, np.int16))
-    text = " ".join(np.random.RandomState(0).choice(list(WORDS), 300))
-    monkeypatch.setattr(search.decode, "_steps", 0)
-    plain = tags_of(model, text)
-    monkeypatch.setattr(search.decode, "_steps", 10**9)
-    assert tags_of(model, text) == plain
+    lattice = lattice_of(*sentences)
+    lemmas = np.array([1, 2, 3, 3, 4, 5, 5, 6], np.int32)  # Only those of `any` differ.
+    whole, partial = model.decode(lattice), model.decode(lattice, lemmas=lemmas)
+    assert np.append(lemmas, 0)[partial].tolist() == np.append(lemmas, 0)[whole].tolist()
+
+
+def test_a_form_may_have_any_number_of_candidates():
+    model = trained("tag", {"either": [2]})
+    tags = np.array([[1]] * 499 + [[2]], np.int32)
+    one = np.array([0, 1], np.int32)
+    lattice = Lattice(one, one[:1], one * 500, tags[:1], tags)
+    assert model.decode(lattice).tolist() == [499]
 
 
 @pytest.mark.parametrize("template", ["", "word", "tag tag[1]", "tag word[2..1]", "tag size[0]"])

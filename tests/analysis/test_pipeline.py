@@ -197,7 +197,7 @@ def test_a_recipe_of_an_older_version_is_restored_with_one_line(caplog):
 
 def test_a_recipe_refuses_another_back_end_and_names_a_missing_plugin():
     recipe = recipe_of(flekta.load("cs", "prefix"))
-    with pytest.raises(FlektaError, match="this is another one"):
+    with pytest.raises(FlektaError, match="is another one"):
         restore(recipe, "simplemma")
     with pytest.raises(FlektaError, match="install the package flekta-hungarian"):
         restore({**recipe, "distributions": ["flekta-hungarian"]})

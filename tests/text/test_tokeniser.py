@@ -95,7 +95,8 @@ def test_pieces_that_are_all_different_still_fit():
 
 
 def test_a_full_cache_is_emptied_without_harm(monkeypatch):
-    monkeypatch.setattr("flekta.text.tokeniser.tokeniser._CAPACITY", 10)
+    monkeypatch.setattr("flekta.arrays.cache.CAPACITY_BYTES", 10)
+    monkeypatch.setattr("flekta.arrays.cache._CHARACTERS_BETWEEN_CHECKS", 0)
     for text in ("Kočky spaly, psi ne.", "Psi spaly."):
         assert "".join(tokenise("cs", text).forms) == text.replace(" ", "")
 

@@ -2,28 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import Any
-
-import numpy as np
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, overload
 
 from flekta.analysis.chain import Chain
 from flekta.analysis.chunking import GrammarFile
 from flekta.analysis.declarations import Backend, Language, Steps
 from flekta.analysis.dictionary import UserDictionary
-from flekta.analysis.fallback import PrefixFallback
-from flekta.runtime.limits import check_tokens
+from flekta.analysis.readings import ReadingTable
+from flekta.analysis.revision import fall_back_on_prefixes
+from flekta.arrays.cache import Generations
+from flekta.arrays.ragged import Ints, offsets_of
+from flekta.arrays.tables import TableColumn
+from flekta.runtime.limits import TOKEN_CHARACTERS, check_tokens
 from flekta.runtime.parallel import ordered_map
-from flekta.text.analyses import Analyses
-from flekta.text.batch import Batch, checked_texts
+from flekta.text.analyses import Candidates
+from flekta.text.batch import Batch, batches_of, checked_texts
 from flekta.text.documents import Depth, Documents
 from flekta.text.identity import Identity
 from flekta.text.tokeniser.tokeniser import Tokeniser
 
 
 class Analyser:
-    """Made by `flekta.load`. Safe to share among threads."""
+    """Finds the tokens, lemmas, tags and chunks of texts in one language.
+
+    `flekta.load` makes it. It remembers the forms that it has met, within a fixed amount of
+    memory, so keep one for as long as you can. It is safe to share among threads.
+
+    Attributes
+    ----------
+    language : Language
+    backend : Backend
+    gives_tags : bool
+        Whether tokens get a part of speech, without which there are no chunks.
+
+    Examples
+    --------
+    >>> analyser = flekta.load("tr")
+    >>> analyser.lemmatise("Kediler uyuyor.")
+    ['kedi', 'uyu']
+    """
 
     def __init__(
         self,
@@ -45,81 +64,221 @@ class Analyser:
             steps.model,
             dictionary.checksum if dictionary else "",
         )
-        orthography = language.orthography
-        plugins = [*steps.plugins, Tokeniser(orthography), PrefixFallback(orthography)]
-        if language.grammar and self.gives_tags:
-            plugins.append(GrammarFile(language.grammar))
-        self._chain = Chain(plugins)
+        self._chain = Chain(steps.plugins)
+        self._tokeniser = Tokeniser(language.orthography)
+        self._tables = Generations(ReadingTable)
+        grammar = language.grammar if self.gives_tags else None
+        self._grammar = None if grammar is None else GrammarFile(grammar)
 
     def __repr__(self) -> str:
         return f"<Analyser {self.language.code} {self.backend.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Locks, caches and outside libraries' models do not pickle, so a copy is loaded afresh.
-        from flekta.analysis.recipe import recipe_of, restore
+        from flekta.analysis.recipe import backend_option, recipe_of, restore
 
-        return restore, (recipe_of(self),)
+        return restore, (recipe_of(self), backend_option(self))
+
+    @overload
+    def lemmatise(self, texts: str) -> list[str]: ...  # type: ignore[overload-overlap]
+    @overload
+    def lemmatise(self, texts: Iterable[str]) -> list[list[str]]: ...
+    def lemmatise(self, texts: str | Iterable[str]) -> list[str] | list[list[str]]:
+        """The lemmas of a text, without punctuation. No tags or chunks are computed.
+
+        Parameters
+        ----------
+        texts : str or iterable of str
+            One text, or a list, an array or a data frame's column of any size. A missing value
+            is an empty text.
+
+        Returns
+        -------
+        list of str, or list of list of str
+            The lemmas of the text, or a list of them for each text.
+
+        Examples
+        --------
+        >>> analyser = flekta.load("cs")
+        >>> analyser.lemmatise("Kočky spaly.")
+        ['kočka', 'spát']
+        >>> analyser.lemmatise(["Prší.", "Psi štěkali."])
+        [['pršet'], ['pes', 'štěkat']]
+        """
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            return _lemmas(self.analyze([texts], Depth.LEMMAS))[0]
+        batches = self.stream(batches_of(checked_texts(texts)), Depth.LEMMAS)
+        return [lemmas for documents in batches for lemmas in _lemmas(documents)]
 
     def analyze(
-        self, texts: Iterable[str], depth: Depth = Depth.CHUNKS, candidates: bool = False
+        self, texts: Iterable[str] | Batch, depth: Depth = Depth.CHUNKS, candidates: bool = False
     ) -> Documents:
-        """Analyse texts as one batch. For more than fits in memory, use `stream`."""
-        return self.process(Batch(checked_texts(texts)), depth, candidates)
+        """Analyse texts as one batch. For more than fits in memory, use `stream`.
+
+        Parameters
+        ----------
+        texts : iterable of str, or Batch
+            A list, an array or a data frame's column, in which a missing value is an empty
+            document; or a batch of `flekta.read`. Analyses that its file held are used again if
+            this very analyser made them.
+        depth : Depth
+            How far to go.
+        candidates : bool
+            Whether to keep every analysis of each form, as `Token.candidates`.
+
+        Returns
+        -------
+        Documents
+
+        Examples
+        --------
+        >>> documents = flekta.load("cs").analyze(["Kočky spaly."])
+        >>> [(token.lemma, token.upos) for token in documents[0]]
+        [('kočka', 'NOUN'), ('spát', 'VERB'), ('.', 'PUNCT')]
+        """
+        if not isinstance(texts, Batch):
+            return self._deepen(self._tokenise(checked_texts(texts), depth), depth, candidates)
+        documents = texts.stored
+        if documents is None or documents.identity != self.identity or candidates:
+            documents = self._tokenise(texts.texts, depth)
+        return self._deepen(documents._updated(metadata=texts.metadata), depth, candidates)
 
     def stream(
         self, batches: Iterable[Batch], depth: Depth = Depth.CHUNKS, jobs: int | None = None
     ) -> Iterator[Documents]:
-        """Analyse batches, such as those of `flekta.read`, in order and on all cores."""
-        return ordered_map(lambda batch: self.process(batch, depth), batches, jobs)
+        """Analyse batches in order, on all cores and in flat memory.
 
-    def process(
-        self, batch: Batch, depth: Depth = Depth.CHUNKS, candidates: bool = False
-    ) -> Documents:
-        """Stored analyses are used only if this very analyser made them."""
-        documents = batch.stored
-        if documents is None or documents.identity != self.identity or candidates:
-            documents = self._chain.first_answer("tokenise", texts=batch.texts)
-        return self._deepen(replace(documents, metadata=batch.metadata), depth, candidates)
+        Parameters
+        ----------
+        batches : iterable of Batch
+            Such as those of `flekta.read`.
+        depth : Depth
+            How far to go.
+        jobs : int, optional
+            The number of threads; by default one per core.
 
-    def complete(self, batch: Batch, candidates: bool = False) -> Documents:
-        """Analyse in full. Unlike `process`, keep the tokens of a file that flekta did not make."""
-        if batch.stored is not None and batch.stored.identity is None:
-            given = replace(batch.stored, metadata=batch.metadata)
-            return self.annotate(given, candidates=candidates)
-        return self.process(batch, candidates=candidates)
+        Yields
+        ------
+        Documents
+            One for each batch.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> _ = Path("note.txt").write_text("Kočky spaly.", encoding="utf-8")
+        >>> for documents in flekta.load("cs").stream(flekta.read("note.txt", lang="cs")):
+        ...     print(list(documents.layer("lemma")))
+        ['kočka', 'spát', '.']
+        """
+        return ordered_map(lambda batch: self.analyze(batch, depth), batches, jobs)
 
     def annotate(
         self, documents: Documents, depth: Depth = Depth.CHUNKS, candidates: bool = False
     ) -> Documents:
-        """Keep the given sentences and tokens, and analyse them afresh."""
-        bare = replace(documents, analyses=None, analysis_ids=None, chunks=None, identity=None)
-        return self._deepen(bare, depth, candidates)
+        """Analyse tokens that are already cut, such as a treebank's or another library's.
+
+        Parameters
+        ----------
+        documents : Documents
+            Their sentences and tokens are kept, and any analyses are made afresh.
+        depth : Depth
+            How far to go.
+        candidates : bool
+            Whether to keep every analysis of each form.
+
+        Returns
+        -------
+        Documents
+
+        Examples
+        --------
+        >>> tokens = flekta.Documents.from_spans(["Kočky spaly"], [[[(0, 5), (6, 11)]]])
+        >>> list(flekta.load("cs").annotate(tokens).layer("lemma"))
+        ['kočka', 'spát']
+        """
+        return self._deepen(_without_analyses(documents), depth, candidates)
+
+    def process(
+        self, batch: Batch, depth: Depth = Depth.CHUNKS, candidates: bool = False
+    ) -> Documents:
+        return self.analyze(batch, depth, candidates)
+
+    def complete(self, batch: Batch, candidates: bool = False) -> Documents:
+        if batch.stored is not None and batch.stored.identity is None:
+            given = batch.stored._updated(metadata=batch.metadata)
+            return self.annotate(given, candidates=candidates)
+        return self.analyze(batch, candidates=candidates)
+
+    def _tokenise(self, texts: Sequence[str], depth: Depth) -> Documents:
+        tokens = self._chain.tokenise(texts)
+        if tokens is not None:
+            return tokens
+        if depth is Depth.TOKENS:  # Every form that enters the analyser's table gets analysed.
+            return self._tokeniser.tokenise(texts)
+        table = self._tables.with_room(sum(map(len, texts)))
+        return self._tokeniser.tokenise(texts, table.vocabulary)
 
     def _deepen(self, documents: Documents, depth: Depth, keep_candidates: bool) -> Documents:
-        check_tokens(documents)
-        # A back end that tags while it tokenises has still left the lemmas to be settled.
-        settled = documents.analyses is not None and documents.identity is not None
-        if not settled and (depth >= Depth.ANALYSES or documents.analyses is not None):
-            documents = self._settle(documents, keep_candidates)
-        if depth >= Depth.CHUNKS and documents.chunks is None:
-            documents = replace(
-                documents, chunks=self._chain.first_answer("chunk", tokens=documents)
-            )
-        return replace(documents, identity=self.identity)
+        if documents.lemmas_only and depth > Depth.LEMMAS:
+            documents = _without_analyses(documents)
+        try:
+            if max(map(len, documents.texts), default=0) > TOKEN_CHARACTERS:
+                check_tokens(documents.compacted())
+            if documents.analyses is None and depth > Depth.TOKENS:
+                documents = self._settle_lemmas(self._choose(documents, depth, keep_candidates))
+            elif documents.analyses is not None and documents.identity is None:
+                # The back end tagged while it tokenised.
+                documents = documents._updated(analyses=documents.analyses.with_stems())
+                documents = self._settle_lemmas(documents)
+        except BaseException:
+            self._tables.renew()  # Or the next text would meet the form that failed.
+            raise
+        chunks = documents.chunks
+        if depth is Depth.CHUNKS and chunks is None:
+            chunks = self._chain.chunk(documents)
+            if chunks is None and self._grammar:
+                chunks = self._grammar.chunk(documents)
+        return documents._updated(chunks=chunks, identity=self.identity)
 
-    def _settle(self, documents: Documents, keep_candidates: bool) -> Documents:
-        if documents.analyses is None:
-            candidates = self._chain.candidates(documents.spellings)
-            documents = self._chain.disambiguate(documents, candidates)
-            if keep_candidates:
-                public = replace(candidates, analyses=_with_stems(candidates.analyses.public()))
-                documents = replace(documents, candidates=public)
+    def _choose(self, tokens: Documents, depth: Depth, keep_candidates: bool) -> Documents:
+        """Give each token one of its form's readings."""
+        if keep_candidates:
+            tokens = tokens.compacted()
+        table, vocabulary_ids = self._tables.current, None
+        form_ids = tokens.forms.ids
+        if tokens.forms.values is not table.vocabulary.forms:
+            table, vocabulary_ids, form_ids = self._enter(tokens)
+        self._chain.morph_analyse(table, len(table.vocabulary.forms))
+        lemmas_only = depth is Depth.LEMMAS and not self._chain.reads_tags and not keep_candidates
+        documents = self._chain.disambiguate(tokens, table, form_ids, lemmas_only)
+        if keep_candidates and vocabulary_ids is not None:
+            found, _ = table.candidates(vocabulary_ids)
+            return documents._updated(candidates=Candidates(found.offsets, found.analyses.public()))
+        return documents
+
+    def _enter(self, tokens: Documents) -> tuple[ReadingTable, Ints, Ints]:
+        """Add forms that were cut elsewhere to the table. Gives their ids, and each token's."""
+        spellings = tokens.layer("spelling").compacted()
+        table = self._tables.with_room(sum(map(len, spellings.values)))
+        ids = table.vocabulary.forms.add(spellings.values)
+        return table, ids, ids.take(spellings.ids)
+
+    def _settle_lemmas(self, documents: Documents) -> Documents:
         documents = self._chain.lemmatise(documents)
-        if self.dictionary:
-            documents = self.dictionary.apply(documents)
-        return replace(documents, analyses=_with_stems(documents.analysed()[0]))
+        documents = fall_back_on_prefixes(documents, self.language.orthography)
+        return self.dictionary.apply(documents) if self.dictionary else documents
 
 
-def _with_stems(analyses: Analyses) -> Analyses:
-    stems = np.where(analyses["stem"].astype(np.bool_), analyses["stem"], analyses["lemma"])
-    return Analyses({**analyses.columns, "stem": stems})
+def _without_analyses(documents: Documents) -> Documents:
+    return documents._updated(
+        analyses=None, analysis_ids=None, chunks=None, identity=None, lemmas_only=False
+    )
+
+
+def _lemmas(documents: Documents) -> list[list[str]]:
+    """Each document's lemmas, without punctuation."""
+    is_word = ~documents.is_punctuation
+    layer = documents.layer("lemma")
+    lemmas = TableColumn(layer.values, layer.ids[is_word]).tolist()
+    offsets = offsets_of(is_word).take(documents.token_offsets).tolist()
+    return [lemmas[first:end] for first, end in pairwise(offsets)]

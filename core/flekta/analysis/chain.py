@@ -2,122 +2,192 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from flekta.analysis.declarations import HOOKS
 from flekta.analysis.discovery import checked_manager
+from flekta.analysis.readings import NO_READING, Readings, ReadingTable
 from flekta.analysis.revision import revise
-from flekta.arrays.cache import FormCache, Runs
 from flekta.arrays.ragged import Column, Ints, compact, objects
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis, Candidates
-from flekta.text.documents import Documents, Word
+from flekta.text.documents import Chunks, Documents, Word
+from flekta.text.spelling import normalise
 
-_NO_ANALYSIS = Analyses.of([Analysis()])
+_OPEN = -1
+# So many forms at a time keep a back end's working arrays small, and in the processor's cache.
+_FORMS_PER_CALL = 16_384
+
+
+class _Hook(NamedTuple):
+    """One plugin's implementation of one hook."""
+
+    name: str
+    plugin: object
+    place: int  # The plugin's place in the chain.
+    function: Callable[..., Any]
+    arguments: tuple[str, ...]
+
+    def __call__(self, **offered: object) -> Any:
+        return self.function(*[offered[name] for name in self.arguments])
+
+    def check_length(self, given: int, wanted: int) -> None:
+        if given != wanted:
+            raise FlektaError(
+                f"{self.name} of {self.plugin!r} gave {given} results for {wanted} items."
+            )
 
 
 class Chain:
     def __init__(self, plugins: Sequence[object]) -> None:
         manager = checked_manager(plugins)
-        self._callers = {
-            hook: [
-                (plugin, manager.subset_hook_caller(hook, [p for p in plugins if p is not plugin]))
-                for plugin in plugins
-                if getattr(manager.hook, hook) in (manager.get_hookcallers(plugin) or ())
+        self._hooks = {
+            name: [
+                _Hook(name, plugin, place, found.function, found.argnames)
+                for place, plugin in enumerate(plugins)
+                for found in getattr(manager.hook, name).get_hookimpls()
+                if found.plugin is plugin
             ]
-            for hook in HOOKS
+            for name in HOOKS
         }
-        self._candidates = FormCache(self._morph_analyse)
+        # Such hooks may read tags, so theirs must be right even if the caller wants only lemmas.
+        self.reads_tags = bool(self._hooks["lemmatise"])
 
-    def first_answer(self, hook: str, **arguments: object) -> Any:
-        answers = (call(**arguments) for _, call in self._callers[hook])
-        return next((answer for answer in answers if answer is not None), None)
+    def tokenise(self, texts: Sequence[str]) -> Documents | None:
+        for hook in self._hooks["tokenise"]:
+            tokens: Documents | None = hook(texts=texts)
+            if tokens is not None:
+                return tokens
+        return None
 
-    def candidates(self, forms: Sequence[str]) -> Candidates:
-        if not self._callers["morph_analyse"]:
-            return Candidates(np.zeros(len(forms) + 1, np.int32), Analyses.of([]))
-        offsets, columns = self._candidates(forms)
-        return Candidates(offsets, Analyses(columns))
+    def morph_analyse(self, table: ReadingTable, form_count: int) -> None:
+        """Add the readings of those of the table's first forms that have none yet."""
+        with table.lock:
+            for first in range(table.forms_analysed, form_count, _FORMS_PER_CALL):
+                end = min(first + _FORMS_PER_CALL, form_count)
+                self._morph_analyse(table, first, end)
+                table.commit(end)
 
-    def _morph_analyse(self, forms: list[str]) -> Runs:
-        found = None
-        asked = np.arange(len(forms))
-        for plugin, call in self._callers["morph_analyse"]:
-            answer = call(forms=objects(forms)[asked].tolist()) if len(asked) else None
-            if answer is None:
-                continue
-            _check_length(plugin, "morph_analyse", answer, len(asked))
-            more = answer if isinstance(answer, Candidates) else Candidates.of(answer)
-            if found is None:
-                found = more
+    def _morph_analyse(self, table: ReadingTable, first: int, end: int) -> None:
+        spellings = list(map(normalise, table.vocabulary.forms.between(first, end)))
+        form_ids = np.arange(first, end, dtype=np.int32)
+        has_answers = False
+        for hook in self._hooks["morph_analyse"]:
+            if has_answers:
+                is_open = table.first_rows(form_ids) == NO_READING
+                spellings, form_ids = objects(spellings)[is_open].tolist(), form_ids[is_open]
+            answer = hook(forms=spellings) if spellings else None
+            if isinstance(answer, Readings):
+                hook.check_length(answer.form_count, len(spellings))
+                table.add_readings(hook.place, form_ids, answer)
+            elif answer is not None:
+                hook.check_length(len(answer), len(spellings))
+                candidates = answer if isinstance(answer, Candidates) else Candidates.of(answer)
+                table.add_candidates(form_ids, candidates)
+            has_answers = answer is not None
+
+    def disambiguate(
+        self, tokens: Documents, table: ReadingTable, form_ids: Ints, lemmas_only: bool
+    ) -> Documents:
+        """Give every token an analysis, if only an empty one. `form_ids` are ids in `table`."""
+        analyses = table.analyses
+        own = _OwnAnalyses(len(analyses), tokens)
+        rows: Ints | None = None
+        for hook in self._hooks["disambiguate"]:
+            if "choices" in hook.arguments:
+                choices = table.choices(hook.place, tokens.sentence_offsets, form_ids, lemmas_only)
+                answer = choices and hook(tokens=tokens, choices=choices)
             else:
-                order = np.arange(len(forms))
-                order[asked] = len(forms) + np.arange(len(asked))
-                found = Candidates.concatenate([found, more]).take(order)
-            asked = (found.counts == 0).nonzero()[0]
-        found = found or Candidates.of([None] * len(forms))
-        return Runs(found.offsets, found.analyses.columns)
-
-    def disambiguate(self, tokens: Documents, candidates: Candidates) -> Documents:
-        """Give every token an analysis, if only an empty one."""
-        tables = [candidates.analyses]
-        rows = np.full(len(tokens.forms), -1, np.int32)
-        words = dict(tokens.words)
-        for plugin, call in self._callers["disambiguate"]:
-            answer = call(tokens=tokens, candidates=candidates)
+                answer = _ask_with_candidates(hook, tokens, table, form_ids)
             if answer is None:
                 continue
-            _check_length(plugin, "disambiguate", answer, len(rows))
+            hook.check_length(len(answer), len(form_ids))
             if isinstance(answer, Column):
-                words |= {t: parts for t, parts in _words(answer).items() if rows[t] < 0}
-                answer = _adopt(answer.map(_of_first_word), tables)
-            np.copyto(rows, answer, where=rows < 0)
-            if rows.min(initial=0) >= 0:
+                answer = own.adopt(answer, rows)
+            rows = answer if rows is None else np.where(rows == _OPEN, answer, rows)
+            if _OPEN not in rows:
                 break
-        undecided = (rows < 0).nonzero()[0]
-        forms = tokens.forms.ids[undecided]
-        nothing = sum(map(len, tables))
-        rows[undecided] = np.where(candidates.counts[forms], candidates.offsets[forms], nothing)
-        used, ids = compact(rows, nothing + 1)
-        analyses = Analyses.take_from([*tables, _NO_ANALYSIS], used)
-        return replace(tokens, analyses=analyses, analysis_ids=ids, words=words)
+        else:
+            firsts = table.first_rows(form_ids)
+            rows = firsts if rows is None else np.where(rows == _OPEN, firsts, rows)
+        if own.analyses:
+            analyses, rows = own.beside(analyses, rows)
+        return tokens._updated(
+            analyses=analyses, analysis_ids=rows, words=own.words, lemmas_only=lemmas_only
+        )
 
     def lemmatise(self, tokens: Documents) -> Documents:
+        hooks = self._hooks["lemmatise"]
+        if not hooks:
+            return tokens
         is_open = np.ones(len(tokens.forms), np.bool_)
-        for plugin, call in self._callers["lemmatise"]:
-            lemmas: Column[str | None] | None = call(tokens=tokens)
-            if lemmas is None:
+        for hook in hooks:
+            answer = hook(tokens=tokens.compacted())
+            if answer is None:
                 continue
-            _check_length(plugin, "lemmatise", lemmas, len(is_open))
-            source = getattr(plugin, "source", "adapter")
+            lemmas = answer.distinct() if isinstance(answer, Column) else Column.of(answer)
+            hook.check_length(len(lemmas), len(is_open))
+            source = getattr(hook.plugin, "source", "adapter")
             news = [Analysis(lemma, source=source) if lemma else None for lemma in lemmas.values]
             chosen = is_open & objects(news).astype(np.bool_).take(lemmas.ids)
             tokens = revise(tokens, chosen, Column(news, lemmas.ids))
             is_open &= ~chosen
         return tokens
 
-
-def _words(answer: Column[Any]) -> dict[int, tuple[Word, ...]]:
-    has_words = np.array([isinstance(value, tuple) for value in answer.values], np.bool_)
-    return {token: answer[token] for token in has_words[answer.ids].nonzero()[0].tolist()}
-
-
-def _of_first_word(value: Analysis | tuple[Word, ...] | None) -> Analysis | None:
-    return value[0].analysis if isinstance(value, tuple) else value
+    def chunk(self, tokens: Documents) -> Chunks | None:
+        for hook in self._hooks["chunk"]:
+            chunks: Chunks | None = hook(tokens=tokens.compacted())
+            if chunks is not None:
+                return chunks
+        return None
 
 
-def _adopt(answer: Column[Analysis | None], tables: list[Analyses]) -> Ints:
-    """Add a tagger's own analyses to `tables`, and give each token's row."""
-    rows = np.arange(len(answer.values), dtype=np.int32) + sum(map(len, tables))
-    rows[[analysis is None for analysis in answer.values]] = -1
-    tables.append(Analyses.of([analysis or Analysis() for analysis in answer.values]))
-    return rows[answer.ids]
+def _ask_with_candidates(
+    hook: _Hook, tokens: Documents, table: ReadingTable, form_ids: Ints
+) -> Ints | Column[Any] | None:
+    """Show a hook the batch's own forms and candidates. Rows come back as rows of `table`."""
+    small = tokens.compacted()
+    table_ids = np.empty(len(small.spellings), np.int32)
+    table_ids[small.forms.ids] = form_ids
+    candidates, table_rows = table.candidates(table_ids)
+    answer = hook(tokens=small, candidates=candidates)
+    if answer is None or isinstance(answer, Column):
+        return answer
+    if not isinstance(answer, np.ndarray) and not all(isinstance(row, int) for row in answer):
+        return Column.of(answer)
+    rows = np.asarray(answer, np.int32)
+    return np.append(table_rows, np.int32(_OPEN)).take(np.maximum(rows, _OPEN))
 
 
-def _check_length(plugin: object, hook: str, answer: Any, wanted: int) -> None:
-    if len(answer) != wanted:
-        raise FlektaError(f"{hook} of {plugin!r} gave {len(answer)} results for {wanted} items.")
+class _OwnAnalyses:
+    """Analyses that taggers give instead of a candidate's row. They follow the table's rows."""
+
+    def __init__(self, first_row: int, tokens: Documents) -> None:
+        self._first_row = first_row
+        self.analyses: list[Analysis] = []
+        self.words = tokens.words
+
+    def adopt(self, answer: Column[Analysis | tuple[Word, ...] | None], rows: Ints | None) -> Ints:
+        """Each token's new row. `rows` are those that earlier plugins chose."""
+        has_words = np.array([isinstance(value, tuple) for value in answer.values], np.bool_)
+        is_new = has_words[answer.ids] if rows is None else has_words[answer.ids] & (rows == _OPEN)
+        words: dict[int, Any] = {token: answer[token] for token in is_new.nonzero()[0].tolist()}
+        self.words = {**self.words, **words}
+
+        new_rows = []
+        for value in answer.values:
+            new_rows.append(_OPEN if value is None else self._first_row + len(self.analyses))
+            if value is not None:
+                self.analyses.append(value[0].analysis if isinstance(value, tuple) else value)
+        return np.array(new_rows, np.int32).take(answer.ids)
+
+    def beside(self, table: Analyses, rows: Ints) -> tuple[Analyses, Ints]:
+        """The rows in use, of both kinds, as one table, and each token's row in it."""
+        used, ids = compact(rows, self._first_row + len(self.analyses))
+        own = Analyses.of(self.analyses).with_stems()
+        is_own = used >= self._first_row
+        parts = table.take(used[~is_own]), own.take(used[is_own] - self._first_row)
+        return Analyses.concatenate(parts), ids

@@ -1,86 +1,79 @@
-"""A bounded cache that carries work on strings from one batch to the next."""
+"""The bounded cache: append-only buffers, which are dropped together when they grow too large."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from itertools import compress, count, repeat
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from flekta.arrays.ragged import Array, Ints, Selection, blanks_like, select_runs, with_room
+from flekta.arrays.ragged import Array
 
-# In characters, a key counting its length and `_OVERHEAD`: room for some 450,000 words.
-_CAPACITY = 9_000_000
-_OVERHEAD = 10
-
-
-class Runs(NamedTuple):
-    """Key `i` has rows `offsets[i]:offsets[i + 1]` of each column."""
-
-    offsets: Ints
-    columns: Mapping[str, Array]
+# Room for some 400,000 forms with their readings. Rarer forms than those seldom come again.
+CAPACITY_BYTES = 80_000_000
+# Adding up a generation's size would slow every short text, so it is done only now and then.
+_CHARACTERS_BETWEEN_CHECKS = 20_000
+_FIRST_ROWS = 256
 
 
-class RaggedBuffer:
-    """Runs that can be added to in time that does not depend on how many there are."""
+class Buffer:
+    """An array that grows at its end. Rows that were never written are zero.
 
-    def __init__(self) -> None:
-        self.size = 0
-        self._offsets: Ints = np.zeros(1, np.int32)
-        self._columns: dict[str, Array] = {}
+    One thread may write while others read: any `array` that a reader takes holds all earlier rows.
+    """
 
-    def extend(self, runs: Runs) -> None:
-        """A column that only some runs have is blank in the others."""
-        filled, added = int(self._offsets[self.size]), int(runs.offsets[-1])
-        for name, pattern in {**self._columns, **runs.columns}.items():
-            old = self._columns[name] if name in self._columns else blanks_like(pattern, filled)
-            new = runs.columns[name] if name in runs.columns else blanks_like(pattern, added)
-            self._columns[name] = _written(old, filled, new)
-        self._offsets = _written(self._offsets, self.size + 1, runs.offsets[1:] + filled)
-        self.size += len(runs.offsets) - 1
+    def __init__(self, row_shape: tuple[int, ...] = (), dtype: DTypeLike = np.int32) -> None:
+        self.array: Array = np.zeros((_FIRST_ROWS, *row_shape), dtype)  # With spare rows.
+        self._used = 0
 
-    def snapshot(self) -> Runs:
-        """Later additions do not change it. Its columns may have spare rows at their end."""
-        return Runs(self._offsets[: self.size + 1], dict(self._columns))
+    @property
+    def nbytes(self) -> int:
+        """Spare rows take no memory until they are written."""
+        return self._used * self.array.strides[0]
 
+    def reserve(self, rows: int) -> Array:
+        """The array, with at least so many rows."""
+        if rows > self._used:
+            if rows > len(self.array):
+                grown = np.zeros((3 * rows, *self.array.shape[1:]), self.array.dtype)
+                grown[: self._used] = self.array[: self._used]
+                self.array = grown
+            self._used = rows
+        return self.array
 
-class FormCache:
-    """Calls `compute` only with keys that it has not seen lately. Safe to share among threads."""
-
-    def __init__(self, compute: Callable[[list[str]], Runs], capacity: int = _CAPACITY) -> None:
-        self._compute = compute
-        self._capacity = capacity
-        self._lock = threading.Lock()
-        self._forget()
-
-    def __call__(self, keys: Sequence[str]) -> Runs:
-        with self._lock:
-            if self._load > self._capacity:
-                self._forget()
-            numbers = np.fromiter(map(self._numbers.get, keys, repeat(-1)), np.int32, len(keys))
-            unseen = numbers < 0
-            if unseen.any() or not self._numbers:
-                numbers[unseen] = self._remember(list(compress(keys, unseen.tolist())))
-            offsets, columns = self._ledger.snapshot()
-        offsets, rows = select_runs(offsets, numbers)
-        return Runs(offsets, Selection(columns, rows))
-
-    def _forget(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._ledger = RaggedBuffer()
-        self._load = 0
-
-    def _remember(self, keys: list[str]) -> list[int]:
-        numbers = dict(zip(dict.fromkeys(keys), count(self._ledger.size)))
-        self._ledger.extend(self._compute(list(numbers)))
-        self._numbers.update(numbers)
-        self._load += sum(map(len, numbers)) + _OVERHEAD * len(numbers)
-        return list(map(numbers.__getitem__, keys))
+    def write(self, first: int, rows: Array | Sequence[int]) -> None:
+        end = first + len(rows)
+        self.reserve(end)[first:end] = rows
 
 
-def _written(buffer: Array, position: int, items: Array) -> Array:
-    buffer = with_room(buffer, position, position + len(items))
-    buffer[position : position + len(items)] = items
-    return buffer
+class Measurable(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+T = TypeVar("T", bound=Measurable)
+
+
+class Generations(Generic[T]):
+    """Holds a set of growing tables, and starts an empty one when they are full.
+
+    Nothing is ever removed from a generation, so a batch's ids stay valid for as long as it lives.
+    """
+
+    def __init__(self, start: Callable[[], T]) -> None:
+        self._start = start
+        self._unchecked = 0
+        self.current = start()
+
+    def with_room(self, characters: int) -> T:
+        """The generation to which the words of so much text may be added."""
+        if self._unchecked >= _CHARACTERS_BETWEEN_CHECKS:
+            self._unchecked = 0
+            if self.current.nbytes > CAPACITY_BYTES:
+                self.renew()
+        self._unchecked += characters
+        return self.current
+
+    def renew(self) -> None:
+        self.current = self._start()

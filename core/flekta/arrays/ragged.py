@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from codecs import utf_32_le_decode as _decode
+from codecs import utf_32_le_encode as _encode
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -15,8 +17,11 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 Array: TypeAlias = NDArray[Any]
+Bytes: TypeAlias = NDArray[np.uint8]
 Ints: TypeAlias = NDArray[np.int32]
 Flags: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Indices: TypeAlias = NDArray[np.signedinteger[Any]]  # Of any width, as numpy's searches give them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,39 +122,44 @@ def with_room(buffer: Array, filled: int, size: int) -> Array:
     return grown
 
 
-class Selection(Mapping[str, Array]):
-    """Some rows of some columns. A column's rows are copied out only once it is asked for."""
-
-    def __init__(self, columns: Mapping[str, Array], rows: Array) -> None:
-        if isinstance(columns, Selection):
-            rows = columns._rows.take(rows)
-            columns = columns._columns
-        self._columns: Mapping[str, Array] = columns
-        self._rows: Array = rows
-        self._taken: dict[str, Array] = {}
-
-    def __getitem__(self, name: str) -> Array:
-        if name not in self._taken:
-            self._taken[name] = self._columns[name].take(self._rows, axis=0)
-        return self._taken[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._columns
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
-
-    def __len__(self) -> int:
-        return len(self._columns)
-
-    @property
-    def height(self) -> int:
-        return len(self._rows)
-
-
 def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    """A text as an array with a number per character.
+
+    Parameters
+    ----------
+    text : str
+        Any text, even one with half of a surrogate pair.
+
+    Returns
+    -------
+    Ints
+        A new, writable array.
+
+    Examples
+    --------
+    >>> from flekta.plugin import code_points
+    >>> code_points("čaj").tolist()
+    [269, 97, 106]
+    """
+    return np.frombuffer(bytearray(_encode(text, "surrogatepass")[0]), np.int32)
 
 
 def text_of(codes: Ints) -> str:
-    return str(codes.data, "utf-32-le", "surrogatepass")
+    """The opposite of `code_points`.
+
+    Parameters
+    ----------
+    codes : Ints
+        A contiguous array of code points.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> from flekta.plugin import code_points, text_of
+    >>> text_of(code_points("kočka")[:3])
+    'koč'
+    """
+    return _decode(codes.data, "surrogatepass", True)[0]

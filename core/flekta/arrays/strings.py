@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, compact
+from flekta.arrays.ragged import Array, Bytes, compact
 from flekta.runtime.kernels import kernel
 
 
@@ -61,6 +61,11 @@ class Strings:
         ids[list(changes)] = new.ids + len(self.starts)
         return Strings(*_pooled([self, new]), ids)
 
+    def compacted(self) -> Strings:
+        """The same items, one after another in a buffer that holds nothing else."""
+        sizes = (self.ends - self.starts).take(self.ids)
+        return _joined(self.data, self.starts, self.ends, self.ids[None], int(sizes.sum()))
+
     def item(self, index: int) -> str:
         return str(
             self.data.data[self.starts[self.ids[index]] : self.ends[self.ids[index]]], "utf-8"
@@ -84,10 +89,29 @@ def side_by_side(*columns: Strings, runs: Array | None = None) -> Strings:
         np.add(column.ids, first, out=row, dtype=np.int32, casting="unsafe")
         size += int((column.ends - column.starts).take(column.ids).sum())
         first += len(column.starts)
-    joined, offsets = np.empty(size, np.uint8), np.zeros(pieces.shape[1] + 1, np.int64)
-    _copy.sized(size)(data, starts, ends, pieces.ravel(), len(columns), joined, offsets)
-    offsets = offsets if runs is None else offsets[runs]
-    return Strings(joined, offsets[:-1], offsets[1:], np.arange(len(offsets) - 1))
+    rows = _joined(data, starts, ends, pieces, size)
+    if runs is None:
+        return rows
+    offsets = np.append(rows.starts, size)[runs]
+    return Strings(rows.data, offsets[:-1], offsets[1:], np.arange(len(offsets) - 1))
+
+
+def _joined(data: Bytes, starts: Array, ends: Array, pieces: Array, size: int) -> Strings:
+    """`pieces` is columns x rows. The rows take `size` bytes in all."""
+    width, rows = pieces.shape
+    joined = np.empty(size, np.uint8)
+    offsets = np.zeros(rows + 1, np.int64)
+    # One type for each argument, or the kernel would be compiled once for each mixture.
+    _copy.sized(size)(
+        np.require(data, requirements=["C", "W"]),
+        np.ascontiguousarray(starts, np.int64),
+        np.ascontiguousarray(ends, np.int64),
+        np.ascontiguousarray(pieces, np.int32).ravel(),
+        width,
+        joined,
+        offsets,
+    )
+    return Strings(joined, offsets[:-1], offsets[1:], np.arange(rows))
 
 
 def _pooled(columns: Sequence[Strings]) -> tuple[Array, Array, Array]:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from itertools import pairwise
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Column, Ints, lengths, offsets_of
+from flekta.arrays.ragged import Array, Column, Flags, Ints, by_first_use, lengths, offsets_of
+from flekta.arrays.tables import ListTable, Table, TableColumn
 from flekta.errors import FlektaError
-from flekta.text.analyses import Analyses, Analysis, Candidates
+from flekta.text.analyses import FIELDS, Analyses, Analysis, Candidates
 from flekta.text.batch import Metadata
 from flekta.text.identity import Identity
+from flekta.text.shapes import are_punctuation
 from flekta.text.spelling import normalise
 from flekta.text.tokens import Document
 
@@ -22,24 +24,71 @@ T = TypeVar("T")
 
 
 class Depth(IntEnum):
-    """How far analysis goes. Each layer needs those before it."""
+    """How far analysis goes. What lies beyond is neither loaded nor computed.
+
+    Attributes
+    ----------
+    TOKENS
+        Tokens and sentences.
+    LEMMAS
+        Lemmas too. Context is read only where a form's readings disagree on the lemma.
+    ANALYSES
+        Stems, tags and features too.
+    CHUNKS
+        Noun, prepositional and verb groups too.
+
+    Examples
+    --------
+    >>> token = flekta.load("cs").analyze(["Kočky spaly."], flekta.Depth.LEMMAS)[0][0]
+    >>> token.lemma, token.upos
+    ('kočka', '')
+    """
 
     TOKENS = 1
-    ANALYSES = 2
-    CHUNKS = 3
+    LEMMAS = 2
+    ANALYSES = 3
+    CHUNKS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Chunks:
-    """Groups of tokens, numbered in order of their first token. None spans two sentences."""
+    """Groups of tokens, numbered in order of their first token. None spans two sentences.
 
-    ids: Ints  # Per token: its group, or -1.
-    kinds: Array  # Per group: an index into CHUNK_KINDS.
+    Parameters
+    ----------
+    ids : Ints
+        Per token: its group, or -1.
+    kinds : Array
+        Per group: 0 for a noun group, 1 for a prepositional group, 2 for a verb group.
+
+    Examples
+    --------
+    >>> chunks = flekta.load("cs").analyze(["Malé kočky spaly."]).chunks
+    >>> chunks.ids.tolist(), chunks.kinds.tolist()
+    ([0, 0, 1, -1], [0, 2])
+    """
+
+    ids: Ints
+    kinds: Array
 
 
 @dataclass(frozen=True)
 class Word:
-    """Part of a multi-word token: `kdybyste` is `když` and `byste`."""
+    """Part of a multi-word token: `kdybyste` is `když` and `byste`.
+
+    Parameters
+    ----------
+    form : str
+        The word as it would stand alone.
+    analysis : Analysis
+        Its own analysis.
+
+    Examples
+    --------
+    >>> from flekta.plugin import Analysis, Word
+    >>> Word("byste", Analysis("být", "AUX")).analysis.lemma
+    'být'
+    """
 
     form: str
     analysis: Analysis = Analysis()
@@ -47,10 +96,22 @@ class Word:
 
 @dataclass(frozen=True, eq=False)
 class Documents:
-    """One batch with its own vocabulary. `documents[0]` iterates over the first one's tokens."""
+    """A batch of analysed texts. `documents[0]` iterates over the first one's tokens.
+
+    `Analyser.analyze` makes it, and a plugin's tokeniser uses `from_spans`. Its columns hold ids
+    into tables of forms and analyses, which it may share with the analyser's other batches.
+
+    Examples
+    --------
+    >>> documents = flekta.load("cs").analyze(["Kočky spaly.", "Prší."])
+    >>> [token.lemma for token in documents[1]]
+    ['pršet', '.']
+    >>> list(documents.layer("upos"))
+    ['NOUN', 'VERB', 'PUNCT', 'VERB', 'PUNCT']
+    """
 
     texts: Sequence[str]
-    forms: Column[str]  # Per token, as typed. `forms.values` is the vocabulary, in any order.
+    forms: Column[str]  # Per token, as typed. `forms.values` is the vocabulary, and may hold more.
     spellings: Sequence[str]  # Per vocabulary entry: the form after `normalise`.
     starts: Ints  # Per token: the index of its first character in its document's text.
     sentence_offsets: Ints  # Sentence `s` is tokens `sentence_offsets[s]:sentence_offsets[s + 1]`.
@@ -63,12 +124,37 @@ class Documents:
     metadata: Metadata = Metadata()
     identity: Identity | None = None
     lines: Sequence[str] | None = None  # Per document: its CoNLL-U, if that held more than we do.
+    lemmas_only: bool = False  # Whether `analysis_ids` were chosen for their lemmas alone.
+
+    if TYPE_CHECKING:
+        _tables: dict[str, Table[str]] = field(init=False)
+        _spelt: dict[str, list[str]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        vars(self).update(_tables={}, _spelt={})
 
     @staticmethod
     def from_spans(
         texts: Sequence[str], spans: Sequence[Sequence[Sequence[tuple[int, int]]]]
     ) -> Documents:
-        """Build from each text's sentences, each a list of tokens' `(start, end)`."""
+        """Documents with the given tokens, not yet analysed.
+
+        Parameters
+        ----------
+        texts : sequence of str
+        spans : nested sequences
+            For each text its sentences, and for each sentence its tokens' `(start, end)`.
+
+        Returns
+        -------
+        Documents
+
+        Examples
+        --------
+        >>> documents = flekta.Documents.from_spans(["Prší."], [[[(0, 4), (4, 5)]]])
+        >>> [token.form for token in documents[0]]
+        ['Prší', '.']
+        """
         sentences = [sentence for document in spans for sentence in document]
         forms = Column.of(
             text[start:end]
@@ -97,29 +183,83 @@ class Documents:
     def __repr__(self) -> str:
         return f"<Documents: {len(self)} documents, {len(self.forms)} tokens>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        small = self.compacted()
+        return Documents, tuple(getattr(small, field.name) for field in fields(self))
+
     @property
     def depth(self) -> Depth:
+        """How far the documents have been analysed."""
         if self.analyses is None:
             return Depth.TOKENS
+        if self.lemmas_only:
+            return Depth.LEMMAS
         return Depth.ANALYSES if self.chunks is None else Depth.CHUNKS
 
     @property
     def token_offsets(self) -> Ints:
         """Document `d` is tokens `token_offsets[d]:token_offsets[d + 1]`."""
-        return self.sentence_offsets[self.document_offsets]
+        return self.sentence_offsets.take(self.document_offsets)
 
     @property
     def ends(self) -> Ints:
-        return self.starts + lengths(self.forms.values)[self.forms.ids]
+        """Per token: the index after its last character in its document's text."""
+        forms = self.layer("form")
+        ends: Ints = self.starts + forms.values.cached(len, forms.ids, lengths)
+        return ends
 
-    def layer(self, name: str) -> Column[str]:
-        """Each token's `lemma`, `upos`, `feats`, `stem`, `source` or extra; `""` where it has none.
+    @property
+    def is_punctuation(self) -> Flags:
+        """Per token: whether it is a punctuation mark, by its spelling."""
+        spellings = self.layer("spelling")
+        return spellings.values.cached(are_punctuation, spellings.ids, are_punctuation)
 
-        The values are the rows of `analyses`, so all layers share their ids, and values repeat.
+    def layer(self, name: str) -> TableColumn[str]:
+        """One string for every token, without an object per token.
+
+        Parameters
+        ----------
+        name : str
+            `form`, `spelling` (the form after `normalise`), `lemma`, `upos`, `feats`, `stem`,
+            `source`, or the capitalised name of one of the back end's extras.
+
+        Returns
+        -------
+        Column of str
+            `""` for a token that has no such string, or is not analysed so far.
+
+        Examples
+        --------
+        >>> list(flekta.load("cs").analyze(["Kočky spaly."]).layer("lemma"))
+        ['kočka', 'spát', '.']
         """
-        analyses, ids = self.analysed()
-        column = analyses.columns.get(name)
-        return Column([""] * len(analyses) if column is None else column.tolist(), ids)
+        if name == "form":
+            return TableColumn(self._table("form", self.forms.values), self.forms.ids)
+        if name == "spelling":
+            return TableColumn(self._table("spelling", self.spellings), self.forms.ids)
+        analyses, ids = self.analyses, self.analysis_ids
+        if name not in FIELDS:
+            _check_extra(name)
+        if analyses is None or ids is None or (self.lemmas_only and name != "lemma"):
+            return TableColumn(ListTable([""]), np.zeros(len(self.forms), np.int32))
+        return analyses.layer(name, ids)
+
+    def _table(self, name: str, values: Sequence[str]) -> Table[str]:
+        if name not in self._tables:
+            self._tables[name] = Table.of(values)
+        return self._tables[name]
+
+    def _strings(self, name: str) -> list[str]:
+        """A layer for tokens to read from, spelt out at the first one's request."""
+        if name not in self._spelt:
+            self._spelt[name] = self.layer(name).tolist()
+        return self._spelt[name]
+
+    def _updated(self, **changes: Any) -> Documents:
+        """`dataclasses.replace` in a fifth of its time, which counts for one short text."""
+        copy = object.__new__(Documents)
+        vars(copy).update(vars(self), _tables={}, _spelt={}, **changes)
+        return copy
 
     def analysed(self) -> tuple[Analyses, Ints]:
         """`analyses` and `analysis_ids`; before analysis, all tokens share one empty row."""
@@ -128,16 +268,57 @@ class Documents:
         return self.analyses, self.analysis_ids
 
     def compacted(self) -> Documents:
-        """The same batch with only its own forms and analyses."""
-        return self
+        """The same batch with only its own forms and analyses, in order of first use."""
+        forms, spellings = self.layer("form"), self.layer("spelling")
+        used, form_ids = by_first_use(forms.ids, len(forms.values))
+        small = self._updated(
+            forms=Column(forms.values.take(used), form_ids),
+            spellings=spellings.values.take(used),
+            candidates=None if self.candidates is None else self.candidates.take(used),
+        )
+        if self.analyses is None or self.analysis_ids is None:
+            return small
+        rows, analysis_ids = by_first_use(self.analysis_ids, len(self.analyses))
+        return small._updated(analyses=self.analyses.take(rows), analysis_ids=analysis_ids)
 
     def per_form(self, function: Callable[[str], T]) -> Column[T]:
-        """A value per token, from one call per distinct form. It sees the normalised spelling."""
-        return Column(list(map(function, self.spellings)), self.forms.ids)
+        """A value per token, from one call per distinct form.
+
+        Parameters
+        ----------
+        function : callable
+            Takes a form's normalised spelling.
+
+        Returns
+        -------
+        Column
+
+        Examples
+        --------
+        >>> list(flekta.load("cs").analyze(["Kočky spaly."]).per_form(len))
+        [5, 5, 1]
+        """
+        return self.layer("spelling").map(function)
 
     def per_sentence(self, function: Callable[[list[str]], Iterable[T]]) -> Column[T]:
-        """A hashable value per token, from one call per sentence with its normalised forms."""
-        forms = list(Column(self.spellings, self.forms.ids))
+        """A value per token, from one call per sentence.
+
+        Parameters
+        ----------
+        function : callable
+            Takes a sentence's normalised forms, and gives a hashable value for each.
+
+        Returns
+        -------
+        Column
+
+        Examples
+        --------
+        >>> documents = flekta.load("cs").analyze(["Prší. Kočky spí."])
+        >>> list(documents.per_sentence(lambda forms: range(len(forms))))
+        [0, 1, 0, 1, 2]
+        """
+        forms = self.layer("spelling").tolist()
         values: list[T] = []
         for first, last in pairwise(self.sentence_offsets.tolist()):
             values += function(forms[first:last])
@@ -147,3 +328,13 @@ class Documents:
                     "It must give one for each, or None to leave a token open."
                 )
         return Column.of(values)
+
+
+def _check_extra(name: str) -> None:
+    """Whether any token has an extra may depend on the batch, so a capitalised name passes."""
+    layers = ("form", "spelling", *FIELDS)
+    if not name[:1].isupper() or name.lower() in layers:
+        raise FlektaError(
+            f"There is no layer {name!r}. The layers are {', '.join(layers)}, "
+            "and the capitalised names in a token's `extras`."
+        )

@@ -14,12 +14,11 @@ def select_documents(documents: Documents, rows: Sequence[int]) -> Documents:
     """`rows` must ascend. The metadata stays behind."""
     document_offsets, sentences = select_runs(documents.document_offsets, np.array(rows, np.int32))
     sentence_offsets, tokens = select_runs(documents.sentence_offsets, sentences)
-    used, form_ids = compact(documents.forms.ids[tokens], len(documents.spellings))
     with_words = np.flatnonzero(np.isin(tokens, list(documents.words))).tolist()
     return Documents(
         [documents.texts[row] for row in rows],
-        Column([documents.forms.values[form] for form in used.tolist()], form_ids),
-        [documents.spellings[form] for form in used.tolist()],
+        Column(documents.forms.values, documents.forms.ids[tokens]),
+        documents.spellings,
         documents.starts[tokens],
         sentence_offsets,
         document_offsets,
@@ -29,7 +28,8 @@ def select_documents(documents: Documents, rows: Sequence[int]) -> Documents:
         {token: documents.words[tokens[token]] for token in with_words},
         identity=documents.identity,
         lines=documents.lines and [documents.lines[row] for row in rows],
-    )
+        lemmas_only=documents.lemmas_only,
+    ).compacted()
 
 
 def _select_chunks(chunks: Chunks, tokens: Ints) -> Chunks:

@@ -5,7 +5,10 @@ from __future__ import annotations
 import unicodedata
 from enum import StrEnum
 
+import numpy as np
 import regex
+
+from flekta.arrays.ragged import Flags
 
 
 class Shape(StrEnum):
@@ -40,3 +43,8 @@ def shape_of(spelling: str) -> Shape:
         return Shape(match.lastgroup)
     silent = all(unicodedata.category(character) in _SILENT for character in spelling)
     return Shape.PUNCTUATION if silent else Shape.SYMBOL
+
+
+def are_punctuation(spellings: list[str]) -> Flags:
+    marks = [not text.isalnum() and shape_of(text) is Shape.PUNCTUATION for text in spellings]
+    return np.array(marks, np.bool_)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 CHUNK_KINDS = ("NG", "PG", "VG")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # A frozen one takes three times as long to make.
 class Token:
     """`text[token.start : token.end]` is its `form`. What is not known is an empty string."""
 
@@ -29,11 +29,11 @@ class Token:
 
     @property
     def form(self) -> str:
-        return self.batch.forms[self.index]
+        return self.batch._strings("form")[self.index]
 
     @property
     def start(self) -> int:
-        return int(self.batch.starts[self.index])
+        return self.batch.starts.item(self.index)
 
     @property
     def end(self) -> int:
@@ -41,29 +41,30 @@ class Token:
 
     @property
     def analysis(self) -> Analysis:
-        if self.batch.analyses is None or self.batch.analysis_ids is None:
-            return Analysis()
-        return self.batch.analyses.row(self.batch.analysis_ids[self.index])
+        if self.batch.analyses is None or self.batch.analysis_ids is None or self.batch.lemmas_only:
+            return Analysis(self.lemma)
+        return self.batch.analyses.row(self.batch.analysis_ids.item(self.index))
 
     @property
     def lemma(self) -> str:
-        return self.analysis.lemma
+        return self.batch._strings("lemma")[self.index]
 
     @property
     def stem(self) -> str:
-        return self.analysis.stem
+        return self.batch._strings("stem")[self.index]
 
     @property
     def upos(self) -> str:
-        return self.analysis.upos
+        return self.batch._strings("upos")[self.index]
 
     @property
     def source(self) -> str:
-        return self.analysis.source
+        return self.batch._strings("source")[self.index]
 
     @property
     def feats(self) -> dict[str, str]:
-        pairs = (pair.partition("=") for pair in self.analysis.feats.split("|") if pair)
+        feats = self.batch._strings("feats")[self.index]
+        pairs = (pair.partition("=") for pair in feats.split("|") if pair)
         return {name: value for name, _, value in pairs}
 
     @property
@@ -101,7 +102,7 @@ class Sentence:
         return Token(self.batch, self.indices[index])
 
     def __iter__(self) -> Iterator[Token]:
-        return (Token(self.batch, index) for index in self.indices)
+        return map(Token, repeat(self.batch), self.indices)
 
     def __repr__(self) -> str:
         return f"<Sentence {[token.form for token in self]}>"
@@ -126,10 +127,10 @@ class Document:
         return len(self._tokens)
 
     def __getitem__(self, index: int) -> Token:
-        return self._tokens[index]
+        return Token(self.batch, self._tokens[index])
 
     def __iter__(self) -> Iterator[Token]:
-        return iter(self._tokens)
+        return map(Token, repeat(self.batch), self._tokens)
 
     def __repr__(self) -> str:
         return f"<Document {self.text[:40]!r}: {len(self)} tokens>"
@@ -140,13 +141,12 @@ class Document:
 
     @property
     def sentences(self) -> list[Sentence]:
-        return [Sentence(self.batch, range(*pair)) for pair in pairwise(self._offsets.tolist())]
+        first, end = self.batch.document_offsets[self.index : self.index + 2]
+        offsets = self.batch.sentence_offsets[first : end + 1].tolist()
+        return [Sentence(self.batch, range(*pair)) for pair in pairwise(offsets)]
 
     @property
-    def _offsets(self) -> np.ndarray:
-        first, last = self.batch.document_offsets[self.index : self.index + 2]
-        return self.batch.sentence_offsets[first : last + 1]
-
-    @property
-    def _tokens(self) -> Sentence:
-        return Sentence(self.batch, range(self._offsets[0], self._offsets[-1]))
+    def _tokens(self) -> range:
+        sentences, tokens = self.batch.document_offsets, self.batch.sentence_offsets
+        first = tokens.item(sentences.item(self.index))
+        return range(first, tokens.item(sentences.item(self.index + 1)))

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flekta.hookspecs import hookimpl
 from flekta.text.documents import Chunks, Documents
 
 if TYPE_CHECKING:
@@ -14,12 +13,11 @@ if TYPE_CHECKING:
 
 
 class GrammarFile:
-    """The `chunk` hook for a grammar, which is read only when chunks are first asked for."""
+    """A language's grammar, which is read only when chunks are first asked for."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    @hookimpl
     def chunk(self, tokens: Documents) -> Chunks:
         return self._chunker.chunk(tokens)
 

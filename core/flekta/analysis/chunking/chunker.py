@@ -1,97 +1,142 @@
-"""Chunking analysed documents: each kind of word becomes a symbol that the rules run over."""
+"""Chunking analysed documents: each kind of word becomes a symbol that the rules run over.
+
+Tags that the grammar cannot tell apart form a class, and so do such lemmas. A class of tags has a
+run of symbols, one for each class of lemmas.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from functools import lru_cache
-from itertools import count, repeat
+from itertools import count
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from flekta.analysis.chunking.grammar import Grammar
-from flekta.analysis.chunking.matching import AGREEMENT_BITS, Symbols, group_units, program_of
+from flekta.analysis.chunking.grammar import Grammar, WordTest
+from flekta.analysis.chunking.matching import AGREEMENT_BITS, Symbols, find_chunks, program_of
 from flekta.analysis.chunking.patterns import ACCEPT
-from flekta.arrays.ragged import Column, lengths, offsets_of
-from flekta.text.analyses import Analyses
+from flekta.arrays.cache import Buffer
+from flekta.arrays.ragged import Column, Flags, Ints
+from flekta.arrays.string_table import StringTable
+from flekta.runtime.locks import fork_safe_lock
+from flekta.text.analyses import Analyses, Tag
 from flekta.text.documents import Chunks, Documents
-from flekta.text.tokens import CHUNK_KINDS
+
+_ANY_LEMMA = ""  # Stands for all the lemmas that the grammar does not name. They are class 0.
 
 
 class Chunker:
+    """Safe to share among threads."""
+
     def __init__(self, grammar: Grammar) -> None:
-        rules = grammar.rules
-        self._rules = rules
-        self._program = program_of(rules)
-        self._stages = offsets_of(lengths([stage.rules for stage in grammar.stages]))
-        self._labels = [(stage.label, "", "") for stage in grammar.stages]
-        self._tests = {test for rule in rules for test in rule.tests}
+        self._grammar = grammar
+        self._program = program_of(grammar)
+        self._tests = list(dict.fromkeys(test for rule in grammar.rules for test in rule.tests))
         conditions = [condition for test in self._tests for condition in test.conditions]
-        self._lemmas = {v: v for c in conditions if c.name == "lemma" for v in c.values}
-        self._agreement = grammar.agreement
+        self._features = {*grammar.agreement, *(condition.name for condition in conditions)}
+        self._states = _tests_by_state(grammar, self._tests)
+
+        named = {lemma for c in conditions if c.name == "lemma" for lemma in c.values}
+        self._lemmas = [_ANY_LEMMA, *sorted(named - {_ANY_LEMMA})]
+        self._lemma_classes = Column.of(
+            tuple(test.accepts_lemma(lemma) for test in self._tests) for lemma in self._lemmas
+        )
+        self._tests_by_lemma_class = np.array(self._lemma_classes.values, np.bool_)
+        self._classes_by_table: WeakKeyDictionary[StringTable, Ints] = WeakKeyDictionary()
+
         self._field_width = AGREEMENT_BITS // max(len(grammar.agreement), 1)
-        self._bits: list[dict[str, int]] = [defaultdict(count().__next__) for _ in self._agreement]
-        self._features = {*self._agreement, *(condition.name for condition in conditions)}
-        self._describe = lru_cache(20_000)(self._description)
-        self._describe_relevant = lru_cache(20_000)(self._relevant_description)
+        self._bits: list[dict[str, int]] = [
+            defaultdict(count().__next__) for _ in grammar.agreement
+        ]
+        self._passes = Buffer((len(self._program.parts),), np.bool_)
+        self._traits = Buffer(dtype=np.int64)
+        self._symbol_count = 0
+        self._first_symbols: dict[tuple[bytes, int], int] = {}  # By class of tags.
+        self._first_symbol = lru_cache(20_000)(self._find_first_symbol)
+        self._lock = fork_safe_lock()
+        for stage in grammar.stages:
+            passed = self._tests_passed(stage.label, {}) & self._tests_by_lemma_class[:1]
+            self._add_symbols(passed, self._agreement_bits({}))
 
     def chunk(self, tokens: Documents) -> Chunks:
-        analyses, analysis_ids = tokens.analysed()
-        words = self._words(analyses)
-        passes, traits = zip(*map(self._describe, (*self._labels, *words.values)), strict=True)
-        symbols = Symbols(
-            np.frombuffer(b"".join(passes), np.bool_).reshape(len(passes), -1),
-            np.array(traits, np.int64),
-            self._field_width,
-        )
-        begins = np.zeros(len(analysis_ids), np.bool_)
-        begins[tokens.sentence_offsets[:-1]] = True
-        token_symbols = (words.ids + len(self._labels)).take(analysis_ids)
-        owners, units = group_units(self._program, self._stages, symbols, token_symbols, begins)
+        analyses, rows = tokens.analysed()
+        symbols = analyses.tags.cached(self, analyses.tag_ids.take(rows), self._of_tags)
+        if symbols.min(initial=0) < 0:
+            analyses, rows = tokens.compacted().analysed()
+            spelt_out = Analyses(analyses.columns)
+            return self.chunk(tokens._updated(analyses=spelt_out, analysis_ids=rows))
+        lemma_classes = self._of_lemmas(analyses.strings)
+        symbols += lemma_classes.take(analyses.lemma_ids.take(rows), mode="clip")
+        table = Symbols(self._passes.array, self._traits.array, self._field_width)
+        return find_chunks(self._program, table, symbols, tokens.sentence_offsets)
 
-        kinds = np.full(len(passes), -1, np.int8)
-        for stage, (label, _, _) in enumerate(self._labels):
-            kinds[stage] = CHUNK_KINDS.index(label) if label in CHUNK_KINDS else -1
-        kinds = kinds.take(units)
-        is_chunk = kinds >= 0
-        return Chunks((offsets_of(is_chunk)[1:] * is_chunk - 1).take(owners), kinds[is_chunk])
+    def _of_lemmas(self, strings: StringTable) -> Ints:
+        """The class of each string, up to the last that the grammar names and one more."""
+        classes = self._classes_by_table.get(strings)
+        if classes is None:
+            ids = strings.add(self._lemmas)
+            classes = np.zeros(ids.max() + 2, np.int32)
+            classes[ids] = self._lemma_classes.ids
+            self._classes_by_table[strings] = classes
+        return classes
 
-    def _words(self, analyses: Analyses) -> Column[tuple[str, str, str]]:
-        """Each analysis's tag, features and lemma. The plugin's own strings count as features."""
-        names = [name for name in analyses.extras if name in self._features]
-        lemmas = map(self._lemmas.get, analyses["lemma"].tolist(), repeat(""))
-        columns = (analyses[name].tolist() for name in ("upos", "feats", *names))
+    def _of_tags(self, tags: list[Tag]) -> Ints:
+        """Each tag's first symbol, or -1 if the grammar reads an extra that holds the stem."""
+        symbols = []
+        with self._lock:
+            for tag in tags:
+                pairs = [pair.partition("=")[::2] for pair in tag.feats.split("|")]
+                pairs += [extra for extra in tag.extras if extra[1]]
+                relevant = tuple(pair for pair in pairs if pair[0] in self._features)
+                reads_stem = any(name in self._features for name, _ in tag.after_stem)
+                symbols.append(-1 if reads_stem else self._first_symbol(tag.upos, relevant))
+        return np.array(symbols, np.int32)
 
-        def word(row: tuple[str, ...]) -> tuple[str, str, str]:
-            lemma, tag, feats, *values = row
-            extras = (f"|{n}={value}" for n, value in zip(names, values, strict=True) if value)
-            return tag, feats + "".join(extras), lemma
+    def _find_first_symbol(self, upos: str, pairs: tuple[tuple[str, str], ...]) -> int:
+        features = {name: frozenset(values.split(",")) for name, values in pairs}
+        passed, traits = self._tests_passed(upos, features), self._agreement_bits(features)
+        tag_class = passed.tobytes(), traits
+        if tag_class not in self._first_symbols:
+            first = self._add_symbols(passed & self._tests_by_lemma_class, traits)
+            self._first_symbols[tag_class] = first
+        return self._first_symbols[tag_class]
 
-        return Column.of(zip(lemmas, *columns, strict=True)).map(word)
+    def _tests_passed(self, upos: str, features: dict[str, frozenset[str]]) -> Flags:
+        return np.array([test.accepts_tag(upos, features) for test in self._tests], np.bool_)
 
-    def _description(self, word: tuple[str, str, str]) -> tuple[bytes, int]:
-        """A symbol's row of `Symbols.passes`, and its traits."""
-        tag, feats, lemma = word
-        pairs = (pair for pair in feats.split("|") if pair.partition("=")[0] in self._features)
-        return self._describe_relevant(tag, tuple(pairs), lemma)
+    def _add_symbols(self, passed: Flags, traits: int) -> int:
+        """A symbol for each row of results of the tests. Gives the first."""
+        first = self._symbol_count
+        self._passes.write(first, passed @ self._states)
+        self._traits.write(first, [traits] * len(passed))
+        self._symbol_count += len(passed)
+        return first
 
-    def _relevant_description(
-        self, tag: str, feats: tuple[str, ...], lemma: str
-    ) -> tuple[bytes, int]:
-        pairs = (pair.partition("=") for pair in feats)
-        traits = {name: frozenset(values.split(",")) for name, _, values in pairs}
-        traits["lemma"] = frozenset([lemma])
-        passed = {test for test in self._tests if test.passes(tag, traits)}
-        row: list[bool] = []
-        for rule in self._rules:
-            states = [test in passed for test in rule.tests]
-            row += [any(states[s] for s in rule.automaton.firsts if s != ACCEPT), *states]
-        return bytes(row), self._agreement_bits(traits)
+    def _agreement_bits(self, features: dict[str, frozenset[str]]) -> int:
+        """A field of bits per feature. A word without the feature agrees with any value of it."""
+        width = self._field_width
+        whole_field = (1 << width) - 1
+        traits = (1 << AGREEMENT_BITS) - 1
+        for field, name in enumerate(self._grammar.agreement):
+            if name in features:
+                allowed = sum({1 << self._bits[field][value] % width for value in features[name]})
+                forbidden = whole_field ^ allowed
+                traits ^= forbidden << field * width
+        return traits
 
-    def _agreement_bits(self, traits: dict[str, frozenset[str]]) -> int:
-        """A word without a feature agrees with any value of it."""
-        width, result = self._field_width, (1 << AGREEMENT_BITS) - 1
-        for field, (name, bits) in enumerate(zip(self._agreement, self._bits, strict=True)):
-            if name in traits:
-                allowed = sum({1 << bits[value] % width for value in traits[name]})
-                result ^= (((1 << width) - 1) ^ allowed) << field * width
-        return result
+
+def _tests_by_state(grammar: Grammar, tests: list[WordTest]) -> Flags:
+    """(test, state): whether a word that passes the test passes the state.
+
+    A rule's entry state is passed by any word that may begin the rule.
+    """
+    numbers = {test: number for number, test in enumerate(tests)}
+    states: list[list[WordTest]] = []
+    for rule in grammar.rules:
+        states.append([rule.tests[state] for state in rule.automaton.firsts if state != ACCEPT])
+        states += [[test] for test in rule.tests]
+    table = np.zeros((len(tests), len(states)), np.bool_)
+    for state, own in enumerate(states):
+        table[[numbers[test] for test in own], state] = True
+    return table

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -36,6 +36,10 @@ class Condition:
     values: frozenset[str]  # The empty string stands for a feature's absence.
     wanted: bool
 
+    def holds(self, values: Iterable[str]) -> bool:
+        has_one = not self.values.isdisjoint(values)
+        return has_one == self.wanted
+
 
 @dataclass(frozen=True, eq=False)
 class WordTest:
@@ -46,10 +50,15 @@ class WordTest:
     agrees: bool
     is_gap: bool
 
-    def passes(self, tag: str, traits: Mapping[str, frozenset[str]]) -> bool:
-        return self.tag.fullmatch(tag) is not None and all(
-            c.values.isdisjoint(traits.get(c.name, ("",))) != c.wanted for c in self.conditions
+    def accepts_tag(self, upos: str, features: Mapping[str, frozenset[str]]) -> bool:
+        """Whether a word passes all but the conditions on its lemma."""
+        conditions = (c for c in self.conditions if c.name != "lemma")
+        return self.tag.fullmatch(upos) is not None and all(
+            c.holds(features.get(c.name, ("",))) for c in conditions
         )
+
+    def accepts_lemma(self, lemma: str) -> bool:
+        return all(c.holds((lemma,)) for c in self.conditions if c.name == "lemma")
 
 
 @dataclass(frozen=True)

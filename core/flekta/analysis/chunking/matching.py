@@ -6,14 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.analysis.chunking.grammar import AFTER, BODY, CHUNK, MERGE, STRIP, Rule
+from flekta.analysis.chunking.grammar import AFTER, BODY, CHUNK, MERGE, STRIP, Grammar
 from flekta.analysis.chunking.patterns import ACCEPT
 from flekta.arrays.ragged import Array, Flags, Ints, lengths, offsets_of
 from flekta.runtime.kernels import kernel, subroutine
+from flekta.text.documents import Chunks
+from flekta.text.tokens import CHUNK_KINDS
 
 LONGEST_MATCH = 200  # In units. It keeps time linear in a sentence's length.
 AGREEMENT_BITS = 60
 _FREE = -1
+
+# The columns of a sentence's units: a unit's symbol; its group in this stage, or _FREE; and after
+# the stage, the unit that it has become part of.
+_SYMBOL, _GROUP, _NUMBER = range(3)
+# The columns of the path being tried, whose row 0 is the entry and whose row `d` takes the `d`th
+# unit: the state; the next of its followers to try; and the traits that still agree.
+_STATE, _CHOICE, _TRAITS = range(3)
 
 
 class Program(NamedTuple):
@@ -26,6 +35,8 @@ class Program(NamedTuple):
     parts: Ints  # Per state, as are the next two.
     agrees: Flags
     is_gap: Flags
+    stages: Ints  # Stage `s` has rules `stages[s]:stages[s + 1]`. Its groups are symbol `s`.
+    kinds: Ints  # Per stage: an index into CHUNK_KINDS, or -1 if its groups are no chunks.
 
 
 class Symbols(NamedTuple):
@@ -36,23 +47,10 @@ class Symbols(NamedTuple):
     field_width: int
 
 
-class Units(NamedTuple):
-    symbols: Ints
-    begins: Flags  # Whether the unit is its sentence's first.
-    groups: Ints  # Its group in this stage, or _FREE.
-    numbers: Ints  # After the stage: the unit that it has become part of.
-
-
-class _Search(NamedTuple):
-    """The path being tried, by depth. Depth 0 is the entry; depth `d` takes the `d`th unit."""
-
-    states: Ints
-    choices: Ints
-    traits: Array
-    tried: Array  # (depth, state): the last start from which it was tried.
-
-
-def program_of(rules: list[Rule]) -> Program:
+def program_of(grammar: Grammar) -> Program:
+    rules = grammar.rules
+    labels = [stage.label for stage in grammar.stages]
+    kinds = [CHUNK_KINDS.index(label) if label in CHUNK_KINDS else -1 for label in labels]
     follows: list[list[int]] = []
     entries, parts, agrees, is_gap = [], [], [], []
     for rule in rules:
@@ -71,125 +69,142 @@ def program_of(rules: list[Rule]) -> Program:
         np.array(parts, np.int32),
         np.array(agrees),
         np.array(is_gap),
+        offsets_of(lengths([stage.rules for stage in grammar.stages])),
+        np.array(kinds, np.int32),
     )
 
 
-def group_units(
-    program: Program, stages: Ints, symbols: Symbols, tokens: Ints, begins: Flags
-) -> tuple[Ints, Ints]:
-    """Each token's unit after all stages, and each unit's symbol.
-
-    Stage `s` has rules `stages[s]:stages[s + 1]`, and its groups have the symbol `s`.
-    """
+def find_chunks(program: Program, symbols: Symbols, tokens: Ints, sentence_offsets: Ints) -> Chunks:
+    """`tokens` has each token's symbol."""
     size = len(tokens)
     depths = min(size, LONGEST_MATCH) + 1
-    units = Units(tokens.copy(), begins.copy(), np.empty(size, np.int32), np.empty(size, np.int32))
-    search = _Search(
-        np.empty(depths, np.int32),
-        np.empty(depths, np.int32),
-        np.empty(depths, np.int64),
-        np.zeros((depths, len(program.parts)), np.int64),
-    )
-    owners = np.arange(size, dtype=np.int32)
-    run = _run_stages.sized(4 * size * len(program.entries))
-    count = run(program, stages, symbols, units, search, owners)
-    return owners, units.symbols[:count]
+    units = np.empty((size, 3), np.int32)  # Only one sentence's rows get written.
+    path = np.empty((depths, 3), np.int64)
+    tried = np.zeros((depths, len(program.parts)), np.int64)
+    ids, kinds = np.empty(size, np.int32), np.empty(size, np.int8)
+    find = _find_chunks.sized(4 * size * len(program.entries))
+    count = find(program, symbols, tokens, sentence_offsets, units, path, tried, ids, kinds)
+    return Chunks(ids, kinds[:count])
 
 
 @kernel
-def _run_stages(
-    program: Program,
-    stages: Ints,
-    symbols: Symbols,
-    units: Units,
-    search: _Search,
-    owners: Ints,
-) -> int:
-    count, attempt = len(owners), 0
-    for stage in range(len(stages) - 1):
+def _find_chunks(
+    program: Program, symbols: Symbols, tokens: Ints, sentence_offsets: Ints,
+    units: Ints, path: Array, tried: Array, ids: Ints, kinds: Array,
+) -> int:  # fmt: skip
+    """Gives the number of chunks. `tried` has the last attempt to reach each depth and state."""
+    chunk_count = attempt = 0
+    for sentence in range(len(sentence_offsets) - 1):
+        first, last = int(sentence_offsets[sentence]), int(sentence_offsets[sentence + 1])
+        count = last - first
         for unit in range(count):
-            units.groups[unit] = _FREE
-        for rule in range(stages[stage], stages[stage + 1]):
-            entry, action, start = program.entries[rule], program.actions[rule], 0
-            while start < count:
-                taken = 0
-                if symbols.passes[units.symbols[start], entry]:
-                    attempt += 1
-                    taken = _match(program, symbols, units, search, rule, start, count, attempt)
-                start += _act(program, units, search, action, start, taken, count) if taken else 1
-        # A group is named by its first unit, and takes that one's place.
-        kept = 0
+            units[unit, _SYMBOL] = tokens[first + unit]
+            units[unit, _GROUP] = _FREE
+            ids[first + unit] = unit  # Until the last stage is over, `ids` has each token's unit.
+        for stage in range(len(program.kinds)):
+            has_matched = False
+            for rule in range(program.stages[stage], program.stages[stage + 1]):
+                entry, action = program.entries[rule], program.actions[rule]
+                start = 0
+                while start < count:
+                    taken = 0
+                    is_free = units[start, _GROUP] == _FREE
+                    if symbols.passes[units[start, _SYMBOL], entry] and is_free == (
+                        action == CHUNK
+                    ):
+                        attempt += 1
+                        taken = _match(
+                            program, symbols, units, path, tried, rule, start, count, attempt
+                        )
+                    if taken:
+                        start += _act(program, units, path, action, start, taken, count)
+                        has_matched = True
+                    else:
+                        start += 1
+            if has_matched:
+                count = _merge_groups(units, count, stage)
+                for token in range(first, last):
+                    ids[token] = units[ids[token], _NUMBER]
+
         for unit in range(count):
-            group = units.groups[unit]
-            if group in (_FREE, unit) or units.groups[group] != group:
-                units.symbols[kept] = units.symbols[unit] if group == _FREE else stage
-                units.begins[kept] = units.begins[unit]
-                units.numbers[unit] = kept
-                kept += 1
-            else:
-                units.numbers[unit] = units.numbers[group]
-        for token in range(len(owners)):
-            owners[token] = units.numbers[owners[token]]
-        count = kept
-    return count
+            symbol = units[unit, _SYMBOL]
+            units[unit, _NUMBER] = -1
+            if symbol < len(program.kinds) and program.kinds[symbol] >= 0:
+                units[unit, _NUMBER] = chunk_count
+                kinds[chunk_count] = program.kinds[symbol]
+                chunk_count += 1
+        for token in range(first, last):
+            ids[token] = units[ids[token], _NUMBER]
+    return chunk_count
+
+
+@subroutine
+def _merge_groups(units: Ints, count: int, stage: int) -> int:
+    """A group is named by its first unit, and takes that one's place. Gives the new count."""
+    kept = 0
+    for unit in range(count):
+        group = units[unit, _GROUP]
+        is_later_member = group != _FREE and group != unit and units[group, _GROUP] == group
+        if is_later_member:
+            units[unit, _NUMBER] = units[group, _NUMBER]
+        else:
+            units[kept, _SYMBOL] = units[unit, _SYMBOL] if group == _FREE else stage
+            units[unit, _NUMBER] = kept
+            kept += 1
+    for unit in range(kept):
+        units[unit, _GROUP] = _FREE
+    return kept
 
 
 @subroutine
 def _match(
-    program: Program,
-    symbols: Symbols,
-    units: Units,
-    search: _Search,
-    rule: int,
-    start: int,
-    count: int,
-    attempt: int,
-) -> int:
+    program: Program, symbols: Symbols, units: Ints, path: Array, tried: Array,
+    rule: int, start: int, count: int, attempt: int,
+) -> int:  # fmt: skip
     """How many units the preferred match from `start` takes, or 0. It leaves its path behind."""
-    action = program.actions[rule]
-    if (units.groups[start] == _FREE) != (action == CHUNK):
-        return 0
     depth = 0
-    search.states[0] = program.entries[rule]
-    search.choices[0] = program.follow_offsets[search.states[0]]
-    search.traits[0] = (1 << AGREEMENT_BITS) - 1
+    path[0, _STATE] = program.entries[rule]
+    path[0, _CHOICE] = program.follow_offsets[program.entries[rule]]
+    path[0, _TRAITS] = (1 << AGREEMENT_BITS) - 1
     while depth >= 0:
-        previous, choice = search.states[depth], search.choices[depth]
+        previous, choice = path[depth, _STATE], path[depth, _CHOICE]
         if choice == program.follow_offsets[previous + 1]:
             depth -= 1
             continue
-        search.choices[depth] = choice + 1
+        path[depth, _CHOICE] = choice + 1
         state, unit = program.follows[choice], start + depth
         if state == ACCEPT:
             if depth:
                 return depth
             continue
-        if (
-            unit == count
-            or depth == LONGEST_MATCH
-            or not symbols.passes[units.symbols[unit], state]
-        ):
+        if unit == count or depth == LONGEST_MATCH:
+            continue
+        if not symbols.passes[units[unit, _SYMBOL], state]:
             continue
         if depth:
-            seam = action == MERGE and program.parts[state] != program.parts[previous]
-            apart = units.groups[unit] != units.groups[unit - 1]
-            if units.begins[unit] or apart != seam or (seam and units.groups[unit] == _FREE):
+            # A match stays within one group, but for the seam between the two sides of a merge.
+            changes_side = program.parts[state] != program.parts[previous]
+            is_seam = changes_side and program.actions[rule] == MERGE
+            is_apart = units[unit, _GROUP] != units[unit - 1, _GROUP]
+            if is_apart != is_seam or (is_seam and units[unit, _GROUP] == _FREE):
                 continue
-        traits = search.traits[depth]
+        traits = path[depth, _TRAITS]
         if program.agrees[state]:
-            traits &= symbols.traits[units.symbols[unit]]
+            traits &= symbols.traits[units[unit, _SYMBOL]]
             if not _agreeable(traits, symbols.field_width):
                 continue
-        if search.tried[depth, state] != attempt:
-            search.tried[depth, state] = attempt
+        if tried[depth, state] != attempt:
+            tried[depth, state] = attempt
             depth += 1
-            search.states[depth], search.traits[depth] = state, traits
-            search.choices[depth] = program.follow_offsets[state]
+            path[depth, _STATE] = state
+            path[depth, _CHOICE] = program.follow_offsets[state]
+            path[depth, _TRAITS] = traits
     return 0
 
 
 @subroutine
 def _agreeable(traits: int, width: int) -> bool:
+    """Whether each feature still has a value that all the words allow."""
     shift = 0
     while shift < AGREEMENT_BITS and (traits >> shift) & ((1 << width) - 1):
         shift += width
@@ -198,28 +213,29 @@ def _agreeable(traits: int, width: int) -> bool:
 
 @subroutine
 def _act(
-    program: Program, units: Units, search: _Search, action: int, start: int, taken: int, count: int
+    program: Program, units: Ints, path: Array, action: int, start: int, taken: int, count: int
 ) -> int:
     """Carry out a match, and give the number of units to move on by."""
     name, end = _FREE, start
     for depth in range(1, taken + 1):
-        state, unit = search.states[depth], start + depth - 1
+        state, unit = path[depth, _STATE], start + depth - 1
         if program.parts[state] != AFTER:
             end = unit + 1
         if program.parts[state] == BODY and not program.is_gap[state]:
             if action == CHUNK:
                 name = unit if name == _FREE else name
-                units.groups[unit] = name
+                units[unit, _GROUP] = name
             elif action == STRIP:
-                name = units.groups[unit]
-                units.groups[unit] = _FREE
+                name = units[unit, _GROUP]
+                units[unit, _GROUP] = _FREE
     if action == CHUNK:
         return taken
+    # What follows of the old group joins the group before it, or else becomes a group of its own.
     if action != STRIP:
-        name = units.groups[end]
-    renamed = units.groups[end - 1] if action == MERGE else end
-    for unit in range(end, count):
-        if units.begins[unit] or units.groups[unit] != name:
-            break
-        units.groups[unit] = renamed
+        name = units[end, _GROUP]
+    renamed = units[end - 1, _GROUP] if action == MERGE else end
+    unit = end
+    while unit < count and units[unit, _GROUP] == name:
+        units[unit, _GROUP] = renamed
+        unit += 1
     return end - start

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from flekta.arrays.ragged import Flags, Ints, compact, offsets_of
+from flekta.text.analyses import Tag
 from flekta.text.documents import Documents
 from flekta.text.tokens import CHUNK_KINDS
 
@@ -28,19 +27,23 @@ def chunk_words(documents: Documents) -> tuple[Ints, Ints, Flags]:
 
     analyses, analysis_ids = documents.analysed()
     rows, row_ids = compact(analysis_ids[tokens[verbal]], len(analyses))
-    roles = list(map(_role, analyses["upos"][rows], analyses["feats"][rows]))
-    names = list(zip(roles, analyses["lemma"][rows].tolist(), strict=True))
+    roles = analyses.tags.cached(_roles, analyses.tag_ids[rows], _roles)
+    lemmas = analyses.strings.take(analyses.lemma_ids[rows])
+    names = list(zip(roles.tolist(), lemmas, strict=True))
     ranks = {name: rank for rank, name in enumerate(sorted(set(names)))}
 
     keys = groups.astype(np.int64) * (len(ranks) + 1)
     keys[verbal] += np.fromiter(map(ranks.__getitem__, names), np.int64, len(names))[row_ids]
     by_stem = np.zeros(len(tokens), np.bool_)
-    by_stem[verbal] = (np.array(roles, np.int8) == _PASSIVE)[row_ids]
+    by_stem[verbal] = (roles == _PASSIVE)[row_ids]
     order = keys.argsort(kind="stable")
     return offsets_of(sizes), tokens[order], by_stem[order]
 
 
-@lru_cache(10_000)
+def _roles(tags: list[Tag]) -> Ints:
+    return np.array([_role(tag.upos, tag.feats) for tag in tags], np.int32)
+
+
 def _role(upos: str, feats: str) -> int:
     if upos in ("PRON", "PART"):
         return _CLITIC

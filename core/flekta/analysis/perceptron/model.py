@@ -16,8 +16,9 @@ from flekta.errors import FlektaError
 # Stored weights count in sixteenths of an update, so that their means survive as 16-bit integers.
 _SCALE = 16
 _ANY_REACH = 1 << 40
-_NO_GOLD = np.zeros(0, np.int32)
+_NO_NUMBERS = np.zeros(0, np.int32)
 _NO_MARGINS = np.zeros(0, np.int64)
+_USUAL_OPTIONS = 64  # Room for so many candidates of one form. A search asks for more if it must.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,8 @@ class Perceptron:
         random, mean = np.random.RandomState(0), np.zeros(1 << bits)
         sentences = len(lattice.sentence_offsets) - 1
         learn = search.learn.sized(3 * runs * epochs * _steps(features, lattice))
-        space = _search(lattice, beam, width, reach)._replace(margins=costs, gold=gold)
+        most = int(np.diff(lattice.offsets).max(initial=1))
+        space = _search(lattice, beam, width, reach, most)._replace(margins=costs, gold=gold)
         starts = _per_candidate(lattice.candidates, head_starts)
         for _ in range(runs):
             order = np.concatenate([random.permutation(sentences) for _ in range(epochs)])
@@ -94,6 +96,7 @@ class Perceptron:
         *,
         priors: Ints | None = None,
         head_starts: Ints | None = None,
+        lemmas: Ints | None = None,
         beam: int = 4,
         width: int = 40,
         reach: int = _ANY_REACH,
@@ -105,13 +108,21 @@ class Perceptron:
         any context is read. Lowering these trades accuracy for speed.
         `priors` that were kept from an earlier batch save working them out from `head_starts`.
         With them, the candidates need only their first `features.context_width` columns.
+        With `lemmas`, a number per candidate, only that number of each choice is right, and
+        context is read only where a token's candidates differ in it.
         """
         if priors is None:
             priors = self.priors(lattice.offsets, lattice.forms, lattice.candidates, head_starts)
-        scorer = _scorer(self.features, lattice, self.weights, priors, self.features.context_width)
-        space = _search(lattice, beam, width * _SCALE, reach * _SCALE)
-        decode = search.decode.sized(_steps(self.features, lattice))
-        decode(lattice, self.features.program, scorer, space)
+        features = self.features
+        _, around, history = features.program
+        scorer = _scorer(features, lattice, self.weights, priors, features.context_width)
+        lemmas = _NO_NUMBERS if lemmas is None else lemmas
+        splits = features.reads_only_last_choice
+        decode = search.decode.sized(_steps(features, lattice))
+        options = _USUAL_OPTIONS
+        while options:
+            space = _search(lattice, beam, width * _SCALE, reach * _SCALE, options)
+            options = decode(lattice, around, history, scorer, space, lemmas, splits)
         return space.chosen
 
 
@@ -120,34 +131,36 @@ def _steps(features: Features, lattice: Lattice) -> int:
 
 
 def _per_candidate(candidates: Ints, scores: Ints | None) -> Ints:
-    return np.full(len(candidates), 0 if scores is None else scores, np.int32)
+    if scores is None:
+        return np.zeros(len(candidates), np.int32)
+    return np.full(len(candidates), scores, np.int32)
 
 
 def _scorer(
     features: Features, lattice: Lattice, weights: Array, priors: Ints, columns: int | None = None
 ) -> Scorer:
     """Kernels check no bounds. Only so many candidate `columns` are needed; by default all."""
-    rows, columns = int(lattice.offsets[-1]), columns or len(features.candidate_columns)
-    shapes = lattice.forms.shape, lattice.candidates[:, :columns].shape, priors.shape
-    wanted = (len(lattice.offsets) - 1, len(features.form_columns)), (rows, columns), (rows,)
-    if shapes != wanted:
-        raise FlektaError(f"The lattice and its priors have the shapes {shapes}, not {wanted}.")
-    values, contexts = np.zeros((2, 1 + MOST_SLOTS * len(features.templates)), np.int64)
-    return Scorer(weights, values, contexts, priors)
+    form_count, form_columns = lattice.forms.shape
+    row_count, row_columns = lattice.candidates.shape
+    rows = lattice.offsets.item(-1)  # Or 0, if the tables have spare rows at their end.
+    if (
+        form_columns < len(features.form_columns)
+        or row_columns < (columns or len(features.candidate_columns))
+        or min(row_count, len(priors)) < rows
+        or (rows and form_count < len(lattice.offsets) - 1)
+    ):
+        shapes = lattice.offsets.shape, lattice.forms.shape, lattice.candidates.shape, priors.shape
+        raise FlektaError(
+            f"The offsets, forms, candidates and priors have the shapes {shapes}, "
+            "which do not fit each other or the features."
+        )
+    slots = 1 + MOST_SLOTS * len(features.templates)
+    return Scorer(weights, np.zeros(slots, np.int64), np.empty(slots, np.int64), priors)
 
 
-def _search(lattice: Lattice, beam: int, width: int, reach: int) -> Search:
-    return Search(
-        beam,
-        width,
-        reach,
-        _NO_MARGINS,
-        _NO_GOLD,
-        options=np.empty((_longest(lattice.offsets), 4), np.int64),
-        nodes=np.empty((1 + beam * _longest(lattice.sentence_offsets), 3), np.int64),
-        chosen=np.empty(len(lattice.form_ids), np.int32),
-    )
-
-
-def _longest(offsets: Ints) -> int:
-    return int((offsets[1:] - offsets[:-1]).max(initial=1))
+def _search(lattice: Lattice, beam: int, width: int, reach: int, most_options: int) -> Search:
+    tokens = len(lattice.form_ids)
+    options = np.empty((most_options, 4), np.int64)
+    nodes = np.empty((1 + beam * tokens, 3), np.int64)  # Only one sentence's rows get written.
+    chosen = np.empty(tokens, np.int32)
+    return Search(beam, width, reach, _NO_MARGINS, _NO_NUMBERS, options, nodes, chosen)

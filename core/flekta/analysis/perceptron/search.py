@@ -6,32 +6,62 @@ so features two or more tokens back see that chain alone.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from flekta.arrays.ragged import Array, Ints
+import numpy as np
+from numpy.typing import NDArray
+
+from flekta.arrays.ragged import Indices, Ints
 from flekta.runtime.kernels import kernel, subroutine
 
+Longs: TypeAlias = NDArray[np.int64]
+Templates: TypeAlias = NDArray[np.uint32]  # Unsigned indices need no test of their sign.
+
 _HOPELESS = -(1 << 60)
-_ROW, _BEFORE, _TOTAL, _OWN = 0, 1, 2, 3  # The columns of nodes, and of options.
+_ROW, _BEFORE, _TOTAL, _OWN = range(4)  # The columns of options. Nodes have the first three.
+_COLUMN, _NEAREST, _FARTHEST = range(3)  # The columns of slots.
+_SEED = 4  # The last column of templates.
 
 
 class Lattice(NamedTuple):
-    """Sentences whose tokens each have a run of candidates. All arrays are contiguous int32."""
+    """Sentences whose tokens each have a run of candidates. All arrays are contiguous int32.
+
+    Attributes
+    ----------
+    sentence_offsets : Ints
+        Sentence `s` is the tokens `sentence_offsets[s]:sentence_offsets[s + 1]`.
+    form_ids : Ints
+        Per token: its form.
+    offsets : Ints
+        Form `f` has the candidates `offsets[f]:offsets[f + 1]`, perhaps none.
+    forms : Ints
+        A row per form, which begins with `Features.form_columns`.
+    candidates : Ints
+        A row per candidate, with `Features.candidate_columns`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from flekta.plugin import Lattice
+    >>> rows = [0, 2], [0, 1], [0, 1, 3], [[7], [8]], [[1], [1], [2]]
+    >>> lattice = Lattice(*(np.array(row, np.int32) for row in rows))
+    >>> np.diff(lattice.offsets)[lattice.form_ids].tolist()  # Each token's number of candidates
+    [1, 2]
+    """
 
     sentence_offsets: Ints
-    form_ids: Ints  # Per token.
-    offsets: Ints  # Form `f` has the candidates `offsets[f]:offsets[f + 1]`, perhaps none.
-    forms: Ints  # Forms x `Features.form_columns`.
-    candidates: Ints  # Candidates x `Features.candidate_columns`.
+    form_ids: Ints
+    offsets: Ints
+    forms: Ints
+    candidates: Ints
 
 
 class Phase(NamedTuple):
     """Templates that are scored together, and the slots that they read."""
 
-    form_slots: Array  # Rows of: column, nearest offset, farthest offset. The first is slot 1.
-    choice_slots: Array  # The same, for the candidates chosen earlier. Their numbers follow.
-    # Rows of: the candidate's column, three slots, a seed. Unsigned indices need no sign test.
-    templates: Array
+    form_slots: Ints  # Rows of: column, nearest offset, farthest offset. The first is slot 1.
+    choice_slots: Ints  # The same, for the candidates chosen earlier. Their numbers follow.
+    templates: Templates  # Rows of: the candidate's column, three slots, a seed.
 
 
 class Program(NamedTuple):
@@ -41,9 +71,9 @@ class Program(NamedTuple):
 
 
 class Scorer(NamedTuple):
-    weights: Array  # Their number is a power of two.
-    values: Array  # Per slot of the phase in hand. Slot 0 stays 0, and pads short templates.
-    contexts: Array  # Per template of that phase: where its weights start.
+    weights: Indices  # Their number is a power of two.
+    values: Longs  # Per slot of the phase in hand. Slot 0 stays 0, and pads short templates.
+    contexts: Longs  # Per template of that phase: where its weights start.
     priors: Ints  # Per candidate: its score without context.
 
 
@@ -53,22 +83,24 @@ class Search(NamedTuple):
     beam: int
     width: int
     reach: int
-    margins: Array  # Per candidate column; empty unless learning.
+    margins: Longs  # Per candidate column; empty unless learning.
     gold: Ints  # Per token; empty unless learning.
-    options: Array  # For the token in hand, rows of: candidate, node before, total, own score.
-    nodes: Array  # Rows of: candidate, node before, total.
+    options: Longs  # For the token in hand, rows of: candidate, node before, total, own score.
+    nodes: Longs  # Rows of: candidate, node before, total.
     chosen: Ints  # Per token: the result.
 
 
 @subroutine
 def _read_forms(
-    lattice: Lattice, slots: Array, values: Array, token: int, first: int, last: int
+    forms: Ints, form_ids: Ints, slots: Ints, values: Longs, token: int, first: int, last: int
 ) -> None:
     """Fill the slots for a token of the sentence `first:last`."""
     for slot in range(len(slots)):
-        place, farthest, value = token + slots[slot, 1], token + slots[slot, 2], 0
+        place = token + slots[slot, _NEAREST]
+        farthest = token + slots[slot, _FARTHEST]
+        value = 0
         while first <= place < last:
-            value = lattice.forms[lattice.form_ids[place], slots[slot, 0]]
+            value = forms[form_ids[place], slots[slot, _COLUMN]]
             if place == farthest or value != 0:
                 break
             place += 1 if place > token else -1
@@ -76,25 +108,28 @@ def _read_forms(
 
 
 @subroutine
-def _read_choices(candidates: Ints, phase: Phase, values: Array, nodes: Array, node: int) -> None:
+def _read_choices(
+    candidates: Ints, slots: Ints, values: Longs, first_slot: int, nodes: Longs, node: int
+) -> None:
     """Fill the slots for a token that follows `node`."""
-    slots = phase.choice_slots
     for slot in range(len(slots)):
         earlier, back, value = node, -1, 0
         while earlier > 0:
-            if back <= slots[slot, 1] and nodes[earlier, _ROW] >= 0:
-                value = candidates[nodes[earlier, _ROW], slots[slot, 0]]
-            if back == slots[slot, 2] or value != 0:
+            if back <= slots[slot, _NEAREST] and nodes[earlier, _ROW] >= 0:
+                value = candidates[nodes[earlier, _ROW], slots[slot, _COLUMN]]
+            if back == slots[slot, _FARTHEST] or value != 0:
                 break
-            earlier, back = nodes[earlier, _BEFORE], back - 1
-        values[1 + len(phase.form_slots) + slot] = value
+            earlier = nodes[earlier, _BEFORE]
+            back -= 1
+        values[first_slot + slot] = value
 
 
 @subroutine
-def _hash_contexts(templates: Array, values: Array, contexts: Array) -> None:
+def _hash_contexts(templates: Templates, values: Longs, contexts: Longs) -> None:
+    """Stored models depend on this very hash."""
     for template in range(len(templates)):
         mixed = (
-            templates[template, 4] * 0x2545F4914F6C
+            templates[template, _SEED] * 0x2545F4914F6C
             + values[templates[template, 1]] * 0x1B873593
             + values[templates[template, 2]] * 0x165667B1
             + values[templates[template, 3]] * 0x27D4EB2F
@@ -103,72 +138,79 @@ def _hash_contexts(templates: Array, values: Array, contexts: Array) -> None:
 
 
 @subroutine
-def _cell(candidates: Ints, templates: Array, scorer: Scorer, template: int, row: int) -> int:
-    own = candidates[row, templates[template, 0]]
-    cell: int = (scorer.contexts[template] + own) & (len(scorer.weights) - 1) & 0x7FFFFFFF
-    return cell
-
-
-@subroutine
-def _score(candidates: Ints, templates: Array, scorer: Scorer, row: int) -> int:
+def _score(
+    candidates: Ints, row: int, templates: Templates, contexts: Longs, weights: Indices
+) -> int:
     score = 0
+    mask = (len(weights) - 1) & 0x7FFFFFFF  # The compiler then knows that no index is negative.
     for template in range(len(templates)):
-        score += scorer.weights[_cell(candidates, templates, scorer, template, row)]
+        own = candidates[row, templates[template, _COLUMN]]
+        score += weights[(contexts[template] + own) & mask]
     return score
-
-
-@subroutine
-def _add_priors(lattice: Lattice, alone: Phase, scorer: Scorer, token: int) -> None:
-    form = lattice.form_ids[token]
-    if lattice.offsets[form + 1] - lattice.offsets[form] > 1:
-        _read_forms(lattice, alone.form_slots, scorer.values, token, token, token + 1)
-        _hash_contexts(alone.templates, scorer.values, scorer.contexts)
-        for row in range(lattice.offsets[form], lattice.offsets[form + 1]):
-            scorer.priors[row] += _score(lattice.candidates, alone.templates, scorer, row)
 
 
 @kernel
 def add_priors(lattice: Lattice, alone: Phase, scorer: Scorer) -> None:
-    """The lattice has each form once. A form's only candidate needs no score."""
+    """The lattice has each form once."""
     for token in range(len(lattice.form_ids)):
         _add_priors(lattice, alone, scorer, token)
 
 
 @subroutine
-def _narrow(options: Array, count: int, lowest: int) -> int:
+def _add_priors(lattice: Lattice, alone: Phase, scorer: Scorer, token: int) -> None:
+    """A form's only candidate needs no score."""
+    _, form_ids, offsets, forms, candidates = lattice
+    weights, values, contexts, priors = scorer
+    low, high = offsets[form_ids[token]], offsets[form_ids[token] + 1]
+    if high - low > 1:
+        _read_forms(forms, form_ids, alone.form_slots, values, token, token, token + 1)
+        _hash_contexts(alone.templates, values, contexts)
+        for row in range(int(low), int(high)):
+            priors[row] += _score(candidates, row, alone.templates, contexts, weights)
+
+
+@subroutine
+def _list_options(offsets: Ints, priors: Ints, form: int, options: Longs) -> int:
+    """Make an option of each of a form's candidates. Gives their number."""
+    low = int(offsets[form])
+    count = int(offsets[form + 1] - low)
+    for option in range(count):
+        options[option, _ROW] = low + option
+        options[option, _OWN] = priors[low + option]
+    return count
+
+
+@subroutine
+def _add_margins(candidates: Ints, gold: int, margins: Longs, options: Longs, count: int) -> None:
+    """Favour wrong options, so that the right one learns to win by a margin."""
+    for option in range(count):
+        for column in range(len(margins)):
+            if candidates[options[option, _ROW], column] != candidates[gold, column]:
+                options[option, _OWN] += margins[column]
+
+
+@subroutine
+def _narrow(options: Longs, count: int, distance: int) -> int:
+    """Keep the options whose own score is within `distance` of the best. Gives their number."""
+    best = _HOPELESS
+    for option in range(count):
+        if options[option, _OWN] > best:
+            best = options[option, _OWN]
     kept = 0
     for option in range(count):
-        row, own = options[option, _ROW], options[option, _OWN]
-        options[kept, _ROW], options[kept, _OWN] = row, own
-        kept += own >= lowest
+        own = options[option, _OWN]
+        options[kept, _ROW] = options[option, _ROW]
+        options[kept, _OWN] = own
+        kept += own >= best - distance
     return kept
 
 
 @subroutine
-def _list_options(lattice: Lattice, priors: Ints, search: Search, token: int) -> int:
-    """Those of the token's candidates that are within reach without context. Gives their number."""
-    low = lattice.offsets[lattice.form_ids[token]]
-    count, best = lattice.offsets[lattice.form_ids[token] + 1] - low, _HOPELESS
-    for option in range(count):
-        own = priors[low + option]
-        for column in range(len(search.margins)):
-            gold = search.gold[token]
-            if gold >= 0 and (
-                lattice.candidates[low + option, column] != lattice.candidates[gold, column]
-            ):
-                own += search.margins[column]
-        search.options[option, _ROW], search.options[option, _OWN] = low + option, own
-        if own > best:
-            best = own
-    return _narrow(search.options, count, best - search.reach)
-
-
-@subroutine
-def _keep_best(search: Search, count: int, start: int) -> int:
+def _keep_best(options: Longs, count: int, nodes: Longs, start: int, beam: int, width: int) -> int:
     """Make nodes of the best options from `start` on, the best first. Gives their end."""
-    options, nodes, end = search.options, search.nodes, start
+    end = start
     floor = _HOPELESS + 1
-    while end - start < search.beam:
+    while end - start < beam:
         best = 0
         for option in range(1, count):
             if options[option, _TOTAL] > options[best, _TOTAL]:
@@ -177,7 +219,7 @@ def _keep_best(search: Search, count: int, start: int) -> int:
             break
         for column in range(_OWN):
             nodes[end, column] = options[best, column]
-        floor = nodes[start, _TOTAL] - search.width
+        floor = nodes[start, _TOTAL] - width
         options[best, _TOTAL] = _HOPELESS
         end += 1
     return end
@@ -185,75 +227,113 @@ def _keep_best(search: Search, count: int, start: int) -> int:
 
 @subroutine
 def _search(
-    lattice: Lattice, program: Program, scorer: Scorer, search: Search, first: int, last: int
-) -> None:
-    candidates, around, history = lattice.candidates, program.around, program.history
-    options, nodes, values = search.options, search.nodes, scorer.values
+    lattice: Lattice, around: Phase, history: Phase, scorer: Scorer, search: Search,
+    first: int, last: int, begin: int, wanted: int,
+) -> int:  # fmt: skip
+    """Choose for tokens of the sentence `first:last`, from `begin` to `wanted` at least.
+
+    It stops at a token with one option, since nothing after that changes an earlier choice. Gives
+    the token after the last that it chose for.
+    """
+    _, form_ids, offsets, forms, candidates = lattice
+    weights, values, contexts, priors = scorer
+    beam, width, reach, margins, gold, options, nodes, chosen = search
+    first_choice_slot = 1 + len(history.form_slots)
     nodes[0, _TOTAL] = 0
     start, end = 0, 1  # The nodes of the token before.
-    for token in range(first, last):
-        count = _list_options(lattice, scorer.priors, search, token)
+    token = begin
+    while token < last:
+        count = _list_options(offsets, priors, form_ids[token], options)
+        if len(gold) and gold[token] >= 0:
+            _add_margins(candidates, gold[token], margins, options, count)
+        count = _narrow(options, count, reach)
         if count > 1:
-            _read_forms(lattice, around.form_slots, values, token, first, last)
-            _hash_contexts(around.templates, values, scorer.contexts)
-            best = _HOPELESS
+            _read_forms(forms, form_ids, around.form_slots, values, token, first, last)
+            _hash_contexts(around.templates, values, contexts)
             for option in range(count):
                 row = options[option, _ROW]
-                options[option, _OWN] += _score(candidates, around.templates, scorer, row)
-                if options[option, _OWN] > best:
-                    best = options[option, _OWN]
-            count = _narrow(options, count, best - search.width)
+                options[option, _OWN] += _score(
+                    candidates, row, around.templates, contexts, weights
+                )
+            count = _narrow(options, count, width)
         if count == 0 or (count == 1 and end - start == 1):
             nodes[end, _ROW] = options[0, _ROW] if count else -1
-            nodes[end, _BEFORE], nodes[end, _TOTAL] = start, 0
+            nodes[end, _BEFORE] = start
+            nodes[end, _TOTAL] = 0
             start, end = end, end + 1
-            continue
-        _read_forms(lattice, history.form_slots, values, token, first, last)
-        for node in range(start, end):
-            _read_choices(candidates, history, values, nodes, node)
-            _hash_contexts(history.templates, values, scorer.contexts)
-            for option in range(count):
-                total = nodes[node, _TOTAL] + options[option, _OWN]
-                total += _score(candidates, history.templates, scorer, options[option, _ROW])
-                if node == start or total > options[option, _TOTAL]:
-                    options[option, _BEFORE], options[option, _TOTAL] = node, total
-        start, end = end, _keep_best(search, count, end)
-    for token in range(last - 1, first - 1, -1):
-        search.chosen[token] = nodes[start, _ROW]
+        else:
+            _read_forms(forms, form_ids, history.form_slots, values, token, first, last)
+            for node in range(start, end):
+                slots = history.choice_slots
+                _read_choices(candidates, slots, values, first_choice_slot, nodes, node)
+                _hash_contexts(history.templates, values, contexts)
+                for option in range(count):
+                    row = options[option, _ROW]
+                    total = nodes[node, _TOTAL] + options[option, _OWN]
+                    total += _score(candidates, row, history.templates, contexts, weights)
+                    if node == start or total > options[option, _TOTAL]:
+                        options[option, _BEFORE] = node
+                        options[option, _TOTAL] = total
+            start, end = end, _keep_best(options, count, nodes, end, beam, width)
+        token += 1
+        if token > wanted and count <= 1:
+            break
+    for earlier in range(token - 1, begin - 1, -1):
+        chosen[earlier] = nodes[start, _ROW]
         start = nodes[start, _BEFORE]
+    return token
 
 
 @kernel
-def decode(lattice: Lattice, program: Program, scorer: Scorer, search: Search) -> None:
-    offsets = lattice.sentence_offsets
-    for sentence in range(len(offsets) - 1):
-        _search(lattice, program, scorer, search, offsets[sentence], offsets[sentence + 1])
+def decode(
+    lattice: Lattice, around: Phase, history: Phase, scorer: Scorer, search: Search,
+    lemmas: Ints, splits: bool,
+) -> int:  # fmt: skip
+    """Choose for every token. Gives 0, or the rows that `search.options` needs if it has too few.
 
-
-class Learning(NamedTuple):
-    order: Array  # Of the sentences, over all epochs.
-    head_starts: Ints  # Per candidate: a score that is given, not learnt.
-    totals: Array  # The mean weights are `weights - totals / len(order)`.
+    With `lemmas`, any option will do for a token whose options agree on the lemma. `splits` says
+    that no feature reads a choice before the last, so that a search may begin at any token that
+    has one option.
+    """
+    sentence_offsets, form_ids, offsets, _, _ = lattice
+    options, chosen = search.options, search.chosen
+    for token in range(len(form_ids)):
+        count = offsets[form_ids[token] + 1] - offsets[form_ids[token]]
+        if count > len(options):
+            return int(count)
+    for sentence in range(len(sentence_offsets) - 1):
+        first, last = int(sentence_offsets[sentence]), int(sentence_offsets[sentence + 1])
+        begin = token = first  # `begin` is the last token at which a search may begin.
+        while token < last:
+            wanted = last
+            if len(lemmas):
+                count = _list_options(offsets, scorer.priors, form_ids[token], options)
+                count = _narrow(options, count, search.reach)
+                if _agree(options, count, lemmas):
+                    chosen[token] = options[0, _ROW] if count else -1
+                    if splits and count <= 1:
+                        begin = token
+                    token += 1
+                    continue
+                if splits:
+                    wanted = token
+            token = _search(lattice, around, history, scorer, search, first, last, begin, wanted)
+            begin = token - 1
+    return 0
 
 
 @subroutine
-def _reward(
-    lattice: Lattice, program: Program, scorer: Scorer, search: Search, totals: Array,
-    first: int, last: int, change: int, step: int,
-) -> None:  # fmt: skip
-    """Add `change` to every weight on the chosen path."""
-    for token in range(first, last):
-        node, row = token - first, search.chosen[token]
-        search.nodes[node + 1, _ROW], search.nodes[node + 1, _BEFORE] = row, node
-        for number in range(len(program) if row >= 0 else 0):
-            phase = program[number]
-            _read_forms(lattice, phase.form_slots, scorer.values, token, first, last)
-            _read_choices(lattice.candidates, phase, scorer.values, search.nodes, node)
-            _hash_contexts(phase.templates, scorer.values, scorer.contexts)
-            for template in range(len(phase.templates)):
-                cell = _cell(lattice.candidates, phase.templates, scorer, template, row)
-                scorer.weights[cell] += change
-                totals[cell] += change * step
+def _agree(options: Longs, count: int, lemmas: Ints) -> bool:
+    option = 1
+    while option < count and lemmas[options[option, _ROW]] == lemmas[options[0, _ROW]]:
+        option += 1
+    return option >= count
+
+
+class Learning(NamedTuple):
+    order: Longs  # Of the sentences, over all epochs.
+    head_starts: Ints  # Per candidate: a score that is given, not learnt.
+    totals: Longs  # The mean weights are `weights - totals / len(order)`.
 
 
 @kernel
@@ -261,16 +341,44 @@ def learn(
     lattice: Lattice, program: Program, scorer: Scorer, search: Search, learning: Learning
 ) -> None:
     for step in range(len(learning.order)):
-        first = lattice.sentence_offsets[learning.order[step]]
-        last = lattice.sentence_offsets[learning.order[step] + 1]
+        first = int(lattice.sentence_offsets[learning.order[step]])
+        last = int(lattice.sentence_offsets[learning.order[step] + 1])
         for token in range(first, last):
             form = lattice.form_ids[token]
             for row in range(lattice.offsets[form], lattice.offsets[form + 1]):
                 scorer.priors[row] = learning.head_starts[row]
             _add_priors(lattice, program.alone, scorer, token)
-        _search(lattice, program, scorer, search, first, last)
+        _search(lattice, program.around, program.history, scorer, search, first, last, first, last)
+        # First the path that was found loses, then the right one gains.
         for change in range(-1, 2, 2):
             _reward(lattice, program, scorer, search, learning.totals, first, last, change, step)
             for token in range(first, last):
                 if search.gold[token] >= 0:
                     search.chosen[token] = search.gold[token]
+
+
+@subroutine
+def _reward(
+    lattice: Lattice, program: Program, scorer: Scorer, search: Search, totals: Longs,
+    first: int, last: int, change: int, step: int,
+) -> None:  # fmt: skip
+    """Add `change` to every weight on the chosen path."""
+    _, form_ids, _, forms, candidates = lattice
+    weights, values, contexts, _ = scorer
+    nodes = search.nodes
+    for token in range(first, last):
+        node, row = token - first, search.chosen[token]
+        nodes[node + 1, _ROW] = row
+        nodes[node + 1, _BEFORE] = node
+        if row < 0:
+            continue
+        for phase in range(len(program)):
+            form_slots, choice_slots, templates = program[phase]
+            _read_forms(forms, form_ids, form_slots, values, token, first, last)
+            _read_choices(candidates, choice_slots, values, 1 + len(form_slots), nodes, node)
+            _hash_contexts(templates, values, contexts)
+            for template in range(len(templates)):
+                own = candidates[row, templates[template, _COLUMN]]
+                cell = (contexts[template] + own) & (len(weights) - 1)
+                weights[cell] += change
+                totals[cell] += change * step

@@ -36,6 +36,18 @@ class Features:
 
     Beyond the sentence every value is 0. A candidate column of small numbers is the quickest,
     because its weights lie side by side.
+
+    Parameters
+    ----------
+    form_columns, candidate_columns : tuple of str
+        Names for the columns of `Lattice.forms` and `Lattice.candidates`.
+    templates : tuple of str
+
+    Examples
+    --------
+    >>> from flekta.plugin import Features
+    >>> Features(("word",), ("tag", "lemma"), ("lemma", "tag word[1] tag[-1]")).context_width
+    1
     """
 
     form_columns: tuple[str, ...]
@@ -44,6 +56,7 @@ class Features:
 
     @cached_property
     def program(self) -> Program:
+        """The templates as the tables that the search reads."""
         parsed = [self._parse(template) for template in self.templates]
         phases, seed = [], 1
         for number in range(len(Program._fields)):
@@ -58,6 +71,12 @@ class Features:
         _, around, history = self.program
         read = around.templates[:, 0], history.templates[:, 0], history.choice_slots[:, 0]
         return 1 + int(np.concatenate(read).max(initial=0))
+
+    @cached_property
+    def reads_only_last_choice(self) -> bool:
+        """Whether no template reads a choice before the previous token's."""
+        farthest = self.program.history.choice_slots[:, 2]
+        return bool((farthest == -1).all())
 
     def _parse(self, template: str) -> tuple[int, list[_Slot]]:
         own, *context = template.split() or [""]

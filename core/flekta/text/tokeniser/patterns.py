@@ -38,7 +38,10 @@ def url_pattern(domains: Iterable[str]) -> str:
 
 
 def token_pattern(orthography: Orthography) -> str:
-    """Matches a token and any plain words after it, in pieces that each end in a space."""
+    """Matches a token and any plain words after it, in pieces that each end in a line feed.
+
+    A match that reaches the end of a piece takes its line feed too.
+    """
     joiner = f"[{APOSTROPHES}‐‑-]" if orthography.hyphens_join else _APOSTROPHE
     if orthography.endings_after_colon:
         joiner = rf"(?:{joiner}|:(?=\p{{Ll}}))"
@@ -54,7 +57,7 @@ def token_pattern(orthography: Orthography) -> str:
         EMOTICON,
         EMOJI,
         r"\.{2,}+|-{2,}+|''|’’|``",
-        "[^ ]",
+        r"[^\n]",
     )
     token = rf"[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
     if orthography.elisions:
@@ -62,5 +65,5 @@ def token_pattern(orthography: Orthography) -> str:
         token = rf"(?i:{elided}){_APOSTROPHE}(?=\p{{L}})|{token}"
     # Most words need none of the costly looks ahead, nor a match of their own.
     tail = "" if orthography.elisions else rf"(?:{_APOSTROPHE}\p{{L}}++)?+"
-    plain = rf"\p{{L}}++{tail}(?=[,.]? )"
-    return rf"(?:[,.](?= )|{plain}|(?! )(?:{token}))(?: {plain}){{0,100}}+"
+    plain = rf"\p{{L}}++{tail}(?=[,.]?\n)"
+    return rf"(?:[,.](?=\n)|{plain}|{token})(?:\n{plain}){{0,100}}+\n?"

@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 
-import numpy as np
-
-from flekta.arrays.ragged import Array, Flags, Ints
-from flekta.runtime.kernels import kernel, subroutine
+from flekta.arrays.ragged import Ints
+from flekta.runtime.kernels import subroutine
 from flekta.text.conventions import Orthography
 from flekta.text.decoding import read_text
 from flekta.text.shapes import Shape, shape_of
-from flekta.text.tokeniser.interning import LINE, NOTHING, PARAGRAPH
+from flekta.text.tokeniser.pieces import LINE, NOTHING, PARAGRAPH
 
 LOWER = 1 << 0
 CAPITAL = 1 << 1  # Or any other letter that is not lower case.
@@ -36,6 +34,7 @@ _MARKS = {
     **dict.fromkeys([*"([{„‚-–—•*¿¡", "--"], OPENER),
     **dict.fromkeys([*"\"'“”«»‹›", "''"], OPENER | CLOSER),
 }
+_MOST_OPENERS = 3
 _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})")
 
 
@@ -64,13 +63,6 @@ class SentenceSplitter:
         pictured = first in ":;<" or unicodedata.category(first) == "So"
         return PICTURE if pictured and shape_of(spelling) is Shape.SYMBOL else 0
 
-    def beginnings(self, flags: Array, gaps: Array, token_offsets: Ints) -> Flags:
-        """Per token, whether it is the first of a sentence."""
-        begins = np.zeros(len(flags), np.bool_)
-        bind = self._orthography.ordinals_before_capitals
-        _mark_beginnings.sized(3 * len(flags))(flags, gaps, token_offsets, bind, begins)
-        return begins
-
 
 def _read_abbreviations(orthography: Orthography) -> dict[str, int]:
     """Each abbreviation without its stop: as listed, capitalised and in capitals."""
@@ -86,42 +78,55 @@ def _read_abbreviations(orthography: Orthography) -> dict[str, int]:
     return flags
 
 
-@kernel
-def _mark_beginnings(
-    flags: Array, gaps: Array, token_offsets: Ints, ordinals_bind: bool, begins: Flags
-) -> None:
-    for document in range(len(token_offsets) - 1):
-        first, end = token_offsets[document], token_offsets[document + 1]
-        if first < end:
-            begins[first] = True
-        mark = -1  # The final mark that only closing quotes, brackets and emoji have followed.
-        wrapped = False  # Whether this document's lines break in mid-sentence.
-        for token in range(first + 1, end):
-            flag, gap, before = flags[token], gaps[token], flags[token - 1]
-            if before & FINAL:
-                mark = token - 1
-            trails = flag & (PICTURE | FINAL) or (flag & CLOSER and gap == NOTHING)
-            if gap < LINE and (mark < 0 or trails):
-                continue
-            ahead = token
-            while flags[ahead] & OPENER and ahead < min(token + 3, end - 1):
-                ahead += 1
-            if gap == PARAGRAPH:
-                new = True
-            elif mark >= 0:
-                new = _ends(flags, gaps, first, mark, token, flags[ahead], ordinals_bind)
-            else:
-                wrapped = wrapped or flag & LOWER != 0
-                new = not (wrapped or before & PAUSE or flag & (PAUSE | FINAL))
-            mark = -1
-            if new:
-                begins[token] = True
-                first = token
+@subroutine
+def split_sentences(
+    flags: Ints, gaps: Ints, first: int, end: int, ordinals_bind: bool, offsets: Ints, count: int
+) -> int:
+    """Add the sentences of the document with tokens `first:end` to `count` earlier ones.
+
+    Writes each one's first token to `offsets`, and gives the new count.
+    """
+    if first == end:
+        return count
+    offsets[count] = first
+    mark = -1  # The final mark that only closing quotes, brackets and emoji have followed.
+    is_wrapped = False  # Whether this document's lines break in mid-sentence.
+    for token in range(first + 1, end):
+        flag, gap, before = flags[token], gaps[token], flags[token - 1]
+        if before & FINAL:
+            mark = token - 1
+        closes = flag & CLOSER != 0 and gap == NOTHING
+        trails = closes or flag & (PICTURE | FINAL) != 0
+        if gap < LINE and (mark < 0 or trails):
+            continue
+        if gap == PARAGRAPH:
+            begins = True
+        elif mark >= 0:
+            word = _next_word(flags, token, end)
+            begins = _ends(flags, gaps, offsets[count], mark, token, flags[word], ordinals_bind)
+        else:
+            is_wrapped = is_wrapped or flag & LOWER != 0
+            is_bound = before & PAUSE != 0 or flag & (PAUSE | FINAL) != 0
+            begins = not is_wrapped and not is_bound
+        mark = -1
+        if begins:
+            count += 1
+            offsets[count] = token
+    return count + 1
+
+
+@subroutine
+def _next_word(flags: Ints, token: int, end: int) -> int:
+    """The first token from `token` on that is not an opening quote, bracket or dash."""
+    word = token
+    while flags[word] & OPENER and word < token + _MOST_OPENERS and word < end - 1:
+        word += 1
+    return word
 
 
 @subroutine
 def _ends(
-    flags: Array, gaps: Array, first: int, mark: int, token: int, word: int, ordinals_bind: bool
+    flags: Ints, gaps: Ints, first: int, mark: int, token: int, word: int, ordinals_bind: bool
 ) -> bool:
     """Whether the sentence from `first` ends before `token`; `word` flags the next word."""
     if word & PAUSE or flags[token] == CLOSER or mark == first:

@@ -2,97 +2,148 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 import regex
 
-from flekta.arrays.cache import RaggedBuffer, Runs
-from flekta.arrays.ragged import (
-    Column,
-    code_points,
-    compact,
-    lengths,
-    objects,
-    offsets_of,
-    select_runs,
-)
-from flekta.hookspecs import hookimpl
+from flekta.arrays.cache import Buffer, Generations
+from flekta.arrays.ragged import Bytes, Ints
+from flekta.arrays.string_table import StringTable
+from flekta.arrays.tables import MappedTable, TableColumn
+from flekta.runtime.kernels import kernel
+from flekta.runtime.locks import fork_safe_lock
 from flekta.text.conventions import Orthography
 from flekta.text.documents import Documents
 from flekta.text.spelling import normalise
-from flekta.text.tokeniser.interning import PieceNumbers, Pieces
 from flekta.text.tokeniser.patterns import token_pattern
-from flekta.text.tokeniser.sentences import SentenceSplitter
+from flekta.text.tokeniser.pieces import NOTHING, SPACE, split_into_pieces
+from flekta.text.tokeniser.sentences import SentenceSplitter, split_sentences
 
-_CAPACITY = 9_000_000  # Characters of distinct pieces: some 750,000 words.
+
+class Vocabulary:
+    """The pieces and forms that the tokeniser has met, and each piece's tokens."""
+
+    def __init__(self) -> None:
+        self.pieces = StringTable()
+        self.forms = StringTable()
+        self.spellings = MappedTable(self.forms, normalise)
+        self.token_offsets = Buffer()  # Per piece, and one more: where its run of `tokens` starts.
+        self.tokens = Buffer()  # Form ids.
+        self.sizes = Buffer()  # Per form: its number of characters.
+        self.flags = Buffer(dtype=np.int16)  # Per form: what matters to the end of a sentence.
+        self.pieces_cut = 1  # Id 0 is the empty string.
+        self.forms_described = 1
+        self.lock = fork_safe_lock()
+
+    @property
+    def nbytes(self) -> int:
+        tables = self.pieces, self.forms, self.spellings
+        buffers = self.token_offsets, self.tokens, self.sizes, self.flags
+        return sum(table.nbytes for table in tables) + sum(buffer.nbytes for buffer in buffers)
 
 
 class Tokeniser:
+    """Safe to share among threads."""
+
     def __init__(self, orthography: Orthography) -> None:
         self._pattern = regex.compile(token_pattern(orthography))
         self._splitter = SentenceSplitter(orthography)
-        self._lock = threading.Lock()
-        self._forget()
+        self._ordinals_bind = orthography.ordinals_before_capitals
+        self._vocabularies = Generations(Vocabulary)
 
-    @hookimpl
-    def tokenise(self, texts: Sequence[str]) -> Documents:
-        pieces, cuts, forms = self._learn(" ".join(texts))
-        piece_offsets, rows = select_runs(cuts.offsets, pieces.ids)
-        known_ids = cuts.columns["form"].take(rows)
-        # In the cache's order, which is that of their strings and analyses in memory.
-        vocabulary, form_ids = compact(known_ids, len(forms.offsets))
-        gaps = np.zeros(len(rows), np.uint8)
-        gaps[piece_offsets[:-1]] = pieces.gaps
-        starts = pieces.starts.repeat(np.diff(piece_offsets)) + cuts.columns["start"].take(rows)
+    def tokenise(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Documents:
+        """The forms are ids into `vocabulary`, or else into one of the tokeniser's own."""
+        text = " ".join(texts)
+        vocabulary = vocabulary or self._vocabularies.with_room(len(text))
+        pieces = split_into_pieces(text, vocabulary.pieces)
+        with vocabulary.lock:
+            self._cut_new_pieces(vocabulary)
 
-        text_offsets = offsets_of(lengths(texts) + 1)
-        token_offsets = starts.searchsorted(text_offsets).astype(np.int32)
-        starts -= text_offsets[:-1].repeat(np.diff(token_offsets))
-        flags = forms.columns["flags"].take(known_ids)
-        begins = self._splitter.beginnings(flags, gaps, token_offsets)
-        sentence_offsets = np.append(begins, True).nonzero()[0].astype(np.int32)
+        text_ends = np.array(list(accumulate(len(text) + 1 for text in texts)), np.int32)
+        # Every token has a character, and rows that are never written take no memory.
+        form_ids, starts, gaps, flags, sentence_offsets = np.empty((5, len(text) + 1), np.int32)
+        document_offsets = np.empty(len(texts) + 1, np.int32)
+        tokens, sentences = _lay_out.sized(5 * len(pieces.ids))(
+            *pieces,
+            vocabulary.token_offsets.array,
+            vocabulary.tokens.array,
+            vocabulary.sizes.array,
+            vocabulary.flags.array,
+            text_ends,
+            self._ordinals_bind,
+            form_ids,
+            starts,
+            gaps,
+            flags,
+            sentence_offsets,
+            document_offsets,
+        )
         return Documents(
             texts,
-            Column(forms.columns["form"].take(vocabulary).tolist(), form_ids),
-            forms.columns["spelling"].take(vocabulary).tolist(),
-            starts,
-            sentence_offsets,
-            sentence_offsets.searchsorted(token_offsets).astype(np.int32),
+            TableColumn(vocabulary.forms, form_ids[:tokens].copy()),
+            vocabulary.spellings,
+            starts[:tokens].copy(),
+            sentence_offsets[: sentences + 1].copy(),
+            document_offsets,
         )
 
-    def _forget(self) -> None:
-        self._piece_numbers, self._cuts = PieceNumbers(), RaggedBuffer()
-        self._form_numbers, self._forms = PieceNumbers(), RaggedBuffer()
+    def _cut_new_pieces(self, vocabulary: Vocabulary) -> None:
+        first, end = vocabulary.pieces_cut, len(vocabulary.pieces)
+        if first == end:
+            return
+        found = self._pattern.findall(vocabulary.pieces.lines(first, end), concurrent=False)
+        # Now a space parts the tokens of a piece, and a line feed the pieces.
+        tokens = split_into_pieces(" ".join(found), vocabulary.forms)
+        earlier = vocabulary.token_offsets.array.item(first)
+        vocabulary.tokens.write(earlier, tokens.ids)
+        offsets = vocabulary.token_offsets.reserve(end + 1)
+        offsets[first:end] = (tokens.gaps > SPACE).nonzero()[0] + earlier
+        offsets[end] = earlier + len(tokens.ids)
+        self._describe_new_forms(vocabulary)
+        vocabulary.pieces_cut = end
 
-    def _learn(self, text: str) -> tuple[Pieces, Runs, Runs]:
-        """The text's pieces, every known piece's tokens, and every known form."""
-        with self._lock:
-            # The counts differ if an interrupt came in the middle of the last call.
-            intact = self._piece_numbers.count == self._cuts.size
-            if self._piece_numbers.characters > _CAPACITY or not intact:
-                self._forget()
-            pieces, unseen = self._piece_numbers.split(text)
-            if unseen or not self._cuts.size:
-                self._cuts.extend(self._cut(unseen))
-            return pieces, self._cuts.snapshot(), self._forms.snapshot()
+    def _describe_new_forms(self, vocabulary: Vocabulary) -> None:
+        first, end = vocabulary.forms_described, len(vocabulary.forms)
+        forms = vocabulary.forms.between(first, end)
+        vocabulary.sizes.write(first, list(map(len, forms)))
+        vocabulary.flags.write(first, list(map(self._splitter.flags, map(normalise, forms))))
+        vocabulary.forms_described = end
 
-    def _cut(self, pieces: str) -> Runs:
-        """Each piece's tokens: their forms, and where in the piece they start."""
-        found = self._pattern.findall(pieces, concurrent=False)
-        tokens, unseen = self._form_numbers.split(" ".join(found))
-        self._forms.extend(self._describe(unseen.split()))
-        # Positions here count the characters outside white space, which the two texts share.
-        starts = tokens.starts - np.arange(len(tokens.ids), dtype=np.int32)
-        spaces = (code_points(f" {pieces}") == ord(" ")).nonzero()[0]
-        piece_starts = (spaces - np.arange(len(spaces))).astype(np.int32)
-        offsets = starts.searchsorted(piece_starts).astype(np.int32)
-        starts -= piece_starts[:-1].repeat(np.diff(offsets))
-        return Runs(offsets, {"form": tokens.ids, "start": starts})
 
-    def _describe(self, forms: list[str]) -> Runs:
-        spellings = list(map(normalise, forms))
-        flags = np.fromiter(map(self._splitter.flags, spellings), np.int16, len(forms))
-        columns = {"form": objects(forms), "spelling": objects(spellings), "flags": flags}
-        return Runs(np.arange(len(forms) + 1, dtype=np.int32), columns)
+@kernel
+def _lay_out(
+    piece_ids: Ints, piece_spans: Ints, piece_gaps: Bytes,
+    token_offsets: Ints, piece_tokens: Ints, form_sizes: Ints, form_flags: Ints,
+    text_ends: Ints, ordinals_bind: bool,
+    form_ids: Ints, starts: Ints, gaps: Ints, flags: Ints,
+    sentence_offsets: Ints, document_offsets: Ints,
+) -> tuple[int, int]:  # fmt: skip
+    """Turn each text's pieces into tokens and sentences. Gives the number of each."""
+    piece = token = sentences = text_start = 0
+    for document in range(len(text_ends)):
+        first_token = token
+        while piece < len(piece_ids) and piece_spans[piece, 0] < text_ends[document]:
+            start = piece_spans[piece, 0] - text_start
+            gap = int(piece_gaps[piece])
+            for place in range(
+                token_offsets[piece_ids[piece]], token_offsets[piece_ids[piece] + 1]
+            ):
+                form = piece_tokens[place]
+                form_ids[token] = form
+                starts[token] = start
+                gaps[token] = gap
+                flags[token] = form_flags[form]
+                token += 1
+                start += form_sizes[form]
+                gap = NOTHING
+            piece += 1
+        document_offsets[document] = sentences
+        sentences = split_sentences(
+            flags, gaps, first_token, token, ordinals_bind, sentence_offsets, sentences
+        )
+        text_start = text_ends[document]
+    sentence_offsets[sentences] = token
+    document_offsets[len(text_ends)] = sentences
+    return token, sentences
