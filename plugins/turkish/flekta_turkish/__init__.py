@@ -35,7 +35,7 @@ TURKISH = Language(
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
     mistaken_codes=("tur", "tr-tr", "tr_tr", "türkçe"),
-    official_models={"stanza": "imst", "udpipe": "turkish-imst"},
+    official_models={"udpipe": "turkish-imst"},
 )
 
 
