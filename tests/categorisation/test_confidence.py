@@ -48,7 +48,7 @@ def test_rare_labels_are_named_and_learnt(czech, caplog):
     texts, labels = czech
     storm = "Bouřky a kroupy zasáhnou večer Moravu, varují meteorologové."
     model = flekta.Categoriser("cs").fit([*texts, storm], [*labels, "počasí"])
-    assert "počasí (1)" in caplog.text
+    assert "'počasí'" in caplog.text
     assert model.predict([storm]) == ["počasí"]
 
 

@@ -160,3 +160,17 @@ def test_one_text_is_classified_without_heavy_imports(model):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "sport" in done.stdout and "numpy" in imported
     assert not imported & {"numba", "scipy", "sklearn", "pyarrow", "joblib"}
+
+
+def test_train_says_what_a_named_learner_got(tmp_path):
+    report = run("train", TRAIN, "-l", "cs", "--learner", "svm", "-o", tmp_path / "m")
+    assert "one learner, svm, on lemma, word, lead, chars, bigram, style, meaning." in report
+    report = run("train", TRAIN, "-l", "cs", "--learner", "nb", "-o", tmp_path / "m")
+    assert "bigram, style." in report and "meaning was left out" in report
+
+
+def test_a_model_does_not_replace_a_corpus(tmp_path):
+    (tmp_path / "a.csv").write_bytes(TEST.read_bytes())
+    with pytest.raises(flekta.FlektaError, match=r"a\.csv"):
+        run("train", "-l", "cs", "-o", tmp_path / "a.csv", TRAIN)
+    assert (tmp_path / "a.csv").read_bytes() == TEST.read_bytes()

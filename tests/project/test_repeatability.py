@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import flekta
+from flekta.categorisation.corpus import TrainingCorpus
 from flekta.categorisation.features.extractor import count_corpus
 from flekta.categorisation.model_file import save_model
 from flekta.categorisation.settings import Settings
@@ -40,7 +41,7 @@ def test_models_are_the_same_byte_for_byte(lang, features, samples, tmp_path):
     (batch,) = flekta.read(samples / f"{lang}-sample.train.csv", lang, labelled=True)
     paths = tmp_path / "fresh", tmp_path / "warm"
     for path, analyser in zip(paths, (flekta.load(lang), warmed(lang, batch.texts)), strict=True):
-        save_model(train(analyser, [batch], Settings(features)), path)
+        save_model(train(analyser, TrainingCorpus.read([batch]), Settings(features)), path)
     assert paths[0].read_bytes() == paths[1].read_bytes()
 
 

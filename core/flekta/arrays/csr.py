@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from flekta.arrays.ragged import Array, Ints, offsets_of, select_runs
+from flekta.arrays.ragged import Flags, Floats, Indices, Ints, offsets_of, select_runs
 from flekta.runtime.kernels import kernel
 
 
@@ -18,7 +19,7 @@ class CsrMatrix:
 
     indptr: Ints
     indices: Ints  # Within a row, in no particular order.
-    data: Array  # float32
+    data: Floats  # float32
     width: int
 
     @staticmethod
@@ -31,7 +32,7 @@ class CsrMatrix:
         return CsrMatrix(indptr, indices, sparse.data, sparse.shape[1])
 
     @staticmethod
-    def full(vectors: Array) -> CsrMatrix:
+    def full(vectors: Floats) -> CsrMatrix:
         """Store every value of each row that is not all zeros."""
         filled = vectors.any(axis=1)
         width = vectors.shape[1]
@@ -60,27 +61,45 @@ class CsrMatrix:
     def sizes(self) -> Ints:
         return self.indptr[1:] - self.indptr[:-1]
 
-    def take(self, rows: Array) -> CsrMatrix:
+    def take(self, rows: Indices) -> CsrMatrix:
         indptr, entries = select_runs(self.indptr, rows)
         return CsrMatrix(indptr, self.indices[entries], self.data[entries], self.width)
 
-    def squares(self) -> Array:
+    def squares(self) -> Floats:
         """Each row's squared length."""
         squares = np.zeros(len(self))
         _square.sized(len(self.data))(self.indptr, self.data, squares)
         return squares
 
-    def column_sums(self, indicators: Array, *, presence: bool = False) -> Array:
-        """Per column and per column of `indicators`: the sum or count over its rows."""
-        sums = np.zeros((self.width, indicators.shape[1]))
-        rows, groups = np.divmod(np.flatnonzero(indicators), indicators.shape[1])
-        add = _add_up.sized(4 * len(self.data))
-        add(self.indptr, self.indices, self.data, rows, groups, presence, sums)
-        return sums
+    def column_sums(
+        self,
+        indicators: Flags,
+        *,
+        presence: bool = False,
+        weights: Floats | None = None,
+        dtype: DTypeLike = np.float64,
+    ) -> Floats:
+        """Column × group: the sum over the group's rows. `indicators` is row × group.
 
-    def frequencies(self) -> Array:
+        With `presence`, each value counts as 1. `weights` multiply the rows.
+        """
+        weights = np.ones(len(self)) if weights is None else weights
+        rows, groups = np.divmod(np.flatnonzero(indicators), indicators.shape[1])
+        sums = np.zeros((self.width, indicators.shape[1]), np.float32)
+        add = _add_up.sized(4 * len(self.data))
+        add(self.indptr, self.indices, self.data, rows, groups, weights, presence, sums)
+        return sums.astype(dtype, copy=False)
+
+    def frequencies(self) -> Floats:
         """In how many rows each column has a value."""
         return self.column_sums(np.ones((len(self), 1), np.bool_), presence=True)[:, 0]
+
+    def to_dense(self, rows: Indices, columns: int) -> Floats:
+        """The first so many columns of some rows."""
+        dense = np.zeros((len(rows), columns))
+        fill = _fill.sized(2 * int(self.sizes[rows].sum()))
+        fill(self.indptr, self.indices, self.data, rows, dense)
+        return dense
 
     def to_scipy(self) -> Any:
         from scipy.sparse import csr_matrix
@@ -93,7 +112,7 @@ class CsrMatrix:
 
 @kernel
 def _place(
-    indptr: Ints, indices: Ints, data: Array, shift: int, cursors: Ints, columns: Ints, out: Array
+    indptr: Ints, indices: Ints, data: Floats, shift: int, cursors: Ints, columns: Ints, out: Floats
 ) -> None:
     for row in range(len(indptr) - 1):
         cursor = cursors[row]
@@ -105,7 +124,7 @@ def _place(
 
 
 @kernel
-def _square(indptr: Ints, data: Array, squares: Array) -> None:
+def _square(indptr: Ints, data: Floats, squares: Floats) -> None:
     for row in range(len(squares)):
         total = 0.0
         for entry in range(indptr[row], indptr[row + 1]):
@@ -116,9 +135,27 @@ def _square(indptr: Ints, data: Array, squares: Array) -> None:
 
 @kernel
 def _add_up(
-    indptr: Ints, indices: Ints, data: Array, rows: Array, groups: Array, ones: bool, sums: Array
+    indptr: Ints,
+    indices: Ints,
+    data: Floats,
+    rows: Indices,
+    groups: Indices,
+    weights: Floats,
+    presence: bool,
+    sums: Floats,
 ) -> None:
-    for mark in range(len(rows)):
-        row, group = rows[mark], groups[mark]
+    for pair in range(len(rows)):
+        row, group = rows[pair], groups[pair]
+        weight = weights[row]
+        if weight > 0.0:
+            for entry in range(indptr[row], indptr[row + 1]):
+                sums[indices[entry], group] += weight if presence else weight * data[entry]
+
+
+@kernel
+def _fill(indptr: Ints, indices: Ints, data: Floats, rows: Indices, dense: Floats) -> None:
+    for place in range(len(rows)):
+        row = rows[place]
         for entry in range(indptr[row], indptr[row + 1]):
-            sums[indices[entry], group] += 1.0 if ones else data[entry]
+            if indices[entry] < dense.shape[1]:
+                dense[place, indices[entry]] = data[entry]

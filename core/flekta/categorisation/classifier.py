@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from flekta.arrays.csr import CsrMatrix
-from flekta.arrays.ragged import Array, Flags
+from flekta.arrays.ragged import Flags, Floats
 from flekta.categorisation.calibration import Calibration, calibrate
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Space
-from flekta.categorisation.folds import Fold
+from flekta.categorisation.folds import HeldOutScores
 from flekta.categorisation.learners.registry import Predictor
 from flekta.categorisation.predictions import Expectation, Predictions
 from flekta.categorisation.targets import Targets
@@ -34,26 +32,23 @@ class Classifier:
     def predict(self, counts: Sequence[Counts]) -> Predictions:
         """`counts` may hold more views than are used."""
         by_view = {counted.view: counted for counted in counts}
-        scores, has_known_terms = score(
-            self.space, self.predictor, [by_view[v] for v in self.views]
-        )
+        used = [by_view[view] for view in self.views]
+        scores, has_known_terms = score(self.space, self.predictor, used)
         return self.calibration.apply(self.labels, scores, has_known_terms)
 
 
-def score(space: Space, predictor: Predictor, counts: Sequence[Counts]) -> tuple[Array, Flags]:
+def score(space: Space, predictor: Predictor, counts: Sequence[Counts]) -> tuple[Floats, Flags]:
+    """The scores, document × label, and whether each document has known terms."""
     blocks = space.blocks(counts)
     return predictor.scores(CsrMatrix.beside(blocks)), space.has_known_terms(counts, blocks)
 
 
-def held_out(folds: Sequence[Fold]) -> Array:
-    return np.concatenate([np.zeros(0, np.intp), *(fold.held for fold in folds)])
-
-
-def judged(
-    space: Space, predictor: Predictor, held: Targets, scores: Array, has_known_terms: Flags
+def calibrated(
+    space: Space, predictor: Predictor, targets: Targets, held: HeldOutScores
 ) -> Classifier:
     """Complete a classifier by the scores that documents got while they were held out."""
-    calibration = calibrate(scores, held, has_known_terms)
-    predictions = calibration.apply(held.labels, scores, has_known_terms)
-    expected = Expectation.of(predictions, held.indicators) if len(held) else None
-    return Classifier(held.labels, space, predictor, calibration, expected)
+    truth = targets.take(held.documents)
+    calibration = calibrate(held.scores, truth, held.has_known_terms)
+    predictions = calibration.apply(targets.labels, held.scores, held.has_known_terms)
+    expected = Expectation.of(predictions, truth.indicators) if len(truth) else None
+    return Classifier(targets.labels, space, predictor, calibration, expected)

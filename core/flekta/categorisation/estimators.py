@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,42 +15,74 @@ from sklearn.exceptions import NotFittedError
 
 from flekta.analysis.loading import load
 from flekta.analysis.recipe import backend_option, recipe_of
-from flekta.arrays.ragged import Array, objects
+from flekta.arrays.ragged import Array, Flags, Floats, objects
+from flekta.categorisation.arguments import check_one_each, checked_weights, corpus_of
 from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.explanations import Reason, explain
 from flekta.categorisation.features.extractor import Extractor, count_corpus
-from flekta.categorisation.labels import Labelling
+from flekta.categorisation.labels import GivenLabels, Labelling
 from flekta.categorisation.model import Model
 from flekta.categorisation.model_file import load_model, save_model
+from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
 from flekta.categorisation.training import space_for, train
 from flekta.errors import FlektaError
 from flekta.runtime.parallel import ordered_map
-from flekta.text.batch import Batch, Metadata, batches_of, checked_texts
-
-_GROUPS = "groups"
+from flekta.text.batch import Batch, batches_of, checked_texts
 
 
 class _TextEstimator(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string = tags.input_tags.one_d_array = True
+        tags.input_tags.string = True
+        tags.input_tags.one_d_array = True
         tags.input_tags.two_d_array = False
         return tags
 
     def _fitted(self, attribute: str) -> Any:
-        # `check_is_fitted` would take a tenth of the time in which a short text is classified.
+        # `check_is_fitted` would take a large part of the time in which a message is classified.
         if attribute not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         return vars(self)[attribute]
 
 
 class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
-    """Learns labels from texts: `Categoriser("cs").fit(texts, labels).predict(["Padl gól."])`.
+    """A scikit-learn classifier of texts. It trains the same models as `flekta train`.
 
-    The parameters are the options of `flekta train`. `learner` may also be any scikit-learn
-    classifier. After `fit`, `model_.expected` holds the accuracy to expect.
+    Parameters
+    ----------
+    lang : str
+        The language's code, such as `"cs"` or `"tr"`.
+    features : str
+        `"auto"`, or views joined by `+`, such as `"lemma+prefix5"`.
+    select : str, optional
+        Keep only the best terms by a metric, as in `"chi:500"`.
+    weights : str
+        `"tfidf"`, `"tfidf-raw"`, `"counts"`, `"presence"` or `"metric"`.
+    learner : str or scikit-learn classifier, optional
+        `"svm"`, `"nb"`, `"bernoulli"`, `"logistic"`, `"tree"`, `"1nn"`, `"25nn"` or `"blend"`.
+        By default, the blend for `auto` and the SVM for other features.
+    backend : str, optional
+        The analyser's back end. By default, the language's own.
+    dictionary : path or mapping, optional
+        Your own lemmas, as in `flekta.load`.
+    jobs : int, optional
+        How many cores to use. By default, all.
+
+    Attributes
+    ----------
+    classes_ : array
+        The labels, sorted.
+    model_ : Model
+        What was learnt. `model_.expected` holds the accuracy to expect.
+
+    Examples
+    --------
+    >>> texts = ["Padl gól.", "Brankář chytil penaltu.", "Vzrostly daně.", "Banka snížila úroky."]
+    >>> model = flekta.Categoriser("cs").fit(texts, ["sport", "sport", "peníze", "peníze"])
+    >>> model.predict(["Hokejisté vyhráli zápas."]).tolist()
+    ['sport']
     """
 
     def __init__(
@@ -73,78 +105,246 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         self.dictionary = dictionary
         self.jobs = jobs
 
-    def fit(self, X: Iterable[str], y: Any, groups: Iterable[object] | None = None) -> Self:
-        """`y` has a label or a list of labels per text, or is a matrix of zeros and ones.
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
 
-        Texts with the same value in `groups`, such as passages of one novel, are held out together.
+    def fit(
+        self,
+        X: Iterable[str],
+        y: Any,
+        groups: Iterable[object] | None = None,
+        sample_weight: Any = None,
+    ) -> Self:
+        """Learn the labels of texts.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+        y : list, array, column or matrix
+            For each text a label, a list of labels, or a row of zeros and ones.
+        groups : list, optional
+            Texts with the same value, such as passages of one novel, are held out together when
+            accuracy is estimated.
+        sample_weight : list of float, optional
+            How much each text counts. One with the weight 0 is left out.
+
+        Returns
+        -------
+        Categoriser
+            Itself.
+
+        Examples
+        --------
+        >>> model = flekta.Categoriser("cs").fit(["Padl gól.", "Rostou daně."], ["sport", "peníze"])
+        >>> model.classes_.tolist()
+        ['peníze', 'sport']
         """
         settings = Settings(self.features, self.select, self.weights, self.learner)
         analyser = load(self.lang, self.backend, self.dictionary)
-        labelling, labels = Labelling.of(y)
-        batches = _labelled(checked_texts(X), labels, None if groups is None else list(groups))
-        model = train(analyser, batches, settings, self.jobs, None if groups is None else _GROUPS)
-        return self._adopt(model, labelling)
+        labelling, corpus = corpus_of(X, y, groups, sample_weight)
+        return self._set_model(train(analyser, corpus, settings, self.jobs), labelling)
 
     def predict(self, X: Iterable[str]) -> Array:
-        """Labels in the shape that `fit` got them in."""
-        chosen = self._predicted(X, "chosen")
+        """Label texts.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+
+        Returns
+        -------
+        array
+            Their labels, of the type and shape that `fit` got.
+
+        Examples
+        --------
+        >>> model = flekta.Categoriser("cs").fit(["Padl gól.", "Rostou daně."], ["sport", "peníze"])
+        >>> model.predict(["Dali dva góly."]).tolist()
+        ['sport']
+        """
+        chosen = self._chosen(X)
         return self._labelling.decode(chosen)
 
-    def predict_proba(self, X: Iterable[str]) -> Array:
-        """Calibrated probabilities, with a column for each of `classes_`."""
-        return self._predicted(X, "probabilities")
+    def predict_proba(self, X: Iterable[str]) -> Floats:
+        """Give each label's calibrated probability.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+
+        Returns
+        -------
+        array
+            A row for each text, and a column for each of `classes_`.
+
+        Examples
+        --------
+        >>> model = flekta.Categoriser("cs").fit(["Padl gól.", "Rostou daně."], ["sport", "peníze"])
+        >>> model.predict_proba(["Dali dva góly."]).shape
+        (1, 2)
+        """
+        parts = [predictions.probabilities for predictions in self._predictions(X)]
+        return np.concatenate(parts).take(self._columns, axis=1)
 
     def explain(self, X: Iterable[str]) -> list[list[Reason]]:
-        """For each text, the words and chunks that spoke most for its labels."""
+        """Find the words and chunks that spoke most for each text's labels.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+
+        Returns
+        -------
+        list of list of Reason
+            Up to five for each label of each text, the strongest first. A reason has a `label`,
+            a `text`, its `start` and `end`, and a `weight`.
+
+        Examples
+        --------
+        >>> model = flekta.Categoriser("cs").fit(["Padl gól.", "Rostou daně."], ["sport", "peníze"])
+        >>> model.explain(["Dali dva góly."])[0][0].text
+        'góly'
+        """
         model = self._model
         results = ordered_map(lambda batch: explain(model, batch)[1], _batches(X), self.jobs)
         return [reasons for result in results for reasons in result]
 
     def score(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> float:
-        """The share of texts that get exactly their labels."""
-        pairs = zip(self._predicted(X, "chosen"), Labelling.of(y)[1], strict=True)
-        right = [
-            set(map(str, self.classes_[indicators])) == set(labels) for indicators, labels in pairs
-        ]
-        return float(np.average(right, weights=sample_weight))
+        """Measure accuracy, as scikit-learn's `accuracy_score` does.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+        y : list, array, column or matrix
+            Their true labels, in any shape that `fit` takes.
+        sample_weight : list of float, optional
+            How much each text counts.
+
+        Returns
+        -------
+        float
+            The share of texts that get all their labels and no other.
+
+        Examples
+        --------
+        >>> model = flekta.Categoriser("cs").fit(["Padl gól.", "Rostou daně."], ["sport", "peníze"])
+        >>> model.score(["Dali dva góly.", "Daň klesla."], ["sport", "peníze"])
+        1.0
+        """
+        chosen, truth = self._chosen(X), GivenLabels.of(y).rows
+        check_one_each(chosen, truth, "labels")
+        weights = checked_weights(chosen, sample_weight)
+        weights[[row is None for row in truth]] = 0
+        if not weights.any():
+            raise FlektaError("There is no labelled text to score.")
+        names = np.array(self._labelling.names)
+        true_names = self._labelling.encode(row or () for row in truth)
+        right = [set(names[own]) == set(true) for own, true in zip(chosen, true_names, strict=True)]
+        return float(np.average(right, weights=weights))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model file that `flekta classify` reads."""
+        """Write the model file that `flekta classify` and `Categoriser.load` read.
+
+        Parameters
+        ----------
+        path : path
+            The file to write.
+
+        Examples
+        --------
+        >>> model = flekta.Categoriser("cs").fit(["Padl gól.", "Rostou daně."], ["sport", "peníze"])
+        >>> model.save("small.flekta")
+        """
         save_model(self._model, Path(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], backend: str | None = None) -> Self:
-        """Read a model file. `backend` names the analyser's own model, if that has moved."""
+        """Read a model file.
+
+        Parameters
+        ----------
+        path : path
+            A file from `flekta train` or `Categoriser.save`.
+        backend : str, optional
+            Where the back end's own model is now, if it has moved.
+
+        Returns
+        -------
+        Categoriser
+            Fitted, with the parameters that it was trained with.
+
+        Examples
+        --------
+        >>> model = flekta.Categoriser("cs").fit(["Padl gól.", "Rostou daně."], ["sport", "peníze"])
+        >>> model.save("small.flekta")
+        >>> flekta.Categoriser.load("small.flekta").predict(["Dali dva góly."]).tolist()
+        ['sport']
+        """
         model = load_model(Path(path), backend)
-        recipe = recipe_of(model.analyser)
         loaded = cls(
             model.analyser.language.code,
-            **asdict(model.settings),
+            features=model.settings.features,
+            select=model.settings.select,
+            weights=model.settings.weights,
+            learner=model.settings.learner,
             backend=backend_option(model.analyser),
-            dictionary=recipe["dictionary"],
+            dictionary=recipe_of(model.analyser)["dictionary"],
         )
-        return loaded._adopt(model, Labelling.of_model(model))
+        return loaded._set_model(model, Labelling.of_model(model))
 
     @property
     def _model(self) -> Model:
         model: Model = self._fitted("model_")
         return model
 
-    def _adopt(self, model: Model, labelling: Labelling) -> Self:
+    def _set_model(self, model: Model, labelling: Labelling) -> Self:
         self.model_ = replace(model, label_form=labelling.form)
         self.classes_ = labelling.classes
-        self._labelling, self._columns = labelling, labelling.columns(model.labels)
+        self._labelling = labelling
+        self._columns = labelling.columns(model.labels)
         return self
 
-    def _predicted(self, X: Iterable[str], field: str) -> Array:
-        results = self._model.stream(_batches(X), self.jobs)
-        return np.concatenate([getattr(result, field) for _, result in results])[:, self._columns]
+    def _predictions(self, X: Iterable[str]) -> list[Predictions]:
+        return list(ordered_map(self._model.predict, _batches(X), self.jobs))
+
+    def _chosen(self, X: Iterable[str]) -> Flags:
+        """Text × `classes_`."""
+        parts = [predictions.chosen for predictions in self._predictions(X)]
+        return np.concatenate(parts).take(self._columns, axis=1)
 
 
 class Vectoriser(TransformerMixin, _TextEstimator):  # type: ignore[misc]
-    """Turns texts into a sparse matrix: `Vectoriser("tr", "lemma+prefix5").fit_transform(texts)`.
+    """A scikit-learn transformer from texts to a sparse matrix.
 
-    With `select`, fitting needs labels.
+    Parameters
+    ----------
+    lang : str
+        The language's code, such as `"cs"` or `"tr"`.
+    features : str
+        Views joined by `+`, or `"auto"`.
+    select : str, optional
+        Keep only the best terms by a metric, as in `"chi:500"`. Fitting then needs labels.
+    weights : str
+        `"tfidf"`, `"tfidf-raw"`, `"counts"`, `"presence"` or `"metric"`.
+    backend : str, optional
+        The analyser's back end. By default, the language's own.
+    dictionary : path or mapping, optional
+        Your own lemmas, as in `flekta.load`.
+    jobs : int, optional
+        How many cores to use. By default, all.
+
+    Examples
+    --------
+    >>> vectoriser = flekta.Vectoriser("cs", "lemma")
+    >>> vectoriser.fit_transform(["Kočka spí.", "Kočky spaly."]).shape
+    (2, 2)
     """
 
     def __init__(
@@ -165,16 +365,62 @@ class Vectoriser(TransformerMixin, _TextEstimator):  # type: ignore[misc]
         self.dictionary = dictionary
         self.jobs = jobs
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = self.select is not None
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        """Learn the terms and their weights.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+        y : list, array, column or matrix, optional
+            Their labels. Only `select` uses them.
+
+        Returns
+        -------
+        Vectoriser
+            Itself.
+
+        Examples
+        --------
+        >>> flekta.Vectoriser("cs", "lemma").fit(["Kočka spí."])
+        Vectoriser(features='lemma', lang='cs')
+        """
         self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> Any:
+        """Fit and transform, analysing the texts only once.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+        y : list, array, column or matrix, optional
+            Their labels. Only `select` uses them.
+
+        Returns
+        -------
+        scipy.sparse.csr_matrix
+            A row for each text, and a column for each term.
+
+        Examples
+        --------
+        >>> flekta.Vectoriser("cs", "lemma", weights="counts").fit_transform(["Pes a psi."]).max()
+        np.float32(2.0)
+        """
         settings = Settings(self.features, self.select, self.weights)
         analyser, texts = load(self.lang, self.backend, self.dictionary), checked_texts(X)
         targets = None
         if self.select is not None and y is not None:
-            targets = Targets.of(_one_each(texts, Labelling.of(y)[1], "labels"))
+            _, labels = Labelling.of(y)
+            check_one_each(texts, labels, "labels")
+            targets = Targets.of(labels)
         self.extractor_ = Extractor(analyser, views_of(settings, analyser))
         counts = count_corpus(analyser, _batches(texts), self.extractor_.views, self.jobs)
         self.space_ = space_for(counts, targets, settings)
@@ -182,6 +428,23 @@ class Vectoriser(TransformerMixin, _TextEstimator):  # type: ignore[misc]
         return self.space_.weigh(counts).to_scipy()
 
     def transform(self, X: Iterable[str]) -> Any:
+        """Turn texts into rows. Terms that `fit` did not see are passed over.
+
+        Parameters
+        ----------
+        X : list, array or column of str
+            The texts.
+
+        Returns
+        -------
+        scipy.sparse.csr_matrix
+            A row for each text, and a column for each term.
+
+        Examples
+        --------
+        >>> flekta.Vectoriser("cs", "lemma").fit(["Kočka spí."]).transform(["Pes spal."]).nnz
+        1
+        """
         space, extractor = self._fitted("space_"), self.extractor_
         parts = ordered_map(
             lambda batch: space.weigh(extractor.count(batch)).to_scipy(), _batches(X), self.jobs
@@ -189,27 +452,25 @@ class Vectoriser(TransformerMixin, _TextEstimator):  # type: ignore[misc]
         return vstack(list(parts), format="csr")
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        """Each column's view and term: `lemma:kočka`."""
+        """Name the columns.
+
+        Parameters
+        ----------
+        input_features : None
+            Not used. scikit-learn passes it.
+
+        Returns
+        -------
+        array of str
+            Each column's view and term.
+
+        Examples
+        --------
+        >>> sorted(flekta.Vectoriser("cs", "lemma").fit(["Kočky spaly."]).get_feature_names_out())
+        ['lemma:kočka', 'lemma:spát']
+        """
         return np.array(self._fitted("_names"))
 
 
 def _batches(texts: Iterable[str]) -> list[Batch]:
     return list(batches_of(checked_texts(texts))) or [Batch([])]
-
-
-def _labelled(
-    texts: list[str], labels: list[tuple[str, ...]], groups: list[object] | None
-) -> Iterator[Batch]:
-    _one_each(texts, labels, "labels")
-    columns = {} if groups is None else {_GROUPS: _one_each(texts, groups, "groups")}
-    last = 0
-    for batch in batches_of(texts):
-        first, last = last, last + len(batch.texts)
-        cells = {name: values[first:last] for name, values in columns.items()}
-        yield Batch(batch.texts, Metadata(labels=labels[first:last], columns=cells))
-
-
-def _one_each(texts: list[str], items: list[Any], what: str) -> list[Any]:
-    if len(items) != len(texts):
-        raise FlektaError(f"Got {len(texts)} texts and {len(items)} {what}. Give one for each.")
-    return items

@@ -4,53 +4,77 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array
-from flekta.categorisation.features.counts import Counts
+from flekta.arrays.ragged import Flags, Floats, Indices
 from flekta.categorisation.targets import Targets
 
 FOLDS = 5
 # More held-out documents than this would sharpen the estimates little, so further folds are spared.
 _ENOUGH_HELD_OUT = 3_000
-_MOST_HELD_OUT = 20_000
+# These bound the memory that one fold's scores take: its documents, and those times the labels.
+_MOST_DOCUMENTS_IN_FOLD, _MOST_SCORES_IN_FOLD = 20_000, 5_000_000
+_NEVER_HELD_OUT = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    trained: Array  # Documents.
-    held: Array
+    trained: Indices  # Documents.
+    held: Indices
 
 
-def make_folds(targets: Targets, groups: Array) -> list[Fold]:
-    """Stratified folds that keep each group whole. `groups` numbers them from 0, per document.
+class HeldOutScores(NamedTuple):
+    """What some documents got from models that had not seen them."""
 
-    A label's only group is never held out, so a tiny corpus may give no fold at all.
+    documents: Indices
+    scores: Floats  # Document × label.
+    has_known_terms: Flags
+
+
+def make_folds(targets: Targets, groups: Indices, *, complete: bool = False) -> list[Fold]:
+    """Stratified folds that keep each group whole. `groups` gives each document a number.
+
+    A large corpus gets only its first folds, unless all are asked for with `complete`. A label's
+    only group is never held out, so a tiny corpus may give no fold at all.
     """
-    documents, labels = np.nonzero(targets.indicators)
-    count = int(groups.max()) + 1
-    labels, members = np.divmod(np.unique(labels * count + groups[documents]), count)
-    spread = np.bincount(labels, minlength=len(targets.labels))
-    rarest = np.full(count, -1)
-    by_rarity = (-spread[labels]).argsort(kind="stable")
-    rarest[members[by_rarity]] = labels[by_rarity]
-    parts = max(FOLDS, len(targets) // _MOST_HELD_OUT)
-    places = np.empty(count, np.intp)
-    places[np.lexsort((np.random.default_rng(0).random(count), rarest))] = np.arange(count) % parts
-    places[members[spread[labels] == 1]] = -1
+    if not len(targets):
+        return []
+    largest = min(_MOST_DOCUMENTS_IN_FOLD, _MOST_SCORES_IN_FOLD // len(targets.labels))
+    count = max(FOLDS, len(targets) // largest)
+    enough = len(targets) if complete else min(_ENOUGH_HELD_OUT, largest // 2)
+    fold_numbers = _deal(targets, groups, count)
     folds: list[Fold] = []
-    for part in range(parts):
-        held = places[groups] == part
-        if held.any() and sum(len(fold.held) for fold in folds) < _ENOUGH_HELD_OUT:
+    for number in range(count):
+        held = fold_numbers == number
+        if held.any():
             folds.append(Fold(np.flatnonzero(~held), np.flatnonzero(held)))
+        if len(held_out(folds)) >= enough:
+            break
     return folds
 
 
-def duplicate_groups(counts: Sequence[Counts]) -> Array:
-    """A group per document, shared by those that have the same terms."""
-    first = counts[0]
-    indicators = first.rows.data.view(np.int32).astype(np.int64) if first.dense else None
-    indicators = first.keys[first.rows.indices] if indicators is None else indicators
-    sums = np.concatenate([[0], indicators.cumsum()])[first.rows.indptr]
-    return np.unique(np.diff(sums), return_inverse=True)[1]
+def held_out(folds: Sequence[Fold]) -> Indices:
+    """The documents of one fold after those of another."""
+    return np.concatenate([np.zeros(0, np.intp), *(fold.held for fold in folds)])
+
+
+def _deal(targets: Targets, groups: Indices, folds: int) -> Indices:
+    """Each document's fold. Groups are sorted by their rarest label, and dealt out in turn."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    group_count = int(groups.max()) + 1
+    documents, labels = np.nonzero(targets.indicators)
+    pairs = np.unique(labels * group_count + groups[documents])
+    pair_labels, pair_groups = np.divmod(pairs, group_count)
+    groups_with_label = np.bincount(pair_labels)[pair_labels]
+
+    rarest_label = np.full(group_count, -1)
+    commonest_first = (-groups_with_label).argsort(kind="stable")
+    rarest_label[pair_groups[commonest_first]] = pair_labels[commonest_first]  # The last one stays.
+
+    shuffled = np.random.default_rng(0).random(group_count)
+    fold_of_group = np.empty(group_count, np.intp)
+    fold_of_group[np.lexsort((shuffled, rarest_label))] = np.arange(group_count) % folds
+    fold_of_group[pair_groups[groups_with_label == 1]] = _NEVER_HELD_OUT
+    return fold_of_group[groups]

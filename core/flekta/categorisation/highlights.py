@@ -12,36 +12,38 @@ import numpy as np
 from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.classifier import Classifier
 from flekta.categorisation.features.counts import Counts
-from flekta.categorisation.folds import duplicate_groups
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.learners.tree import Tree
 from flekta.text.spelling import strip_diacritics
 
 PER_LABEL = 100
 FEWEST_DOCUMENTS = 3  # Copies of a document count as one.
-# In a blend these would repeat the lemmas: one word has dozens of character n-grams.
+# Among the views of `auto` these would repeat the lemmas: one word has dozens of character n-grams.
 _REDUNDANT = ("word:bare", "lead:bare", "chars:bare", "bigram:bare", "prefix5:bare")
 
 
 def highlights(
-    classifier: Classifier, counts: Sequence[Counts]
+    classifier: Classifier, counts: Sequence[Counts], originals: Flags
 ) -> tuple[dict[int, str], tuple[tuple[int, ...], ...]]:
-    """Names by column, and each label's strongest columns. `counts` are the training documents'."""
+    """Names by column, and each label's strongest columns.
+
+    `counts` are the training documents', and `originals` flags one of each set of duplicates.
+    """
     predictor = classifier.predictor
     strongest: list[Array] = []
-    columns = np.zeros(0, np.intp)
+    columns: Array = np.zeros(0, np.intp)
     if isinstance(predictor, Linear):
-        strongest = predictor.strongest(_readable_columns(classifier, counts), PER_LABEL)
+        strongest = predictor.strongest(_readable_columns(classifier, counts, originals), PER_LABEL)
         columns = np.unique(np.concatenate(strongest))
     elif isinstance(predictor, Tree):
-        columns = np.intersect1d(predictor.terms, _readable_columns(classifier, counts))
+        columns = np.intersect1d(predictor.terms, _readable_columns(classifier, counts, originals))
     names = dict(zip(columns.tolist(), classifier.space.names(counts, columns), strict=True))
     return names, tuple(tuple(terms.tolist()) for terms in strongest)
 
 
-def with_diacritics(names: Mapping[int, str], lemmas: Counts) -> dict[int, str]:
+def with_diacritics(names: Mapping[int, str], lemmas: Counts, originals: Flags) -> dict[int, str]:
     """`lemma:lekar` as the training documents most often spell it: `lemma:lékař`."""
-    frequencies = _frequencies(lemmas, _originals([lemmas]))
+    frequencies = _frequencies(lemmas, originals)
     rarest_first = frequencies.argsort(kind="stable")
     columns = rarest_first[frequencies[rarest_first] >= FEWEST_DOCUMENTS]
     spelt = [f"lemma:{name}" for name in lemmas.names(columns)]
@@ -50,28 +52,20 @@ def with_diacritics(names: Mapping[int, str], lemmas: Counts) -> dict[int, str]:
     return {column: commonest.get(name, name) for column, name in names.items()}
 
 
-def _readable_columns(classifier: Classifier, counts: Sequence[Counts]) -> Array:
+def _readable_columns(classifier: Classifier, counts: Sequence[Counts], originals: Flags) -> Array:
     """The columns of the classifier's space that may be spelt out, and are worth it."""
-    originals = _originals(counts)
     is_tree = isinstance(classifier.predictor, Tree)
+    repeats_lemmas = "lemma:bare" in classifier.views and not is_tree
     flags = []
     for vocabulary, counted in zip(classifier.space.vocabularies, counts, strict=True):
         if vocabulary.dense:  # A dimension is named by its number, which only a rule needs.
             flags.append(np.full(len(vocabulary), is_tree))
-        elif classifier.blend and vocabulary.view in _REDUNDANT:
+        elif repeats_lemmas and vocabulary.view in _REDUNDANT:
             flags.append(np.zeros(len(vocabulary), np.bool_))
         else:
             columns = counted.keys.searchsorted(vocabulary.index.keys)
             flags.append(_frequencies(counted, originals)[columns] >= FEWEST_DOCUMENTS)
     return np.flatnonzero(np.concatenate(flags))
-
-
-def _originals(counts: Sequence[Counts]) -> Flags:
-    """Per document: whether it is the first of its duplicates."""
-    groups = duplicate_groups(counts)
-    originals = np.zeros(len(groups), np.bool_)
-    originals[np.unique(groups, return_index=True)[1]] = True
-    return originals
 
 
 def _frequencies(counts: Counts, documents: Flags) -> Array:

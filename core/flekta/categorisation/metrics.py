@@ -1,4 +1,4 @@
-"""How well chosen labels match the true ones. Both come as marks: document × label."""
+"""How well chosen labels match the true ones. Both come as indicators: document × label."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Flags
+from flekta.arrays.ragged import Flags, Floats, Indices
 
 MEASURES = {"accuracy": "accuracy", "macro_f1": "macro-F1", "micro_f1": "micro-F1"}
 _CALIBRATION_BINS = 10
@@ -17,9 +17,9 @@ class Measures:
     """The definitions are scikit-learn's, with 0 for a ratio of nothing."""
 
     right: Flags  # Per document: whether it got all its labels and no other.
-    hits: Array  # Per label, as are the next two.
-    support: Array
-    predicted: Array
+    hits: Indices  # Per label: documents that have it and were given it.
+    support: Indices  # Per label: documents that have it.
+    predicted: Indices  # Per label: documents that were given it.
 
     @staticmethod
     def of(truth: Flags, chosen: Flags) -> Measures:
@@ -31,35 +31,37 @@ class Measures:
         return float(self.right.mean())
 
     @property
-    def precision(self) -> Array:
+    def precision(self) -> Floats:
         return np.asarray(self.hits / np.maximum(self.predicted, 1))
 
     @property
-    def recall(self) -> Array:
+    def recall(self) -> Floats:
         return np.asarray(self.hits / np.maximum(self.support, 1))
 
     @property
-    def f1(self) -> Array:
+    def f1(self) -> Floats:
         return np.asarray(2 * self.hits / np.maximum(self.support + self.predicted, 1))
 
     @property
-    def occurring(self) -> Array:
+    def occurring(self) -> Indices:
         """The labels that some document has or was given."""
         return np.flatnonzero(self.support + self.predicted)
 
     @property
     def macro_f1(self) -> float:
-        return float(self.f1[self.occurring].mean())
+        scores = self.f1[self.occurring]
+        return float(scores.mean()) if len(scores) else 0.0
 
     @property
     def micro_f1(self) -> float:
-        return float(2 * self.hits.sum() / (self.support + self.predicted).sum())
+        total = int((self.support + self.predicted).sum())
+        return float(2 * self.hits.sum() / max(total, 1))
 
     def summary(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in MEASURES}
 
 
-def confusion(truth: Flags, chosen: Flags) -> Array | None:
+def confusion(truth: Flags, chosen: Flags) -> Indices | None:
     """True label × chosen label. There is none unless each document has one of each."""
     if (truth.sum(axis=1) != 1).any() or (chosen.sum(axis=1) != 1).any():
         return None
@@ -68,7 +70,7 @@ def confusion(truth: Flags, chosen: Flags) -> Array | None:
     return np.bincount(cells, minlength=width * width).reshape(width, width)
 
 
-def calibration_error(confidences: Array, right: Flags) -> float:
+def calibration_error(confidences: Floats, right: Flags) -> float:
     """The mean gap between confidence and accuracy, over ten equally wide bins of confidence."""
     bins = np.minimum(confidences * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
     gaps = np.bincount(bins, confidences.astype(float) - right)

@@ -239,7 +239,7 @@ def _calibration_entry(calibration: Calibration) -> dict[str, Any]:
     return {
         "several": calibration.multilabel,
         "scale": calibration.scale,
-        "rivalry": calibration.rivalry,
+        "rivalry": calibration.best_score_weight,
         "biases": calibration.biases,
         "threshold": calibration.threshold,
         "at_least_one": calibration.at_least_one,

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Flags
+from flekta.arrays.ragged import Flags, Floats, Indices
+from flekta.categorisation.metrics import Measures
 
 THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
@@ -15,7 +16,7 @@ THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 @dataclass(frozen=True, eq=False)
 class Predictions:
     labels: tuple[str, ...]  # The model's.
-    probabilities: Array  # Document × label. With one label per document, each row sums to 1.
+    probabilities: Floats  # Document × label. With one label per document, each row sums to 1.
     chosen: Flags  # Document × label.
     has_known_terms: Flags  # Per document: false if it is empty, or none of its words is known.
     multilabel: bool = False
@@ -24,20 +25,21 @@ class Predictions:
         return len(self.chosen)
 
     @property
-    def best(self) -> Array:
+    def best(self) -> Indices:
+        """Each document's likeliest label."""
         return np.asarray(self.probabilities.argmax(axis=1))
 
     @property
-    def confidences(self) -> Array:
+    def confidences(self) -> Floats:
         """The probability of each document's likeliest label."""
         return np.asarray(self.probabilities.max(axis=1))
 
     def kept(self, threshold: float) -> Flags:
         """The chosen labels that are at least so likely. Above 0, that takes known words."""
-        enough = (self.probabilities >= threshold) & (
-            self.has_known_terms[:, None] | (threshold <= 0)
-        )
-        return np.asarray(self.chosen & enough)
+        if threshold <= 0:
+            return self.chosen.copy()
+        likely_enough = self.probabilities >= threshold
+        return np.asarray(self.chosen & likely_enough & self.has_known_terms[:, None])
 
 
 class Coverage(NamedTuple):
@@ -47,7 +49,7 @@ class Coverage(NamedTuple):
 
 
 def coverage(predictions: Predictions, indicators: Flags) -> list[Coverage]:
-    """What `--min-confidence` would do at several thresholds, given the true marks."""
+    """What `--min-confidence` would do at several thresholds, given the true labels."""
     table = []
     for threshold in THRESHOLDS:
         kept = predictions.kept(threshold)
@@ -67,12 +69,6 @@ class Expectation:
 
     @staticmethod
     def of(predictions: Predictions, indicators: Flags) -> Expectation:
-        hits = 2 * (predictions.chosen & indicators).sum(axis=0)
-        totals = predictions.chosen.sum(axis=0) + indicators.sum(axis=0)
-        seen = indicators.any(axis=0)  # A label that could not be held out has no F1.
-        return Expectation(
-            len(indicators),
-            float(hits.sum() / max(totals.sum(), 1)),
-            float((hits[seen] / totals[seen]).sum() / max(seen.sum(), 1)),
-            tuple(coverage(predictions, indicators)),
-        )
+        measures = Measures.of(indicators, predictions.chosen)
+        table = tuple(coverage(predictions, indicators))
+        return Expectation(len(indicators), measures.micro_f1, measures.macro_f1, table)

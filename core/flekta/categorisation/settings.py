@@ -9,9 +9,12 @@ from typing import Any
 
 from flekta.categorisation.features.selection import METRICS
 from flekta.categorisation.features.space import WEIGHTS
-from flekta.categorisation.learners.registry import LEARNERS
+from flekta.categorisation.learners.registry import COUNTING_LEARNERS, LEARNERS
+from flekta.categorisation.learners.sklearn import refuses_negative_values
 from flekta.categorisation.views.registry import names_in
 from flekta.errors import FlektaError
+
+_BLEND = "blend"
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,9 @@ class Settings:
     def __post_init__(self) -> None:
         _check_name("weights", self.weights, WEIGHTS)
         if self.learner is not None and not self.has_sklearn_learner:
-            _check_name("learner", self.learner, LEARNERS)
+            _check_name("learner", self.learner, (_BLEND, *LEARNERS))
+        if self.learner == _BLEND and not self.uses_auto_views:
+            raise FlektaError("The blend needs --features auto, without --select or --weights.")
         if self.select is not None:
             if not re.fullmatch(r"\w+:0*[1-9][0-9]{0,17}", str(self.select)):
                 raise FlektaError(
@@ -47,11 +52,18 @@ class Settings:
     @property
     def blends(self) -> bool:
         """Whether several learners are trained, and weighed by cross-validation."""
-        return self.uses_auto_views and self.learner is None
+        return self.uses_auto_views and self.learner in (None, _BLEND)
 
     @property
     def has_sklearn_learner(self) -> bool:
         return hasattr(self.learner, "fit")
+
+    @property
+    def needs_counts(self) -> bool:
+        """Whether the learner refuses negative values, which word vectors have."""
+        if self.has_sklearn_learner:
+            return refuses_negative_values(self.learner)
+        return self.learner in COUNTING_LEARNERS
 
     @property
     def learner_name(self) -> str:
@@ -59,7 +71,7 @@ class Settings:
         if self.has_sklearn_learner:
             return type(self.learner).__name__
         if self.learner is None:
-            return "blend" if self.blends else "svm"
+            return _BLEND if self.blends else "svm"
         return str(self.learner)
 
     @property

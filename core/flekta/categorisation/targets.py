@@ -1,20 +1,23 @@
-"""The labels of training documents, as a table of marks."""
+"""The labels of training documents, as a table of indicators."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Flags, lengths
-from flekta.errors import FlektaError
+from flekta.arrays.ragged import Array, Flags, Floats, Indices, lengths
+from flekta.errors import FlektaError, listed
 
 MOST_LABELS = 5_000
-# A smaller corpus may well be a list of one example per label.
-_JUDGED_FROM = 50
+# With more different labels than this share of all those given, the column holds ids or titles.
+_MOST_DISTINCT_SHARE = 0.7
+# That is not held against a smaller corpus, which may well be a list of one example per label.
+_FEWEST_DOCUMENTS_CHECKED = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,34 +25,56 @@ class Targets:
     labels: tuple[str, ...]  # Sorted.
     indicators: Flags  # Document × label.
     multilabel: bool  # Whether a document may have more than one label.
+    sample_weights: Floats | None = None  # Per document, above 0.
+    values: Array | None = (
+        None  # Per label: what Python's caller knows it as, such as the number 7.
+    )
 
     @staticmethod
-    def of(documents: Sequence[Sequence[str]]) -> Targets:
-        """From each document's labels. Refuses labels that nothing can be learnt from."""
+    def of(
+        documents: Sequence[Sequence[str]],
+        declared: Collection[str] = (),
+        sample_weights: Floats | None = None,
+    ) -> Targets:
+        """From each document's labels. Refuses labels that nothing can be learnt from.
+
+        `declared` labels exist even if no document has them.
+        """
+        if not documents and not declared:
+            raise FlektaError("The corpus has no documents to learn from.")
         sizes = Counter(chain.from_iterable(documents))
-        _check(sizes, documents)
-        labels = tuple(sorted(sizes))
+        labels = tuple(sorted({*sizes, *declared}))
+        _check_are_enough(labels)
+        _check_are_categories(sizes, len(documents))
         indicators = indicators_of(documents, labels)
-        return Targets(labels, indicators, bool((indicators.sum(axis=1) != 1).any()))
+        multilabel = any(len(set(own)) != 1 for own in documents)
+        return Targets(labels, indicators, multilabel, sample_weights)
 
     def __len__(self) -> int:
         return len(self.indicators)
 
     @property
-    def ids(self) -> Array:
+    def ids(self) -> Indices:
         """Each document's label, or the first of its labels."""
         return np.asarray(self.indicators.argmax(axis=1))
 
-    @property
-    def sizes(self) -> Array:
+    @cached_property
+    def sizes(self) -> Indices:
         """How many documents each label has."""
         return np.asarray(self.indicators.sum(axis=0))
 
-    def take(self, rows: Array) -> Targets:
-        return Targets(self.labels, self.indicators[rows], self.multilabel)
+    @property
+    def weights(self) -> Floats:
+        """How much each document counts."""
+        return np.ones(len(self)) if self.sample_weights is None else self.sample_weights
+
+    def take(self, rows: Indices | Flags) -> Targets:
+        weights = None if self.sample_weights is None else self.sample_weights[rows]
+        return replace(self, indicators=self.indicators[rows], sample_weights=weights)
 
 
 def indicators_of(documents: Sequence[Sequence[str]], labels: Sequence[str]) -> Flags:
+    """Document × label: whether the document has the label."""
     numbers = {label: number for number, label in enumerate(labels)}
     indicators = np.zeros((len(documents), len(numbers)), np.bool_)
     rows = np.arange(len(documents)).repeat(lengths(documents))
@@ -57,21 +82,21 @@ def indicators_of(documents: Sequence[Sequence[str]], labels: Sequence[str]) -> 
     return indicators
 
 
-def _check(sizes: Counter[str], documents: Sequence[Sequence[str]]) -> None:
-    if not documents:
-        raise FlektaError("The corpus has no documents to learn from.")
-    if len(sizes) < 2:
-        found = f"only the label {next(iter(sizes))!r}" if sizes else "no labels"
-        raise FlektaError(f"The corpus has {found}. Training needs documents of two or more.")
-    nearly_all_differ = len(sizes) > 0.7 * sizes.total() and len(documents) >= _JUDGED_FROM
-    if nearly_all_differ or len(sizes) > MOST_LABELS:
-        cause = (
-            "nearly every value differs, so these look like ids, titles or dates"
-            if nearly_all_differ
-            else f"the limit is {MOST_LABELS:,}"
-        )
-        examples = ", ".join(repr(label[:30]) for label, _ in sizes.most_common(3))
-        raise FlektaError(
-            f"{len(documents):,} documents have {len(sizes):,} labels ({examples}, …): {cause}. "
-            "Name the column of categories with --label-column."
-        )
+def _check_are_enough(labels: Sequence[str]) -> None:
+    if len(labels) < 2:
+        found = f"only the label {labels[0]!r}" if labels else "no labels"
+        raise FlektaError(f"The corpus has {found}. Training needs two labels or more.")
+
+
+def _check_are_categories(sizes: Counter[str], documents: int) -> None:
+    nearly_all_differ = len(sizes) > _MOST_DISTINCT_SHARE * sizes.total()
+    if nearly_all_differ and documents >= _FEWEST_DOCUMENTS_CHECKED:
+        cause = "nearly every value differs, so these look like ids, titles or dates"
+    elif len(sizes) > MOST_LABELS:
+        cause = f"the limit is {MOST_LABELS:,}"
+    else:
+        return
+    raise FlektaError(
+        f"{documents:,} documents have {len(sizes):,} labels ({listed(sizes, 3)}): {cause}. "
+        "Name the column of categories with --label-column."
+    )

@@ -3,102 +3,93 @@
 from __future__ import annotations
 
 import logging
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from flekta.analysis.analyser import Analyser
-from flekta.arrays.ragged import Array, Column, Flags
+from flekta.arrays.ragged import Flags, Floats, Indices
 from flekta.categorisation.calibration import Calibration
-from flekta.categorisation.classifier import Classifier, held_out, judged, score
+from flekta.categorisation.classifier import Classifier, calibrated, score
+from flekta.categorisation.corpus import TrainingCorpus
 from flekta.categorisation.ensemble import auto
-from flekta.categorisation.ensemble.blending import blend
+from flekta.categorisation.ensemble.blending import Ensemble
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.extractor import Extractor, count_corpus
 from flekta.categorisation.features.selection import rank
 from flekta.categorisation.features.space import Space, fit_space
-from flekta.categorisation.folds import FOLDS, Fold, duplicate_groups, make_folds
+from flekta.categorisation.folds import FOLDS, Fold, HeldOutScores, held_out, make_folds
 from flekta.categorisation.highlights import highlights, with_diacritics
 from flekta.categorisation.learners.registry import Predictor, learn
 from flekta.categorisation.model import Model
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
 from flekta.categorisation.views.registry import parse_views
-from flekta.errors import FlektaError
+from flekta.errors import FlektaError, listed
 from flekta.runtime.parallel import ordered_map
-from flekta.text.batch import Batch
 
 _log = logging.getLogger("flekta")
-_LABELS_NAMED = 10
 
 
 def train(
     analyser: Analyser,
-    batches: Iterable[Batch],
+    corpus: TrainingCorpus,
     settings: Settings,
     jobs: int | None = None,
-    group_column: str | None = None,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Model:
-    """Learn from labelled batches. `advance` hears how many more documents have been analysed."""
-    auto.views_of(settings, analyser)  # A misspelt view should not wait for the corpus to be read.
-    waiting = deque(batches)
-    targets = Targets.of([labels for batch in waiting for labels in batch.metadata.labels or ()])
-    groups = None if group_column is None else _groups(waiting, group_column)
-    text_columns = tuple(waiting[0].metadata.text_columns)
-    _name_rare_labels(targets, groups)
-    characters = sum(sum(map(len, batch.texts)) for batch in waiting)
-    views = auto.views_of(settings, analyser, characters)
-    # A blend drops diacritics. One more view remembers them, for the terms that people will read.
-    spelling = parse_views("lemma", analyser.language) if settings.blends else ()
-    counts = count_corpus(analyser, _drained(waiting, advance), views + spelling, jobs)
+    """`advance` hears how many more documents have been analysed."""
+    targets = corpus.targets
+    _warn_of_rare_labels(corpus)
+    views = auto.views_of(settings, analyser, corpus.characters, len(targets.labels))
+    # `auto` drops diacritics. One more view remembers them, for the terms that people will read.
+    spelling = parse_views("lemma", analyser.language) if settings.uses_auto_views else ()
+    counts = count_corpus(analyser, corpus.drain(advance), views + spelling, jobs)
     lemmas = counts.pop() if spelling else None
     if not any(len(counted.rows.data) for counted in counts):
         raise FlektaError("The documents have no words to learn from. Is this the text column?")
-    classifier = fit(counts, targets, settings, groups, jobs)
-    used = [[view.name for view in views].index(name) for name in classifier.views]
-    names, strongest = highlights(classifier, [counts[view] for view in used])
-    names = names if lemmas is None else with_diacritics(names, lemmas)
-    sizes = tuple(targets.sizes.tolist())
-    extractor = Extractor(analyser, tuple(views[view] for view in used))
-    return Model(extractor, classifier, settings, sizes, names, strongest, text_columns)
+
+    classifier = fit(counts, targets, settings, corpus.held_together, jobs)
+
+    view_names = [view.name for view in views]
+    used = [view_names.index(name) for name in classifier.views]
+    names, strongest = highlights(classifier, [counts[view] for view in used], corpus.originals)
+    if lemmas is not None:
+        names = with_diacritics(names, lemmas, corpus.originals)
+    return Model(
+        Extractor(analyser, tuple(views[view] for view in used)),
+        classifier,
+        settings,
+        tuple(targets.sizes.tolist()),
+        names,
+        strongest,
+        text_columns=corpus.text_columns,
+        label_column=corpus.label_column,
+    )
 
 
 def fit(
     counts: Sequence[Counts],
     targets: Targets,
     settings: Settings,
-    groups: Array | None = None,
+    groups: Indices | None = None,
     jobs: int | None = None,
 ) -> Classifier:
-    """`groups` numbers the documents that must be held out together. By default, duplicates."""
+    """`groups` numbers the documents that must be held out together, such as duplicates."""
     if settings.has_sklearn_learner:
         space, predictor = _learn(counts, targets, settings)
         return Classifier(targets.labels, space, predictor, Calibration(targets.multilabel))
-    folds = make_folds(targets, duplicate_groups(counts) if groups is None else groups)
+    folds = make_folds(targets, np.arange(len(targets)) if groups is None else groups)
     if settings.blends:
-        return blend(counts, targets, folds, jobs)
-
-    def learn_without(fold: Fold | None) -> tuple[Space, Predictor]:
-        if fold is None:
-            return _learn(counts, targets, settings)
-        return _learn([c.take(fold.trained) for c in counts], targets.take(fold.trained), settings)
-
-    learnt = ordered_map(learn_without, [*folds, None], jobs)
-    scores: list[Array] = [np.zeros((0, len(targets.labels)))]
-    has_known_terms: list[Flags] = [np.zeros(0, np.bool_)]
-    for fold in folds:
-        fold_scores, fold_informed = score(*next(learnt), [c.take(fold.held) for c in counts])
-        scores.append(fold_scores)
-        has_known_terms.append(fold_informed)
-    ((space, predictor),) = learnt
-    held = targets.take(held_out(folds))
-    return judged(space, predictor, held, np.concatenate(scores), np.concatenate(has_known_terms))
+        ensemble = Ensemble.of(counts, targets, jobs)
+        return ensemble.classifier(*ensemble.cross_validate(folds))
+    return _fit_one_learner(counts, targets, settings, folds, jobs)
 
 
 def space_for(counts: Sequence[Counts], targets: Targets | None, settings: Settings) -> Space:
     """Select and weigh. Only selection needs labels."""
+    if settings.uses_auto_views:
+        return auto.joint_space(counts)
     if settings.selection is None:
         return fit_space(counts, settings.weights)
     if targets is None:
@@ -107,51 +98,50 @@ def space_for(counts: Sequence[Counts], targets: Targets | None, settings: Setti
     return fit_space(counts, settings.weights, rank(counts, targets, metric).top(size))
 
 
+def _fit_one_learner(
+    counts: Sequence[Counts],
+    targets: Targets,
+    settings: Settings,
+    folds: Sequence[Fold],
+    jobs: int | None,
+) -> Classifier:
+    def learn_without(fold: Fold | None) -> tuple[Space, Predictor]:
+        if fold is None:
+            return _learn(counts, targets, settings)
+        trained = [counted.take(fold.trained) for counted in counts]
+        return _learn(trained, targets.take(fold.trained), settings)
+
+    learnt = ordered_map(learn_without, [None, *folds], jobs)
+    space, predictor = next(learnt)
+    scores: list[Floats] = [np.zeros((0, len(targets.labels)))]
+    has_known_terms: list[Flags] = [np.zeros(0, np.bool_)]
+    for fold, (fold_space, fold_predictor) in zip(folds, learnt, strict=True):
+        unseen = [counted.take(fold.held) for counted in counts]
+        fold_scores, fold_has_known_terms = score(fold_space, fold_predictor, unseen)
+        scores.append(fold_scores)
+        has_known_terms.append(fold_has_known_terms)
+    held = HeldOutScores(held_out(folds), np.concatenate(scores), np.concatenate(has_known_terms))
+    return calibrated(space, predictor, targets, held)
+
+
 def _learn(
     counts: Sequence[Counts], targets: Targets, settings: Settings
 ) -> tuple[Space, Predictor]:
     space = space_for(counts, targets, settings)
-    return space, learn(
-        settings.learner if settings.has_sklearn_learner else settings.learner_name,
-        space.weigh(counts),
-        targets,
-    )
+    learner = settings.learner if settings.has_sklearn_learner else settings.learner_name
+    return space, learn(learner, space.weigh(counts), targets)
 
 
-def _drained(waiting: deque[Batch], advance: Callable[[int], None]) -> Iterator[Batch]:
-    """Lets go of each batch's texts once they are counted."""
-    while waiting:
-        advance(len(waiting[0].texts))
-        yield waiting.popleft()
-
-
-def _groups(batches: Sequence[Batch], column: str) -> Array:
-    values: list[object] = []
-    for batch in batches:
-        columns = {name.casefold(): cells for name, cells in batch.metadata.columns.items()}
-        cells = batch.metadata.columns.get(column, columns.get(column.casefold()))
-        if cells is None:
-            known = ", ".join(batch.metadata.columns) or "none"
-            raise FlektaError(f"There is no column '{column}' to group by. Columns: {known}.")
-        # A document with an empty cell is a group of its own.
-        values += [object() if cell in (None, "") else str(cell) for cell in cells]
-    return Column.of(values).ids
-
-
-def _name_rare_labels(targets: Targets, groups: Array | None) -> None:
-    sizes, unit = targets.sizes, f"{FOLDS} documents"
-    rare = sizes < FOLDS
-    if groups is not None:
-        sizes = np.array(
-            [len(np.unique(groups[indicators])) for indicators in targets.indicators.T]
-        )
-        rare, unit = sizes < 2, "2 groups"
+def _warn_of_rare_labels(corpus: TrainingCorpus) -> None:
+    targets, groups = corpus.targets, corpus.groups
+    if groups is None:
+        rare, least = targets.sizes < FOLDS, f"{FOLDS} documents"
+    else:
+        sizes = [len(np.unique(groups[has_label])) for has_label in targets.indicators.T]
+        rare, least = np.array(sizes) < 2, "2 groups"
     if rare.any():
-        named = [f"{targets.labels[label]} ({sizes[label]})" for label in np.flatnonzero(rare)]
-        more = f" and {len(named) - _LABELS_NAMED:,} more" if len(named) > _LABELS_NAMED else ""
         _log.warning(
-            "Labels with fewer than %s are learnt, but their accuracy cannot be foreseen: %s%s.",
-            unit,
-            ", ".join(named[:_LABELS_NAMED]),
-            more,
+            "Labels with fewer than %s are learnt, but their accuracy cannot be foreseen: %s.",
+            least,
+            listed([targets.labels[label] for label in np.flatnonzero(rare)]),
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from flekta.cli.inspect import print_expectation, print_views
 from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, analyser_files
 from flekta.cli.reading import Inputs, with_reading
 from flekta.datasets import ReadOptions
+
+if TYPE_CHECKING:
+    from flekta.categorisation.model import Model
 
 _METHOD = "Choosing the method"
 
@@ -54,8 +57,8 @@ def train(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="svm, nb, bernoulli, logistic, tree, 1nn or 25nn. "
-            "Default: a blend of learners for auto, and svm for other features.",
+            help="blend, svm, nb, bernoulli, logistic, tree, 1nn or 25nn. "
+            "Default: blend for auto, and svm for other features.",
             rich_help_panel=_METHOD,
         ),
     ] = None,
@@ -79,18 +82,35 @@ def train(
     """
     from flekta.analysis.loading import load
     from flekta.categorisation import training
-    from flekta.categorisation.model_file import save_model
+    from flekta.categorisation.corpus import TrainingCorpus
+    from flekta.categorisation.ensemble.auto import views_of
+    from flekta.categorisation.model_file import KIND, save_model
     from flekta.categorisation.settings import Settings
     from flekta.datasets import read
-    from flekta.runtime.storage import check_output
+    from flekta.runtime.archive import archive_kind
+    from flekta.runtime.output import check_output
 
     settings = Settings(features, select, weights, learner)
-    check_output(output, [*(corpus or ()), *analyser_files(backend, dictionary)])
+    inputs = [*(corpus or ()), *analyser_files(backend, dictionary)]
+    check_output(output, inputs, archive_kind(KIND))
     analyser = load(lang, backend, dictionary)
-    batches = read(corpus, analyser.language.files, reading, labelled=True)
+    views_of(settings, analyser)  # A misspelt view should not wait for the corpus to be read.
     with console.progress("Training") as advance:
-        model = training.train(analyser, batches, settings, jobs, group_column, advance)
+        batches = read(corpus, analyser.language, reading, labelled=True)
+        documents = TrainingCorpus.read(batches, group_column)
+        model = training.train(analyser, documents, settings, jobs, advance)
     save_model(model, output)
     console.say(f"Learnt {len(model.labels):,} labels. Wrote {output}.")
-    print_views(model)
+    _print_method(model)
     print_expectation(model)
+
+
+def _print_method(model: Model) -> None:
+    settings = model.settings
+    if settings.blends:
+        print_views(model)
+        return
+    views = ", ".join(view.removesuffix(":bare") for view in model.classifier.views)
+    print(console.printable(f"Trained one learner, {settings.learner_name}, on {views}."))
+    if settings.uses_auto_views and settings.needs_counts and model.analyser.language.vectors:
+        print("Naive Bayes cannot use word vectors, so the view meaning was left out.")

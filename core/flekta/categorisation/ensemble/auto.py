@@ -1,12 +1,18 @@
-"""`--features auto`: the views that it draws on, and the learners that vote on each."""
+"""`--features auto`: the views that it stands for, and the base learners of each."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from flekta.analysis.analyser import Analyser
 from flekta.categorisation.ensemble import base_learners
 from flekta.categorisation.features.counts import Counts
+from flekta.categorisation.features.space import Space, commonest_vocabulary, space_of
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.registry import AnyView, TermView, names_in, parse_views
 from flekta.errors import FlektaError
@@ -15,12 +21,11 @@ from flekta.text.documents import Depth
 
 class BaseLearner(NamedTuple):
     method: base_learners.Method
-    prior_weight: float  # Its weight in the blend, until held-out documents show better.
+    prior_weight: float  # Its weight in the blend, until held-out documents show a better one.
 
 
-# Where every voter is right on the training documents, the first guess stands. So it favours
-# common words, which still serve for an author's next novel, over one edition's punctuation.
-_VOTERS = {
+# `python -m benchmarks.tuning.prior_weights` chooses these weights, and the next two.
+BASE_LEARNERS = {
     "lemma:bare": (
         BaseLearner(base_learners.bayes, 0.5),
         BaseLearner(base_learners.bayes_svm, 0.7),
@@ -31,42 +36,71 @@ _VOTERS = {
     "bigram:bare": (BaseLearner(base_learners.bayes, 0.1),),
     "style": (BaseLearner(base_learners.svm, 0.05), BaseLearner(base_learners.bayes, 0.05)),
 }
+# The fewer the documents, the more a dense view's knowledge from outside them is worth. Its
+# prior weight is the first number, plus the second divided by the number of documents.
+DENSE_PRIOR_WEIGHT, DENSE_PRIOR_DOCUMENTS = 0.4, 90.0
+_OF_ANY_OTHER_VIEW = (BaseLearner(base_learners.svm, 0.5),)
+
 # These have thousands of terms in an article. In a larger corpus they would fill the memory.
-_BULKY, _MOST_CHARACTERS = ("chars:bare", "bigram:bare", "style"), 100_000_000
+_BULKY_VIEWS = ("chars:bare", "bigram:bare", "style")
+_MOST_CHARACTERS_WITH_BULKY_VIEWS = 100_000_000
 _MOST_SVM_WORK = 3e9  # Values times labels. Beyond it, an SVM on a bulky view takes minutes.
-_FEW_DOCUMENTS = 90
-_UNBLENDED = ("lemma", "prefix5")
+# Each view needs a table of terms × labels. With more labels, only the best views are worth one.
+_MOST_LABELS_WITH_ALL_VIEWS = 1_000
+_VIEWS_FOR_MANY_LABELS = ("lemma:bare", "chars:bare")
+_VIEWS_FOR_SELECTION = ("lemma", "prefix5")
+# Of each view, for a single learner. Logistic regression keeps twenty copies of its weights.
+_MOST_JOINT_TERMS = 30_000
 
 
-def views_of(settings: Settings, analyser: Analyser, characters: int = 0) -> tuple[AnyView, ...]:
-    """The views to count for a corpus of so many characters."""
-    standing_for = _candidates(analyser, characters) if settings.blends else _UNBLENDED
-    asked = names_in(settings.features)
-    names = [part for name in asked for part in (standing_for if name == "auto" else [name])]
+def views_of(
+    settings: Settings, analyser: Analyser, characters: int = 0, labels: int = 0
+) -> tuple[AnyView, ...]:
+    """The views to count for a corpus of so many characters and labels."""
+    names = []
+    for name in names_in(settings.features):
+        names += _auto_views(settings, analyser, characters, labels) if name == "auto" else [name]
     views = parse_views("+".join(names), analyser.language)
     for view in views:
-        _check(view, analyser)
+        _check_is_served(view, analyser)
     return views
 
 
-def voters_on(counts: Counts, labels: int) -> tuple[BaseLearner, ...]:
-    """The fewer the documents, the more a view's knowledge from outside them is worth."""
+def base_learners_of(counts: Counts, labels: int) -> tuple[BaseLearner, ...]:
     if counts.dense:
-        return (BaseLearner(base_learners.discriminant, 0.4 + _FEW_DOCUMENTS / len(counts.rows)),)
-    listed = _VOTERS.get(counts.view, (BaseLearner(base_learners.svm, 0.5),))
-    if counts.view in _BULKY and len(counts.rows.data) * labels > _MOST_SVM_WORK:
-        return tuple(voter for voter in listed if voter.method is not base_learners.svm)
-    return listed
+        weight = DENSE_PRIOR_WEIGHT + DENSE_PRIOR_DOCUMENTS / len(counts.rows)
+        return (BaseLearner(base_learners.discriminant, weight),)
+    learners = BASE_LEARNERS.get(counts.view, _OF_ANY_OTHER_VIEW)
+    if counts.view in _BULKY_VIEWS and len(counts.rows.data) * labels > _MOST_SVM_WORK:
+        return tuple(learner for learner in learners if learner.method is not base_learners.svm)
+    return learners
 
 
-def _candidates(analyser: Analyser, characters: int) -> tuple[str, ...]:
-    names = list(_VOTERS)
-    if characters > _MOST_CHARACTERS:
-        names = [name for name in names if name not in _BULKY] + ["prefix5:bare"]
-    return (*names, "meaning") if analyser.language.vectors else tuple(names)
+def joint_space(counts: Sequence[Counts]) -> Space:
+    """The views side by side, for a single learner. Each is scaled by its weight in the blend."""
+    weights = [
+        sum(learner.prior_weight for learner in base_learners_of(counted, 1)) for counted in counts
+    ]
+    vocabularies = [
+        replace(commonest_vocabulary(counted, _MOST_JOINT_TERMS), length=math.sqrt(share))
+        for counted, share in zip(counts, np.divide(weights, sum(weights)), strict=True)
+    ]
+    return space_of(vocabularies)
 
 
-def _check(view: AnyView, analyser: Analyser) -> None:
+def _auto_views(settings: Settings, analyser: Analyser, characters: int, labels: int) -> list[str]:
+    if not settings.uses_auto_views:
+        return list(_VIEWS_FOR_SELECTION)
+    names = list(BASE_LEARNERS if labels <= _MOST_LABELS_WITH_ALL_VIEWS else _VIEWS_FOR_MANY_LABELS)
+    if characters > _MOST_CHARACTERS_WITH_BULKY_VIEWS:
+        names = [name for name in names if name not in _BULKY_VIEWS]
+        names.append("prefix5:bare")
+    if analyser.language.vectors and not settings.needs_counts:
+        names.append("meaning")
+    return names
+
+
+def _check_is_served(view: AnyView, analyser: Analyser) -> None:
     if isinstance(view, TermView) and view.needs_tags and not analyser.gives_tags:
         raise FlektaError(
             f"The view '{view.name}' needs tags, and the back end '{analyser.backend.name}' gives "

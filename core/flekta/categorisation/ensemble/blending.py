@@ -1,116 +1,118 @@
-"""Many linear voters, weighed by how they do on held-out documents and added up into one."""
+"""Many linear learners, weighed by how they do on held-out documents and added up into one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
-from flekta.arrays.csr import CsrMatrix
-from flekta.arrays.ragged import Array
-from flekta.categorisation.classifier import Classifier, held_out, judged
-from flekta.categorisation.ensemble.auto import BaseLearner, voters_on
-from flekta.categorisation.ensemble.base_learners import TrainingSet
-from flekta.categorisation.ensemble.stacking import Stack, guessed, stack
+from flekta.arrays.ragged import Floats
+from flekta.categorisation.classifier import Classifier, calibrated
+from flekta.categorisation.ensemble.blocks import Block
+from flekta.categorisation.ensemble.stacking import Stack, fit_stack, prior_stack
 from flekta.categorisation.features.counts import Counts
-from flekta.categorisation.features.space import Vocabulary, commonest_vocabulary, space_of
-from flekta.categorisation.folds import Fold
+from flekta.categorisation.features.space import space_of
+from flekta.categorisation.folds import Fold, HeldOutScores, held_out
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.targets import Targets
-from flekta.runtime.parallel import ordered_map
+from flekta.runtime.parallel import ordered_map, worker_count
 
-# Of one view. They bound the size of the model file, and the time that it takes to load.
-_MOST_TERMS, _FEWEST_TERMS, _MOST_WEIGHTS = 150_000, 20_000, 16_000_000
+T = TypeVar("T")
+R = TypeVar("R")
 
-
-@dataclass(frozen=True, eq=False)
-class _Block:
-    """One view of the training documents."""
-
-    counts: Counts
-    vocabulary: Vocabulary
-    rows: CsrMatrix
+_MOST_SCORES_WITHOUT_FOLDS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class _Member:
-    block: _Block
-    voter: BaseLearner
+class Ensemble:
+    """The base learners of all the views. Wherever they are listed, it is block after block."""
+
+    blocks: Sequence[Block]
     targets: Targets
+    jobs: int | None
 
-    def learn(self, documents: Array) -> tuple[Array, Array]:
-        training_set = TrainingSet(
-            self.block.rows, self.block.vocabulary.factors, self.targets, documents
+    @staticmethod
+    def of(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> Ensemble:
+        filled = [counted for counted in counts if len(counted.rows.data)]
+        blocks = ordered_map(lambda counted: Block.of(counted, len(targets.labels)), filled, jobs)
+        return Ensemble(list(blocks), targets, jobs)
+
+    @property
+    def prior_weights(self) -> Floats:
+        return np.array([one.prior_weight for block in self.blocks for one in block.learners])
+
+    def scores(self, folds: Sequence[Fold]) -> Floats:
+        """Learner × held-out document × label."""
+        tasks = [(block, fold) for block in self.blocks for fold in folds]
+        parts = self._map(lambda block, fold: block.held_out_scores(self.targets, fold), tasks)
+        by_block = [
+            np.concatenate(parts[first : first + len(folds)], axis=1)
+            for first in range(0, len(parts), len(folds))
+        ]
+        return np.concatenate(by_block)
+
+    def cross_validate(self, folds: Sequence[Fold]) -> tuple[Stack, HeldOutScores]:
+        """How to weigh the learners, and what the held-out documents then score."""
+        held = held_out(folds)
+        if folds:
+            scores = self.scores(folds)
+            stack = fit_stack(scores, self.targets.take(held), self.prior_weights)
+            total = stack.combine(scores)
+        else:
+            stack, total = self._prior_stack(), np.zeros((0, len(self.targets.labels)))
+        blocks = [block for block, _ in self._chosen(stack)]
+        has_known_terms = space_of([block.vocabulary for block in blocks]).has_known_terms(
+            [block.counts for block in blocks], [block.rows for block in blocks]
         )
-        weights, biases = self.voter.method(training_set)
-        if self.targets.multilabel:
-            return weights, biases
-        return weights - weights.mean(axis=1, keepdims=True), biases - biases.mean()
+        return stack, HeldOutScores(held, total, has_known_terms[held])
 
-    def scores(self, fold: Fold) -> Array:
-        predictor = Linear.of(*self.learn(fold.trained))
-        return predictor.scores(self.block.rows.take(fold.held)).astype(np.float32)
+    def classifier(self, stack: Stack, held: HeldOutScores) -> Classifier:
+        """Train on all the documents. Only the views that the stack uses are kept."""
+        chosen = self._chosen(stack)
+        tasks = [(block, stack.weights[learners]) for block, learners in chosen]
+        parts = self._map(lambda block, factors: block.weighted_sum(self.targets, factors), tasks)
+        predictor = Linear(
+            np.concatenate([part.levels for part in parts]),
+            np.concatenate([part.steps for part in parts]),
+            stack.biases + sum(part.biases for part in parts),
+        )
+        space = space_of([block.vocabulary for block, _ in chosen])
+        shares = {
+            block.counts.view: round(float(stack.shares[learners].sum()), 3)
+            for block, learners in chosen
+        }
+        return replace(calibrated(space, predictor, self.targets, held), blend=shares)
 
+    def _map(self, work: Callable[[Block, T], R], tasks: Sequence[tuple[Block, T]]) -> list[R]:
+        """The largest blocks start first, so that no core is left with one at the end."""
+        largest_first = sorted(range(len(tasks)), key=lambda task: -len(tasks[task][0].rows.data))
+        pool = ThreadPoolExecutor(worker_count(self.jobs))
+        try:
+            futures = {task: pool.submit(work, *tasks[task]) for task in largest_first}
+            return [futures[task].result() for task in range(len(tasks))]
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
-def blend(
-    counts: Sequence[Counts], targets: Targets, folds: Sequence[Fold], jobs: int | None
-) -> Classifier:
-    """The classifier has only the views that earned a say."""
-    members = _members(counts, targets, jobs)
-    held = held_out(folds)
-    guess, everything = np.array([m.voter.prior_weight for m in members]), np.arange(len(targets))
-    scores = _scores(members, folds or [Fold(everything, everything)], jobs)
-    if folds:
-        result = stack(scores, targets.take(held), guess)
-    else:
-        result, scores = guessed(scores, targets.multilabel, guess), scores[:, :0]
-    blocks, predictor = _added_up(members, result, jobs)
-    space = space_of([block.vocabulary for block in blocks])
-    has_known_terms = space.has_known_terms([b.counts for b in blocks], [b.rows for b in blocks])[
-        held
-    ]
-    classifier = judged(space, predictor, targets.take(held), result.of(scores), has_known_terms)
-    shares = {
-        block.counts.view: sum(result.shares[[member.block is block for member in members]])
-        for block in blocks
-    }
-    return replace(classifier, blend={view: round(float(s), 3) for view, s in shares.items()})
+    def _prior_stack(self) -> Stack:
+        """With nothing to hold out, the training documents show how far the scores spread."""
+        everything = np.arange(len(self.targets))
+        some = everything[: _MOST_SCORES_WITHOUT_FOLDS // len(self.targets.labels)]
+        scores = self.scores([Fold(everything, some)])
+        return prior_stack(scores, self.targets.multilabel, self.prior_weights)
 
+    def _chosen(self, stack: Stack) -> list[tuple[Block, slice]]:
+        """The blocks that the stack uses, each with its learners' places in the stack.
 
-def _members(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> list[_Member]:
-    most = min(_MOST_TERMS, max(_MOST_WEIGHTS // len(targets.labels), _FEWEST_TERMS))
-
-    def block_of(counted: Counts) -> _Block:
-        vocabulary = commonest_vocabulary(counted, most)
-        return _Block(counted, vocabulary, vocabulary.weigh(counted))
-
-    filled = [counted for counted in counts if len(counted.rows.data)]
-    return [
-        _Member(block, voter, targets)
-        for block in ordered_map(block_of, filled, jobs)
-        for voter in voters_on(block.counts, len(targets.labels))
-    ]
-
-
-def _scores(members: Sequence[_Member], folds: Sequence[Fold], jobs: int | None) -> Array:
-    """Member × held-out document × label."""
-    tasks = [(member, fold) for member in members for fold in folds]
-    parts = ordered_map(lambda task: task[0].scores(task[1]), tasks, jobs)
-    return np.concatenate(list(parts)).reshape(len(members), -1, len(members[0].targets.labels))
-
-
-def _added_up(
-    members: Sequence[_Member], result: Stack, jobs: int | None
-) -> tuple[list[_Block], Linear]:
-    """The first view stays even without a say: it tells a text of known words from noise."""
-    everything = np.arange(len(members[0].targets))
-    chosen = np.flatnonzero(result.weights.any(axis=1)).tolist()
-    learnt = ordered_map(lambda place: members[place].learn(everything), chosen, jobs)
-    first, biases = members[0].block, result.biases.copy()
-    sums = {first: np.zeros((first.rows.width, len(biases)), np.float32)}
-    for place, (weights, own_biases) in zip(chosen, learnt, strict=True):
-        block, factor = members[place].block, result.weights[place].astype(np.float32)
-        sums[block] = sums.get(block, 0) + factor * weights
-        biases += factor * own_biases
-    return list(sums), Linear.of(np.concatenate(list(sums.values())), biases)
+        The first stays in any case: it tells a text of known words from noise.
+        """
+        chosen: list[tuple[Block, slice]] = []
+        first = 0
+        for block in self.blocks:
+            learners = slice(first, first + len(block.learners))
+            if not chosen or stack.weights[learners].any():
+                chosen.append((block, learners))
+            first = learners.stop
+        return chosen

@@ -8,16 +8,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from flekta.arrays.csr import CsrMatrix
-from flekta.arrays.ragged import Array, Flags, Ints
+from flekta.arrays.ragged import Flags, Floats, Indices, Ints
 from flekta.categorisation.targets import Targets
+from flekta.errors import FlektaError
 from flekta.runtime.kernels import kernel
 
 _DISTANCES_AT_ONCE = 4_000_000
-_TOUCHING = 1e-6
+_LEAST_DISTANCE = 1e-6  # Keeps the vote of an identical document finite.
+
+
+class _Nearest(NamedTuple):
+    documents: Indices
+    neighbours: Indices  # Document × k: training documents.
+    votes: Floats  # Document × k. Each row sums to 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,53 +34,55 @@ class Neighbours:
 
     indptr: Ints
     documents: Ints
-    values: Array
-    marks: Flags
-    voters: int
+    values: Floats
+    indicators: Flags  # Training document × label.
+    k: int  # How many neighbours vote.
 
     def fits(self, width: int, labels: int) -> bool:
         return bool(
             self.indptr.shape == (width + 1,)
             and self.documents.shape == self.values.shape == (self.indptr[-1],)
-            and self.marks.shape[1:] == (labels,)
-            and 0 < self.voters <= len(self.marks)
+            and self.indicators.shape[1:] == (labels,)
+            and 0 < self.k <= len(self.indicators)
             and (np.diff(self.indptr, prepend=0) >= 0).all()
-            and ((self.documents >= 0) & (self.documents < len(self.marks))).all()
+            and ((self.documents >= 0) & (self.documents < len(self.indicators))).all()
         )
 
-    def scores(self, rows: CsrMatrix) -> Array:
-        scores = np.empty((len(rows), self.marks.shape[1]))
+    def scores(self, rows: CsrMatrix) -> Floats:
+        scores = np.empty((len(rows), self.indicators.shape[1]))
         for documents, nearest, votes in self._nearest(rows):
-            scores[documents] = np.einsum("dn,dnl->dl", votes, self.marks[nearest])
+            scores[documents] = np.einsum("dn,dnl->dl", votes, self.indicators[nearest])
         return scores
 
-    def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
+    def contributions(self, rows: CsrMatrix, labels: Indices) -> Floats:
         """A term counts as far as the neighbours that voted for the label share it."""
         contributions = np.zeros(len(rows.data))
-        by_term = CsrMatrix(self.indptr, self.documents, self.values, len(self.marks))
+        by_term = CsrMatrix(self.indptr, self.documents, self.values, len(self.indicators))
         by_document = by_term.to_scipy().T.tocsr()
         for documents, nearest, votes in self._nearest(rows):
-            for document, voters, weights in zip(documents, nearest, votes, strict=True):
+            for document, neighbours, weights in zip(documents, nearest, votes, strict=True):
                 entries = slice(*rows.indptr[document : document + 2])
-                shared = (weights * self.marks[voters, labels[document]]) @ by_document[voters]
+                votes_for_label = weights * self.indicators[neighbours, labels[document]]
+                shared = votes_for_label @ by_document[neighbours]
                 contributions[entries] = shared[rows.indices[entries]] * rows.data[entries]
         return contributions
 
     @cached_property
     def _blank(self) -> Flags:
-        return np.asarray(np.bincount(self.documents, abs(self.values), len(self.marks)) == 0)
+        """Per training document: whether it has no term."""
+        return np.asarray(np.bincount(self.documents, abs(self.values), len(self.indicators)) == 0)
 
-    def _nearest(self, rows: CsrMatrix) -> Iterator[tuple[Array, Array, Array]]:
-        step = max(_DISTANCES_AT_ONCE // len(self.marks), 1)
+    def _nearest(self, rows: CsrMatrix) -> Iterator[_Nearest]:
+        step = max(_DISTANCES_AT_ONCE // len(self.indicators), 1)
         for first in range(0, len(rows), step):
             documents = np.arange(first, min(first + step, len(rows)))
             cosines = self._cosines(_of_unit_length(rows.take(documents)))
-            nearest = cosines.argpartition(-self.voters, axis=1)[:, -self.voters :]
+            nearest = cosines.argpartition(-self.k, axis=1)[:, -self.k :]
             squares = 2 - 2 * np.take_along_axis(cosines, nearest, axis=1)
-            votes = np.maximum(squares, _TOUCHING**2) ** -0.5
-            yield documents, nearest, votes / votes.sum(axis=1, keepdims=True)
+            votes = np.maximum(squares, _LEAST_DISTANCE**2) ** -0.5
+            yield _Nearest(documents, nearest, votes / votes.sum(axis=1, keepdims=True))
 
-    def _cosines(self, rows: CsrMatrix) -> Array:
+    def _cosines(self, rows: CsrMatrix) -> Floats:
         """Row × training document. One without terms is like the others without, and no more."""
         cosines = np.outer(rows.squares() == 0, self._blank).astype(np.float64)
         steps = int(np.diff(self.indptr)[rows.indices].sum())
@@ -81,15 +91,12 @@ class Neighbours:
         return cosines
 
 
-def fit_knn(voters: int, rows: CsrMatrix, targets: Targets) -> Neighbours:
-    from scipy.sparse import csc_matrix
-
-    unit = _of_unit_length(rows)
-    by_term = CsrMatrix.of(
-        csc_matrix((unit.data, unit.indices, unit.indptr), (unit.width, len(unit)))
-    )
-    voters = min(voters, len(rows))
-    return Neighbours(by_term.indptr, by_term.indices, by_term.data, targets.indicators, voters)
+def fit_knn(k: int, rows: CsrMatrix, targets: Targets) -> Neighbours:
+    if targets.sample_weights is not None:
+        raise FlektaError("Nearest neighbours take no sample_weight. Choose another learner.")
+    by_term = CsrMatrix.of(_of_unit_length(rows).to_scipy().T)
+    k = min(k, len(rows))
+    return Neighbours(by_term.indptr, by_term.indices, by_term.data, targets.indicators, k)
 
 
 def _of_unit_length(rows: CsrMatrix) -> CsrMatrix:
@@ -100,7 +107,7 @@ def _of_unit_length(rows: CsrMatrix) -> CsrMatrix:
 
 @kernel
 def _add_products(
-    rows: tuple[Ints, Ints, Array], by_term: tuple[Ints, Ints, Array], sums: Array
+    rows: tuple[Ints, Ints, Floats], by_term: tuple[Ints, Ints, Floats], sums: Floats
 ) -> None:
     indptr, indices, data = rows
     starts, documents, values = by_term

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from flekta.arrays.csr import CsrMatrix
-from flekta.arrays.ragged import Array, owners
+from flekta.arrays.ragged import Floats, Indices, owners
 from flekta.categorisation.targets import Targets
 
 _LEAST_IN_LEAF = 2
@@ -21,15 +22,24 @@ class Condition:
     above: bool
 
 
+class _Step(NamedTuple):
+    """The documents that go one level down. Each array has an item for each of them."""
+
+    documents: Indices
+    entries: Indices  # The stored value that the parent asks about, or -1 if the term is absent.
+    parents: Indices
+    children: Indices
+
+
 @dataclass(frozen=True, eq=False)
 class Tree:
     """Node 0 is the root, and children come after their parent."""
 
-    terms: Array  # Per node: the term that it asks about, or -1 in a leaf.
-    thresholds: Array
-    children: Array  # Node × 2: where to go up to the threshold, and above it.
-    counts: Array  # Node × label: training documents.
-    sizes: Array  # Per node: training documents.
+    terms: Indices  # Per node: the term that it asks about, or -1 in a leaf.
+    thresholds: Floats
+    children: Indices  # Node × 2: where to go up to the threshold, and above it.
+    counts: Indices  # Node × label: training documents.
+    sizes: Indices  # Per node: training documents.
 
     def fits(self, width: int, labels: int) -> bool:
         nodes, inner = len(self.terms), np.flatnonzero(self.terms >= 0)
@@ -43,17 +53,17 @@ class Tree:
             and ((self.counts >= 0) & (self.counts <= self.sizes[:, None])).all()
         )
 
-    def scores(self, rows: CsrMatrix) -> Array:
+    def scores(self, rows: CsrMatrix) -> Floats:
         leaves = np.zeros(len(rows), np.intp)
-        for documents, _, _, nodes in self._walk(rows):
-            leaves[documents] = nodes
+        for step in self._walk(rows):
+            leaves[step.documents] = step.children
         return self._log_odds(leaves)
 
-    def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
+    def contributions(self, rows: CsrMatrix, labels: Indices) -> Floats:
         contributions = np.zeros(len(rows.data) + 1)  # The last takes those of absent terms.
-        for documents, entries, parents, nodes in self._walk(rows):
-            gains = self._log_odds(nodes) - self._log_odds(parents)
-            contributions[entries] += gains[np.arange(len(nodes)), labels[documents]]
+        for step in self._walk(rows):
+            gains = self._log_odds(step.children) - self._log_odds(step.parents)
+            contributions[step.entries] += gains[np.arange(len(gains)), labels[step.documents]]
         return contributions[:-1]
 
     def rules(self) -> Iterator[tuple[tuple[Condition, ...], int]]:
@@ -68,17 +78,21 @@ class Tree:
                 asked = Condition(int(self.terms[node]), float(self.thresholds[node]), bool(above))
                 waiting.append(((*conditions, asked), child))
 
-    def _log_odds(self, nodes: Array) -> Array:
+    def _log_odds(self, nodes: Indices) -> Floats:
         counts = self.counts[nodes]
         return np.asarray(np.log((counts + 1) / (self.sizes[nodes, None] - counts + 1)))
 
-    def _walk(self, rows: CsrMatrix) -> Iterator[tuple[Array, Array, Array, Array]]:
-        """Per level: the documents that move, the entries asked about (or -1), whence, whither."""
+    def _walk(self, rows: CsrMatrix) -> Iterator[_Step]:
+        """Take all the documents down the tree together."""
+        # The values that any node asks about, sorted by their cell's number in the matrix.
         asked = np.flatnonzero(np.isin(rows.indices, self.terms, kind="table"))
         cells = owners(rows.indptr)[asked].astype(np.int64) * rows.width + rows.indices[asked]
         order = cells.argsort()
-        cells, asked = np.append(cells[order], len(rows) * rows.width), np.append(asked[order], -1)
+        # One more cell ends every search, and the entry -1 has the value 0.
+        cells = np.append(cells[order], len(rows) * rows.width)
+        asked = np.append(asked[order], -1)
         values = np.append(rows.data, np.float32(0))
+
         documents, nodes = np.arange(len(rows)), np.zeros(len(rows), np.intp)
         while (inner := self.terms[nodes] >= 0).any():
             documents, parents = documents[inner], nodes[inner]
@@ -87,7 +101,7 @@ class Tree:
             entries = np.where(cells[places] == wanted, asked[places], -1)
             above = values[entries] > self.thresholds[parents]
             nodes = self.children[parents, above.astype(np.intp)]
-            yield documents, entries, parents, nodes
+            yield _Step(documents, entries, parents, nodes)
 
 
 def fit_tree(rows: CsrMatrix, targets: Targets) -> Tree:
@@ -97,8 +111,12 @@ def fit_tree(rows: CsrMatrix, targets: Targets) -> Tree:
     learner = DecisionTreeClassifier(
         criterion="entropy", min_samples_leaf=_LEAST_IN_LEAF, random_state=0
     )
-    grown = learner.fit(matrix, targets.indicators if targets.multilabel else targets.ids).tree_
-    counts = grown.decision_path(matrix).T @ targets.indicators.astype(np.int32)
-    children = np.stack([grown.children_left, grown.children_right], axis=1)
-    terms = np.maximum(grown.feature, -1)
-    return Tree(terms, grown.threshold.copy(), children, counts, grown.n_node_samples.copy())
+    labels = targets.indicators if targets.multilabel else targets.ids
+    tree = learner.fit(matrix, labels, sample_weight=targets.sample_weights).tree_
+    # A tree stores whole numbers of documents, so the lightest document counts as one.
+    weights = targets.weights / targets.weights.min()
+    visits = tree.decision_path(matrix).T  # Node × document.
+    counts = np.rint(visits @ (targets.indicators * weights[:, None])).astype(np.int64)
+    sizes = np.rint(visits @ weights).astype(np.int64)
+    children = np.stack([tree.children_left, tree.children_right], axis=1)
+    return Tree(np.maximum(tree.feature, -1), tree.threshold.copy(), children, counts, sizes)
