@@ -7,7 +7,7 @@ import numpy as np
 from flekta.arrays.ragged import Array, Column
 from flekta.arrays.strings import Strings, side_by_side
 from flekta.formats.escapes import json_line
-from flekta.formats.writer import LineWriter, chunk_names, described, used_analyses, word_as_json
+from flekta.formats.layers import LineWriter, chunk_names, described, used_analyses, word_as_json
 from flekta.text.analyses import FIELDS, Analyses
 from flekta.text.documents import Documents
 

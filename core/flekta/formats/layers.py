@@ -1,63 +1,61 @@
-"""Turning the layers that a file stores back into analyses and chunks."""
+"""What the writers of analysed documents share."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
-import pyarrow.compute as pc
 
-from flekta.arrays.ragged import Column, Ints, objects, owners
-from flekta.formats import arrow
-from flekta.formats.escapes import unescape
-from flekta.text.analyses import Analyses
-from flekta.text.documents import Chunks
+from flekta.arrays.ragged import Array, Ints, compact, owners
+from flekta.text.analyses import FIELDS, Analyses
+from flekta.text.documents import Documents, Word
 from flekta.text.tokens import CHUNK_KINDS
 
 
-def parse_attributes(
-    array: Any, names: Collection[str] | None
-) -> tuple[dict[str, Column[str]], bool]:
-    """Of strings `Name=value|...`: a column per name, and whether there were other names.
+class LineWriter:
+    """`encode` may run in several threads at once; `write` takes its results in order."""
 
-    A column's value 0 is the empty string. `None` asks for all capitalised names.
-    """
-    split = pc.split_pattern(array, "|")
-    items, rows = split.flatten().dictionary_encode(), owners(arrow.to_numbers(split.offsets))
-    pairs = pc.split_pattern(items.dictionary, "=", max_splits=1)
-    halves, bounds = pairs.flatten(), arrow.to_numbers(pairs.offsets)
-    keys = arrow.interned(halves.take(arrow.from_numbers(bounds[:-1])))
-    values = objects(halves.take(arrow.from_numbers(bounds[1:] - 1)).to_pylist())
-    escaped = arrow.to_numbers(pc.indices_nonzero(pc.match_substring(items.dictionary, "\\")))
-    values[escaped] = objects([unescape(value) for value in values[escaped]])
-    wanted = [key for key in keys.values if key[:1].isupper()] if names is None else names
-    item_ids = arrow.to_numbers(items.indices)
-    columns, key_ids = {}, keys.ids[item_ids]
-    for name in wanted:
-        key = keys.values.index(name) if name in keys.values else -1
-        is_named, places = keys.ids == key, np.flatnonzero(key_ids == key)
-        ids = np.zeros(len(array), np.int32)
-        ids[rows[places]] = is_named.cumsum()[item_ids[places]]
-        columns[name] = Column(["", *values[is_named].tolist()], ids)
-    return columns, not set(keys.values) <= {*wanted, "_", ""}
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def write(self, encoded: list[bytes | Array]) -> None:
+        self._file.writelines(p if isinstance(p, bytes) else p.data for p in encoded)
+
+    def close(self) -> None:
+        self._file.flush()
 
 
-def analyses_of(columns: Mapping[str, Column[str]]) -> tuple[Analyses, Ints]:
-    """Columns of one length as a table of their distinct rows, and each item's row."""
-    places, ids = arrow.distinct_rows([column.ids for column in columns.values()])
-    table = {name: objects(column.values)[column.ids[places]] for name, column in columns.items()}
-    table["stem"] = np.where(table["stem"].astype(np.bool_), table["stem"], table["lemma"])
-    return Analyses(table), ids
+def used_analyses(documents: Documents) -> tuple[Analyses, Ints]:
+    analyses, ids = documents.analysed()
+    rows, ids = compact(ids, len(analyses))
+    return analyses if len(rows) == len(analyses) else analyses.take(rows), ids
 
 
-def chunks_of(names: Column[str], sentence_offsets: Ints) -> Chunks:
-    """From each token's `NG:3`. Any other name is no chunk."""
-    prefixes = [name.partition(":")[0] for name in names.values]
-    numbers = [CHUNK_KINDS.index(kind) if kind in CHUNK_KINDS else -1 for kind in prefixes]
-    kinds = np.array(numbers, np.int8)[names.ids]
-    members = np.flatnonzero(kinds >= 0)
-    places, groups = arrow.distinct_rows([owners(sentence_offsets)[members], names.ids[members]])
-    ids = np.full(len(names), -1, np.int32)
-    ids[members] = groups
-    return Chunks(ids, kinds[members[places]])
+def chunk_names(documents: Documents) -> tuple[list[str], Array]:
+    """Each token's `NG:3`, numbered within its sentence, as names and ids. Name 0 is empty."""
+    chunks = documents.chunks
+    if chunks is None or not len(chunks.kinds):
+        return [""], np.zeros(len(documents.forms), np.int32)
+    # Groups are numbered by their first token, so those before a sentence are all below its own.
+    highest = np.maximum.accumulate(np.append(-1, chunks.ids))
+    earlier = highest[documents.sentence_offsets[:-1]][owners(documents.sentence_offsets)]
+    kinds = len(CHUNK_KINDS)
+    codes = np.where(chunks.ids < 0, 0, (chunks.ids - earlier) * kinds + chunks.kinds[chunks.ids])
+    names = [f"{CHUNK_KINDS[code % kinds]}:{code // kinds}" for code in range(1, codes.max() + 1)]
+    return ["", *names], codes
+
+
+def word_as_json(word: Word) -> dict[str, str]:
+    fields = {name: getattr(word.analysis, name) for name in FIELDS}
+    return {"form": word.form, **fields, **dict(word.analysis.extras)}
+
+
+def described(documents: Documents, index: int) -> dict[str, Any]:
+    """A document's id, labels and other columns, as far as it has them."""
+    metadata = documents.metadata
+    fields = {
+        "id": metadata.ids[index] if metadata.ids else None,
+        "labels": list(metadata.labels[index]) if metadata.labels else None,
+        "columns": {name: values[index] for name, values in metadata.columns.items()} or None,
+    }
+    return {name: value for name, value in fields.items() if value is not None}

@@ -16,8 +16,8 @@ from flekta.formats import arrow
 from flekta.formats.conllu.headers import metadata_of, read_headers, shared_stamp
 from flekta.formats.conllu.lines import Lines
 from flekta.formats.conllu.merge import ANALYSIS_ATTRIBUTES, PLACEHOLDER, SURFACE_ATTRIBUTES
-from flekta.formats.layers import analyses_of, chunks_of, parse_attributes
 from flekta.formats.provenance import Provenance
+from flekta.formats.stored import analyses_of, chunks_of, parse_attributes
 from flekta.runtime import limits
 from flekta.text.documents import Depth, Documents, Word
 from flekta.text.spelling import normalise

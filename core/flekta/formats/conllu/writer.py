@@ -9,8 +9,8 @@ from flekta.arrays.strings import Strings, side_by_side
 from flekta.formats.attributes import attribute_columns
 from flekta.formats.conllu.merge import merge
 from flekta.formats.escapes import changed_by, escape, json_line, presentable
+from flekta.formats.layers import LineWriter, chunk_names, described, used_analyses
 from flekta.formats.provenance import Provenance
-from flekta.formats.writer import LineWriter, chunk_names, described, used_analyses
 from flekta.text.analyses import Analyses
 from flekta.text.documents import Documents
 

@@ -12,9 +12,9 @@ import pyarrow as pa
 
 from flekta.arrays.ragged import Column, Ints, code_points, lengths, offsets_of, owners
 from flekta.formats import arrow
-from flekta.formats.layers import analyses_of, chunks_of, parse_attributes
 from flekta.formats.parquet.writer import LAYERS, OWN_COLUMNS
 from flekta.formats.provenance import Provenance
+from flekta.formats.stored import analyses_of, chunks_of, parse_attributes
 from flekta.runtime import limits
 from flekta.text.analyses import FIELDS, Analyses, Analysis
 from flekta.text.batch import Metadata

@@ -18,9 +18,9 @@ from flekta.errors import FlektaError
 from flekta.formats import arrow
 from flekta.formats.attributes import attribute_columns
 from flekta.formats.escapes import json_line
+from flekta.formats.layers import chunk_names, word_as_json
 from flekta.formats.parquet.columns import OtherColumns
 from flekta.formats.provenance import Provenance
-from flekta.formats.writer import chunk_names, word_as_json
 from flekta.text.analyses import FIELDS
 from flekta.text.documents import Documents
 
