@@ -14,7 +14,9 @@ from __future__ import annotations
 import inspect
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -38,6 +40,7 @@ _SHORT_CALL_STEPS = 200_000
 _JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 # For test suites and other short-lived processes, which end before a background compiler does.
 _ALWAYS_WAIT = os.environ.get("FLEKTA_COMPILE") == "wait"
+_AT_ONCE: ContextVar[bool] = ContextVar("compile_at_once", default=False)
 
 
 class Kernel(Generic[P, R]):
@@ -62,6 +65,8 @@ class Kernel(Generic[P, R]):
             except SignatureMissingError:
                 pass
         arguments = self._positional(arguments, named)
+        if _AT_ONCE.get():
+            steps = _STEPS_WORTH_COMPILING
         if self._is_worth_compiling(steps):
             request = self._request(arguments)
             if steps >= _SHORT_CALL_STEPS or _ALWAYS_WAIT:
@@ -218,6 +223,16 @@ def subroutine(function: Callable[P, R]) -> Callable[P, R]:
     """
     vars(function)["is_subroutine"] = True
     return function
+
+
+@contextmanager
+def compiling_at_once() -> Iterator[None]:
+    """Within it, each kernel that this thread calls waits for its machine code: a warm-up."""
+    token = _AT_ONCE.set(True)
+    try:
+        yield
+    finally:
+        _AT_ONCE.reset(token)
 
 
 def _as_plain(argument: Any) -> Any:
