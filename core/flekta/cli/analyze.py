@@ -39,7 +39,7 @@ class Format(StrEnum):
 
 
 _WRITERS = {
-    Format.TABLE: "flekta.cli.token_table:TokenTableWriter",
+    Format.TABLE: "flekta.formats.terminal:TokenTableWriter",
     Format.CONLLU: "flekta.formats.conllu.writer:ConlluWriter",
     Format.JSONL: "flekta.formats.jsonl:JsonLinesWriter",
     Format.PARQUET: "flekta.formats.parquet.writer:ParquetWriter",
@@ -77,7 +77,7 @@ def analyze(
     if candidates and form not in (Format.TABLE, Format.JSONL):
         raise FlektaError(f"--candidates has no place in {form}. Use --to table or --to jsonl.")
     analyser = load(lang, backend, dictionary)
-    batches = read(inputs, analyser.language.files, reading)
+    batches = read(inputs, analyser.language, reading)
     with open_output(
         output, inputs=[*(inputs or ()), *analyser_files(backend, dictionary)]
     ) as file:
