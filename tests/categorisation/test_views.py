@@ -9,10 +9,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 import flekta
 from flekta.analysis.declarations import View
 from flekta.analysis.discovery import registry
-from flekta.arrays.ragged import code_points
 from flekta.categorisation.features.extractor import count_corpus
-from flekta.categorisation.features.keys import Index, Substrings, keys_of
 from flekta.categorisation.features.space import fit_space
+from flekta.categorisation.views.keys import keys_of, paired
 from flekta.categorisation.views.registry import parse_views
 from flekta.text.batch import Batch
 
@@ -86,22 +85,17 @@ def test_counts_do_not_depend_on_the_batch(texts):
     assert (space.weigh(together).to_scipy() != space.weigh(apart).to_scipy()).nnz == 0
 
 
-@given(st.text(max_size=30), st.data())
-def test_a_key_depends_only_on_the_letters(text, data):
-    start = data.draw(st.integers(0, len(text)))
-    end = data.draw(st.integers(start, len(text)))
-    key = Substrings(code_points(text)).keys(np.array([start]), np.array([end]))
-    assert key == keys_of([text[start:end]])
+@given(st.lists(st.text("ažİ .@19#😀", max_size=50), min_size=1, max_size=3))
+def test_a_terms_key_is_that_of_its_name(texts):
+    analyser = flekta.load("tr")
+    views = parse_views("word+lemma:bare+prefix5+lead+chars", analyser.language)
+    for counts in count_corpus(analyser, [Batch([text]) for text in texts], views, jobs=1):
+        assert keys_of(counts.names(np.arange(len(counts.keys)))).tolist() == counts.keys.tolist()
 
 
 def test_keys_are_those_that_stored_models_hold():
     assert keys_of(["kočka", "ev"]).tolist() == [3541619821268639858, 1231902145039737352]
-
-
-@given(st.sets(st.text(max_size=4)), st.lists(st.text(max_size=4)))
-def test_an_index_finds_exactly_its_keys(known, wanted):
-    found = Index(np.sort(keys_of(list(known)))).find(keys_of(wanted))
-    assert (found >= 0).tolist() == [word in known for word in wanted]
+    assert paired(3541619821268639858, 3541619821268639858) == 1096681270067807682
 
 
 def test_a_plugin_adds_a_view(terms, monkeypatch):

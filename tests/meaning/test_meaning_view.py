@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import flekta
 from flekta.categorisation.views.meaning import meaning_view
-from flekta.categorisation.views.word_vectors import NO_ROW, Axes, Finder, WordVectors
+from flekta.categorisation.views.word_vectors import NO_ROW, Axes, RowFinder, WordVectors
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 
@@ -19,13 +19,13 @@ SPACES = {"cs": "c059178dd6fbbfa5", "tr": "e386cc65d422153d"}
 load = cache(flekta.load)
 
 
-def passage(lang, *texts, backend=None):
+def prepared(lang, *texts, backend=None):
     analyser = load(lang, backend)
     return PreparedBatch(analyser.analyze(texts), analyser.language.orthography.fold)
 
 
 def vectors(lang, *texts):
-    return meaning_view(load(lang).language).vectors(passage(lang, *texts))
+    return meaning_view(load(lang).language).vectors(prepared(lang, *texts))
 
 
 @pytest.mark.parametrize("lang", SPACES)
@@ -86,7 +86,7 @@ def test_a_vector_is_a_unit_or_zero_whatever_its_batch(texts):
 
 
 def test_shares_add_up_to_the_product():
-    texts = passage("tr", "Kaleci penaltıyı kurtardı.", "", "qxzv banka")
+    texts = prepared("tr", "Kaleci penaltıyı kurtardı.", "", "qxzv banka")
     view = meaning_view(load("tr").language)
     directions = np.random.default_rng(0).normal(size=(3, 256)).astype(np.float32)
     shares = np.split(view.shares(texts, directions), texts.offsets[1:-1])
@@ -95,8 +95,8 @@ def test_shares_add_up_to_the_product():
 
 
 def test_an_unknown_lemma_falls_back_on_the_longest_known_beginning():
-    find = Finder({"hurikan": 0, "huri": 1, "hur": 2, "byt": 3, "být": 4})
-    words = passage("cs", "Hurikánového #hurikán hurá byt být", backend="prefix")
+    find = RowFinder({"hurikan": 0, "huri": 1, "hur": 2, "byt": 3, "být": 4}, str.lower)
+    words = prepared("cs", "Hurikánového #hurikán hurá byt být", backend="prefix")
     assert find(words).tolist() == [0, 0, NO_ROW, 3, 4]
 
 

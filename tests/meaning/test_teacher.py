@@ -17,8 +17,8 @@ pytestmark = pytest.mark.outside
 
 def embedded(*texts, model=None):
     analyser = flekta.load("tr")
-    passage = PreparedBatch(analyser.analyze(texts), analyser.language.orthography.fold)
-    return embedding_view(analyser.language, model).vectors(passage)
+    batch = PreparedBatch(analyser.analyze(texts), analyser.language.orthography.fold)
+    return embedding_view(model).vectors(batch)
 
 
 def test_the_view_is_the_model_itself_from_the_hub_or_a_folder(tmp_path):
@@ -35,8 +35,7 @@ def test_the_view_is_the_model_itself_from_the_hub_or_a_folder(tmp_path):
     model.save(str(tmp_path))
     expected = model.encode(texts, normalize_embeddings=True)
     assert np.allclose(embedded(*texts, model=str(tmp_path)), expected, atol=1e-5)
-    language = flekta.load("tr").language
-    views = embedding_view(language), embedding_view(language, str(tmp_path))
+    views = embedding_view(), embedding_view(str(tmp_path))
     assert views[0].fingerprint != views[1].fingerprint
 
 

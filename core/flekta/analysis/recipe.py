@@ -18,7 +18,7 @@ from flekta.analysis.discovery import registry
 from flekta.analysis.loading import load
 from flekta.analysis.trainable.backend import TRAINED
 from flekta.errors import FlektaError, listed
-from flekta.runtime.storage import atomic_output
+from flekta.runtime.output import atomic_output
 from flekta.text.identity import Identity
 
 _CHECKSUM_SHOWN = 24  # Characters.

@@ -11,6 +11,7 @@ from flekta.categorisation.calibration import Calibration, calibrate
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Space
 from flekta.categorisation.folds import HeldOutScores
+from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.learners.registry import Predictor
 from flekta.categorisation.predictions import Expectation, Predictions
 from flekta.categorisation.targets import Targets
@@ -40,7 +41,11 @@ class Classifier:
 def score(space: Space, predictor: Predictor, counts: Sequence[Counts]) -> tuple[Floats, Flags]:
     """The scores, document × label, and whether each document has known terms."""
     blocks = space.blocks(counts)
-    return predictor.scores(CsrMatrix.beside(blocks)), space.has_known_terms(counts, blocks)
+    if isinstance(predictor, Linear):
+        scores = predictor.scores(*blocks)
+    else:
+        scores = predictor.scores(CsrMatrix.beside(blocks))
+    return scores, space.has_known_terms(counts, blocks)
 
 
 def calibrated(

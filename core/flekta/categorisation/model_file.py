@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from flekta.analysis.recipe import pack_of, recipe_of, restore
+from flekta.arrays.key_tables import Index
 from flekta.arrays.ragged import Array
 from flekta.categorisation.calibration import Calibration
 from flekta.categorisation.classifier import Classifier
 from flekta.categorisation.features.extractor import Extractor
-from flekta.categorisation.features.keys import Index
 from flekta.categorisation.features.space import WEIGHTS, Space, Vocabulary
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.learners.neighbours import Neighbours
@@ -30,7 +30,7 @@ from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView, located, names_in, without_path
 from flekta.errors import FlektaError
-from flekta.runtime.storage import Archive, read_archive, write_archive
+from flekta.runtime.archive import Archive, read_archive, write_archive
 
 KIND = "flekta model"
 FORMAT = 2

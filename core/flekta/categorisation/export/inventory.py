@@ -11,7 +11,7 @@ from flekta.analysis.chunking.terms import chunk_words
 from flekta.analysis.loading import load
 from flekta.arrays.ragged import Array, Flags, Ints, offsets_of
 from flekta.categorisation.ensemble.auto import views_of
-from flekta.categorisation.features.counts import Counts, count_terms
+from flekta.categorisation.features.counts import Counts, count_terms, join_batches
 from flekta.categorisation.features.extractor import Extractor
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.chunks import chunk_terms, kinds_named
@@ -48,16 +48,15 @@ class ChunkOccurrences:
     lemmas: Array  # Per token: the key of its lemma.
 
     @staticmethod
-    def of(passage: PreparedBatch) -> ChunkOccurrences:
-        documents, terms = passage.documents, chunk_terms(kinds_named(""), passage)
+    def of(batch: PreparedBatch) -> ChunkOccurrences:
+        documents, terms = batch.documents, chunk_terms(kinds_named(""), batch)
         assert documents.chunks is not None
         offsets, members, _ = chunk_words(documents)
-        words = passage.layer("lemma")
-        lemmas, lexical = words.keys[words.ids], _tagged(documents, "NOUN", "PROPN", "ADJ")
+        lemmas, lexical = batch.words("lemma").keys, _tagged(documents, "NOUN", "PROPN", "ADJ")
         # A unit or a month has a capital too: `5 Kč`, `7 Haziran`.
         counted = np.logical_or.reduceat(_tagged(documents, "NUM")[members], offsets[:-1])
         return ChunkOccurrences(
-            count_terms("chunk", terms, passage.offsets),
+            count_terms("chunk", terms, batch.offsets),
             terms.keys[: len(offsets) - 1],
             documents.chunks.kinds,
             np.diff(offsets),
@@ -82,7 +81,8 @@ class Inventory:
         def joined(field: str) -> Array:
             return np.concatenate([getattr(part, field) for part in parts])
 
-        counts, sizes = Counts.concatenate([part.counts for part in parts]), joined("sizes")
+        (counts,) = join_batches([part.counts] for part in parts)
+        sizes = joined("sizes")
         columns, width = counts.keys.searchsorted(joined("keys")), len(counts.keys)
         occurrences = np.bincount(columns, minlength=width)
 
@@ -140,7 +140,7 @@ def list_chunks(texts: Iterable[str], lang: str, backend: str | None = None) -> 
     analyser = load(lang, backend)
     extractor = Extractor(analyser, views_of(Settings("chunk"), analyser))
     parts = [
-        ChunkOccurrences.of(extractor.passage(batch)) for batch in batches_of(checked_texts(texts))
+        ChunkOccurrences.of(extractor.prepare(batch)) for batch in batches_of(checked_texts(texts))
     ]
     if not parts:
         return []
@@ -151,12 +151,12 @@ def list_chunks(texts: Iterable[str], lang: str, backend: str | None = None) -> 
 def _named(documents: Documents, firsts: Array, lasts: Array) -> Flags:
     """`ministr Gross`, `Merkez Bankası` and `Česká republika`, but not `Türkiye ekonomisi`."""
     proper = _tagged(documents, "PROPN")
-    capitals = np.array([form.istitle() for form in documents.spellings], np.bool_)
-    capital = capitals[documents.forms.ids]
+    titled = documents.per_form(str.istitle)
+    capital = np.array(titled.values, np.bool_)[titled.ids]
     capital[documents.sentence_offsets[:-1]] = False
     return np.asarray(proper[lasts] | capital[lasts] | (capital[firsts] & ~proper[firsts]))
 
 
 def _tagged(documents: Documents, *tags: str) -> Flags:
-    analyses, ids = documents.analysed()
-    return np.asarray(np.isin(analyses["upos"], tags)[ids])
+    tagged = documents.layer("upos").map(tags.__contains__)
+    return np.array(tagged.values, np.bool_)[tagged.ids]

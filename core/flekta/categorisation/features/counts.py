@@ -2,143 +2,172 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from flekta.arrays.csr import CsrMatrix
+from flekta.arrays.key_tables import KEY_BITS, Keys, Numbering
 from flekta.arrays.ragged import Array, Ints, lengths, objects, offsets_of
-from flekta.categorisation.features.keys import KEY_BITS, Index, distinct
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView
 from flekta.categorisation.views.terms import Terms
-from flekta.categorisation.views.words import PreparedBatch
+from flekta.categorisation.views.words import PreparedBatch, Speller
 from flekta.runtime.kernels import kernel
+from flekta.runtime.parallel import ordered_map
+
+_ENTRIES_AT_ONCE = 1 << 18
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Counts:
     """One view of some documents. A column may be empty. A dense view has values for counts."""
 
     view: str
     rows: CsrMatrix
-    keys: Array  # Per column, ascending.
-    names: Callable[[Array], list[str]]  # From columns.
+    keys: Keys  # Per column. They ascend once batches are joined, and not before.
+    names: Speller  # From columns.
     dense: bool = False
-
-    @staticmethod
-    def concatenate(parts: Sequence[Counts]) -> Counts:
-        """The documents of several batches, over the terms of them all."""
-        if len(parts) == 1:
-            return parts[0]
-        index = Index(distinct(np.concatenate([part.keys for part in parts])))
-        columns = [index.find(part.keys) for part in parts]
-        rows = CsrMatrix(
-            offsets_of(np.concatenate([part.rows.sizes for part in parts])),
-            np.concatenate([new[p.rows.indices] for p, new in zip(parts, columns, strict=True)]),
-            np.concatenate([part.rows.data for part in parts]),
-            len(index.keys),
-        )
-        names = partial(_names_in_parts, [part.names for part in parts], columns)
-        return Counts(parts[0].view, rows, index.keys, names, parts[0].dense)
 
     def take(self, rows: Array) -> Counts:
         return replace(self, rows=self.rows.take(rows))
 
-    def spelt_out(self) -> Counts:
-        """With its names in one text, so that it no longer holds each batch's vocabulary."""
-        names = self.names(np.arange(len(self.keys)))
-        return replace(self, names=partial(_slices, "".join(names), offsets_of(lengths(names))))
 
-
-def count(view: AnyView, passage: PreparedBatch) -> Counts:
+def count(view: AnyView, batch: PreparedBatch) -> Counts:
+    """One view of one batch."""
     if isinstance(view, DenseView):
-        rows = CsrMatrix.full(view.vectors(passage))
-        keys = np.arange(rows.width) << (KEY_BITS - rows.width.bit_length())
-        return Counts(view.name, rows, keys, lambda at: list(map(str, at.tolist())), dense=True)
-    return count_terms(view.name, view.terms(passage), passage.offsets)
+        rows = CsrMatrix.full(view.vectors(batch))
+        return Counts(view.name, rows, _dimension_keys(rows.width), _dimension_names, dense=True)
+    return count_terms(view.name, view.terms(batch), batch.offsets)
 
 
 def count_terms(view: str, terms: Terms, token_offsets: Ints) -> Counts:
-    index = Index(distinct(terms.keys))
-    columns, width = index.find(terms.keys), len(index.keys)
-    occurrences = terms.firsts.searchsorted(token_offsets)
-    most = int((terms.offsets[1:] - terms.offsets[:-1])[terms.units].sum())
-    rows = CsrMatrix(
-        np.zeros(len(token_offsets), np.int32),
-        np.empty(most, np.int32),
-        np.empty(most, np.float32),
-        width,
+    """A column for each distinct key, in order of first appearance."""
+    numbering = Numbering(len(terms.keys))
+    columns, examples = numbering.add(terms.keys)
+    occurrences = int((terms.ends - terms.starts).sum())
+    indptr = np.zeros(len(token_offsets), np.int32)
+    indices, data = np.empty(occurrences, np.int32), np.empty(occurrences, np.float32)
+    latest = np.zeros(len(examples), np.int32)
+    size = _tally.sized(4 * occurrences)(
+        token_offsets, terms.starts, terms.ends, columns, latest, indptr, indices, data
     )
-    slots = np.full(width, -1, np.int32)
-    tally = _tally.sized(8 * most)
-    size = tally(
-        occurrences,
-        terms.units,
-        terms.offsets,
-        columns,
-        slots,
-        rows.indptr,
-        rows.indices,
-        rows.data,
-    )
-    rows = CsrMatrix(rows.indptr, rows.indices[:size], rows.data[:size], width)
-    return Counts(view, rows, index.keys, partial(_names_of_examples, terms.names, columns, width))
+    rows = CsrMatrix(indptr, indices[:size], data[:size], len(examples))
+    return Counts(view, rows, numbering.keys, partial(_spell_examples, terms.spell, examples))
 
 
 @kernel
 def _tally(
-    occurrences: Array,
-    units: Ints,
-    offsets: Ints,
+    token_offsets: Ints,
+    starts: Ints,
+    ends: Ints,
     columns: Ints,
-    slots: Ints,
+    latest: Ints,
     indptr: Ints,
     indices: Ints,
     data: Array,
 ) -> int:
+    """Fills a sparse matrix, and gives its size. `latest` is where a column's last entry ends."""
     size = 0
-    for document in range(len(occurrences) - 1):
+    for document in range(len(token_offsets) - 1):
         first = size
-        for occurrence in range(occurrences[document], occurrences[document + 1]):
-            unit = units[occurrence]
-            for term in range(offsets[unit], offsets[unit + 1]):
+        for token in range(token_offsets[document], token_offsets[document + 1]):
+            for term in range(starts[token], ends[token]):
                 column = columns[term]
-                if slots[column] >= first:
-                    data[slots[column]] += 1.0
+                if latest[column] > first:
+                    data[latest[column] - 1] += 1.0
                 else:
-                    slots[column] = size
                     indices[size] = column
                     data[size] = 1.0
                     size += 1
+                    latest[column] = size
         indptr[document + 1] = size
     return size
 
 
-def _slices(text: str, offsets: Ints, wanted: Array) -> list[str]:
-    spans = zip(offsets[wanted].tolist(), offsets[1:][wanted].tolist(), strict=True)
-    return [text[start:end] for start, end in spans]
+def join_batches(batches: Iterable[Sequence[Counts]], jobs: int | None = 1) -> list[Counts]:
+    """From the same views of one batch after another, to each view of all their documents."""
+    views: list[_JoinedCounts] = []
+    for batch in batches:
+        views = views or [_JoinedCounts(counts.view, counts.dense) for counts in batch]
+        for joined, counts in zip(views, batch, strict=True):
+            joined.add(counts)
+    return list(ordered_map(_JoinedCounts.finish, views, jobs))
 
 
-def _names_of_examples(
-    names: Callable[[Array], list[str]], columns: Ints, width: int, wanted: Array
+class _JoinedCounts:
+    """Takes in each batch at once, so that a corpus's counts are never in memory twice."""
+
+    def __init__(self, view: str, dense: bool) -> None:
+        self._view, self._dense = view, dense
+        self._numbering = Numbering()
+        self._row_sizes: list[Ints] = []
+        self._indices, self._data = np.empty(0, np.int32), np.empty(0, np.float32)
+        self._size = 0
+        # For each batch: the columns of it whose terms no earlier batch had, and their names.
+        self._new_columns: list[Ints] = []
+        self._spellers: list[Speller] = []
+
+    def add(self, counts: Counts) -> None:
+        numbers, new_columns = self._numbering.add(counts.keys)
+        first, last = self._size, self._size + len(counts.rows.data)
+        if last > len(self._data):
+            self._resize(last + last // 16)
+        numbers.take(counts.rows.indices, out=self._indices[first:last], mode="clip")
+        self._data[first:last] = counts.rows.data
+        self._size = last
+        self._row_sizes.append(counts.rows.sizes)
+        self._new_columns.append(new_columns)
+        self._spellers.append(counts.names)
+
+    def finish(self) -> Counts:
+        """The columns are sorted by key, so that they do not depend on where batches ended."""
+        self._resize(self._size)
+        numbers = self._numbering.keys.argsort().astype(np.int32)
+        keys = self._numbering.keys[numbers]
+        self._numbering = Numbering()
+        columns = np.empty_like(numbers)
+        columns[numbers] = np.arange(len(numbers), dtype=np.int32)
+        for first in range(0, self._size, _ENTRIES_AT_ONCE):
+            entries = self._indices[first : first + _ENTRIES_AT_ONCE]
+            entries[:] = columns.take(entries)
+        indptr = offsets_of(np.concatenate(self._row_sizes))
+        rows = CsrMatrix(indptr, self._indices, self._data, len(keys))
+        names = partial(_spell_in_batches, self._spellers, self._new_columns, numbers)
+        return Counts(self._view, rows, keys, names, self._dense)
+
+    def _resize(self, size: int) -> None:
+        """In place: the system then moves the pages of a large array instead of copying them."""
+        self._indices.resize(size, refcheck=False)
+        self._data.resize(size, refcheck=False)
+
+
+def _spell_examples(spell: Speller, examples: Ints, columns: Array) -> list[str]:
+    return spell(examples[columns])
+
+
+def _spell_in_batches(
+    spellers: Sequence[Speller], new_columns: Sequence[Ints], numbers: Ints, columns: Array
 ) -> list[str]:
-    examples = np.empty(width, np.int32)
-    examples[columns] = np.arange(len(columns), dtype=np.int32)
-    return names(examples[wanted])
-
-
-def _names_in_parts(
-    sources: Sequence[Callable[[Array], list[str]]], columns: Sequence[Ints], wanted: Array
-) -> list[str]:
+    """A term is spelt by the batch that had it first. `numbers` ranks the columns in that order."""
+    wanted = numbers[columns]
+    firsts = offsets_of(lengths(new_columns))
+    batches = firsts.searchsorted(wanted, "right") - 1
     names = np.empty(len(wanted), object)
-    open_ = np.arange(len(wanted))
-    for source, merged in zip(sources, columns, strict=True):
-        if len(open_) and len(merged):
-            places = np.minimum(merged.searchsorted(wanted[open_]), len(merged) - 1)
-            found = merged[places] == wanted[open_]
-            names[open_[found]] = objects(source(places[found]))
-            open_ = open_[~found]
+    for batch in np.unique(batches).tolist():
+        places = np.flatnonzero(batches == batch)
+        own_columns = new_columns[batch][wanted[places] - firsts[batch]]
+        names[places] = objects(spellers[batch](own_columns))
     return list(names)
+
+
+@cache
+def _dimension_keys(width: int) -> Keys:
+    """Ascending, and spread as evenly as hashes are."""
+    return np.arange(width) << (KEY_BITS - width.bit_length())
+
+
+def _dimension_names(columns: Array) -> list[str]:
+    return list(map(str, columns.tolist()))

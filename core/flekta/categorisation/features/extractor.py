@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from flekta.analysis.analyser import Analyser
 from flekta.analysis.recipe import file_of, pack_of, recipe_of, restore
-from flekta.categorisation.features.counts import Counts, count
+from flekta.categorisation.features.counts import Counts, count, join_batches
 from flekta.categorisation.views.registry import AnyView, view_named
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
-
-# A batch's counts keep its vocabulary, which is larger than they are. So many are joined at a time.
-_BATCHES_AT_ONCE = 24
+from flekta.text.documents import Depth
 
 
 @dataclass(frozen=True, eq=False)
 class Extractor:
+    """An analyser, and the views to count in what it finds."""
+
     analyser: Analyser
     views: tuple[AnyView, ...]
 
@@ -36,14 +36,19 @@ class Extractor:
         names = [view.name for view in self.views]
         return _restored, (recipe_of(self.analyser), pack_of(self.analyser), folders, names)
 
-    def passage(self, batch: Batch) -> PreparedBatch:
+    @cached_property
+    def _depth(self) -> Depth:
+        return max(view.depth for view in self.views)
+
+    def prepare(self, batch: Batch) -> PreparedBatch:
         """Analysed only as deeply as the views need."""
-        documents = self.analyser.process(batch, max(view.depth for view in self.views))
+        documents = self.analyser.analyze(batch, self._depth)
         return PreparedBatch(documents, self.analyser.language.orthography.fold)
 
     def count(self, batch: Batch) -> list[Counts]:
-        passage = self.passage(batch)
-        return [count(view, passage) for view in self.views]
+        """Each view of one batch. `join_batches` makes them fit for training."""
+        prepared = self.prepare(batch)
+        return [count(view, prepared) for view in self.views]
 
 
 def _restored(
@@ -56,14 +61,4 @@ def count_corpus(
     analyser: Analyser, batches: Iterable[Batch], views: Sequence[AnyView], jobs: int | None = None
 ) -> list[Counts]:
     """Each view's counts over one or more batches."""
-    counted = ordered_map(Extractor(analyser, tuple(views)).count, batches, jobs)
-    parts: list[list[Counts]] = []
-    while group := list(islice(counted, _BATCHES_AT_ONCE)):
-        if len(group) == _BATCHES_AT_ONCE:
-            group = [[Counts.concatenate(view).spelt_out() for view in zip(*group, strict=True)]]
-        parts += group
-    by_view = list(zip(*parts, strict=True))
-    del parts
-    jobs = jobs if len(by_view[0]) > 1 else 1
-    # Taken out one by one, so that a view's parts are freed once they are joined.
-    return list(ordered_map(Counts.concatenate, (by_view.pop(0) for _ in views), jobs))
+    return join_batches(ordered_map(Extractor(analyser, tuple(views)).count, batches, jobs), jobs)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from flekta.arrays.csr import CsrMatrix
+from flekta.arrays.key_tables import Index
 from flekta.arrays.ragged import Array, Flags, Ints, offsets_of
 from flekta.categorisation.features.counts import Counts
-from flekta.categorisation.features.keys import Index
 from flekta.categorisation.features.selection import Ranking
 from flekta.runtime.kernels import kernel
 
@@ -26,6 +26,8 @@ WEIGHTS = {
 }
 # Any text has some of these terms, so they do not show that a model knows its words.
 _FORMAL_VIEWS = ("style", "tags", "bigram", "lemma-bigram")
+# Half of the character n-grams of `qxzv` are unknown, but seldom all.
+_LEAST_KNOWN_CHARS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +47,14 @@ class Vocabulary:
         return len(self.factors)
 
     def weigh(self, counts: Counts) -> CsrMatrix:
-        rows = counts.rows
+        """The values of the terms that are here, in a column for each."""
+        rows, width = counts.rows, len(self.factors)
         if self.dense:
-            centred = (rows.data.reshape(-1, len(self)) - self.factors) * np.float32(self.length)
-            return replace(rows, data=centred.ravel())
-        indptr, indices = np.zeros_like(rows.indptr), np.empty_like(rows.indices)
-        data = np.empty_like(rows.data)
+            centred = rows.data.reshape(-1, width) - self.factors
+            centred *= self.length
+            return CsrMatrix(rows.indptr, rows.indices, centred.ravel(), width)
+        indptr = np.zeros(len(rows.indptr), np.int32)
+        indices, data = np.empty(len(rows.data), np.int32), np.empty(len(rows.data), np.float32)
         size = _weigh.sized(8 * len(data))(
             (rows.indptr, rows.indices, rows.data),
             self.index.find(counts.keys),
@@ -58,7 +62,7 @@ class Vocabulary:
             (WEIGHTS[self.weights], self.length, self.unknown),
             (indptr, indices, data),
         )
-        return CsrMatrix(indptr, indices[:size], data[:size], len(self))
+        return CsrMatrix(indptr, indices[:size], data[:size], width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +95,12 @@ class Space:
         offsets = self.offsets
         wanted = np.arange(offsets[-1]) if columns is None else columns
         runs = np.split(wanted, wanted.searchsorted(offsets[1:-1]))
-        return [
-            f"{counted.view.partition(':')[0]}:{name}"
-            for v, counted, run, first in zip(
-                self.vocabularies, counts, runs, offsets, strict=False
-            )
-            for name in counted.names(counted.keys.searchsorted(v.index.keys[run - first]))
-        ]
+        names = []
+        for view, (vocabulary, counted) in enumerate(zip(self.vocabularies, counts, strict=True)):
+            keys = vocabulary.index.keys[runs[view] - offsets[view]]
+            terms = counted.names(counted.keys.searchsorted(keys))
+            names += [f"{_base_name(counted.view)}:{term}" for term in terms]
+        return names
 
 
 def fit_space(counts: Sequence[Counts], weights: str, ranking: Ranking | None = None) -> Space:
@@ -114,9 +117,9 @@ def fit_space(counts: Sequence[Counts], weights: str, ranking: Ranking | None = 
 
 
 def space_of(vocabularies: Sequence[Vocabulary], *, selected: bool = False) -> Space:
-    bases = [vocabulary.view.partition(":")[0] for vocabulary in vocabularies]
-    # Half of the character n-grams of `qxzv` are unknown, but seldom all.
-    shares = {} if selected else {"chars": 0.6}
+    """Sets how much of each view a text must have known. `selected` terms are few in any text."""
+    bases = [_base_name(vocabulary.view) for vocabulary in vocabularies]
+    shares = {} if selected else {"chars": _LEAST_KNOWN_CHARS}
     if not set(bases) <= set(_FORMAL_VIEWS):
         shares |= dict.fromkeys(_FORMAL_VIEWS, 1.0)
     pairs = zip(vocabularies, bases, strict=True)
@@ -144,7 +147,9 @@ def fit_vocabulary(
         factors = len(counts.rows) / frequencies[columns]
     elif weights == "metric" and scores is not None:
         factors = scores
-    index, length = Index(counts.keys[columns]), length * (weights == "tfidf")
+    if weights != "tfidf":
+        length = 0.0
+    index = Index(counts.keys[columns])
     return Vocabulary(counts.view, weights, index, factors.astype(np.float32), length=length)
 
 
@@ -155,11 +160,16 @@ def commonest_vocabulary(counts: Counts, most: int) -> Vocabulary:
     frequencies = counts.rows.frequencies()
     ranked = (-frequencies).argsort(kind="stable")[: np.count_nonzero(frequencies)]
     kept, dropped = np.sort(ranked[:most]), frequencies[ranked[most:]]
+    # The document frequency of the term that an occurrence outside the vocabulary has on average.
     rare = dropped @ dropped / dropped.sum() if len(dropped) else 1.0
     factors = _idf(len(counts.rows), frequencies[kept]).astype(np.float32)
     unknown = round(float(_idf(len(counts.rows), rare)), 3)
     index = Index(counts.keys[kept])
     return Vocabulary(counts.view, "tfidf", index, factors, length=1.0, unknown=unknown)
+
+
+def _base_name(view: str) -> str:
+    return view.partition(":")[0]
 
 
 def _idf(documents: int, frequencies: Array | float) -> Array:

@@ -38,13 +38,17 @@ class Linear:
         shapes = (self.levels.shape, self.steps.shape, self.biases.shape)
         return shapes == ((width, labels), (width,), (labels,))
 
-    def scores(self, rows: CsrMatrix) -> Array:
+    def scores(self, rows: CsrMatrix, *more_columns: CsrMatrix) -> Array:
+        """Document × label. The matrix may come as blocks of columns, which saves joining them."""
         scores = np.empty((len(rows), len(self.biases)))
         scores[:] = self.biases
-        matrix = (rows.indptr, rows.indices, self._values(rows))
-        _multiply.sized(len(rows.data) * (len(self.biases) + 4))(
-            matrix, self.levels, self.steps, scores
-        )
+        first = 0
+        for block in (rows, *more_columns):
+            values = self._values(block)
+            _multiply.sized(len(values) * (len(self.biases) + 4))(
+                block.indptr, block.indices, values, first, self.levels, self.steps, scores
+            )
+            first += block.width
         return scores
 
     def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
@@ -75,12 +79,13 @@ def _best(values: Array, count: int) -> Array:
 
 
 @kernel
-def _multiply(rows: tuple[Ints, Ints, Array], levels: Array, steps: Array, scores: Array) -> None:
-    indptr, indices, data = rows
+def _multiply(
+    indptr: Ints, indices: Ints, data: Array, first: int, levels: Array, steps: Array, scores: Array
+) -> None:
     labels = scores.shape[1]
     for row in range(len(indptr) - 1):
         for entry in range(indptr[row], indptr[row + 1]):
-            term = indices[entry]
+            term = first + indices[entry]
             value = 1.0 * data[entry] * steps[term]
             for label in range(labels):
                 scores[row, label] += value * levels[term, label]

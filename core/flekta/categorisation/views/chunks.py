@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from flekta.analysis.chunking.terms import chunk_words
-from flekta.arrays.ragged import Column, select_runs
+from flekta.arrays.ragged import select_runs
 from flekta.categorisation.views.terms import Terms, phrases
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
@@ -23,20 +23,21 @@ def kinds_named(argument: str) -> tuple[int, ...]:
     return tuple(map(CHUNK_KINDS.index, sorted(set(names))))
 
 
-def chunk_terms(kinds: tuple[int, ...], passage: PreparedBatch) -> Terms:
-    """The words of a kind of group that is left out count by their lemmas."""
-    documents = passage.documents
-    offsets, members, by_stem = chunk_words(documents)
-    lemmas, stems = passage.column("lemma"), passage.column("stem")
-    if documents.chunks is not None and len(kinds) < len(CHUNK_KINDS):
-        kept = np.flatnonzero(np.isin(documents.chunks.kinds, kinds))
-        offsets, places = select_runs(offsets, kept)
+def chunk_terms(kinds: tuple[int, ...], batch: PreparedBatch) -> Terms:
+    """The words of a kind of group that is left out count by their lemmas.
+
+    The keys of the groups come first, in the order of `Documents.chunks`.
+    """
+    chunks = batch.documents.chunks
+    offsets, members, by_stem = chunk_words(batch.documents)
+    if chunks is not None and len(kinds) < len(CHUNK_KINDS):
+        offsets, places = select_runs(offsets, np.flatnonzero(np.isin(chunks.kinds, kinds)))
         members, by_stem = members[places], by_stem[places]
-    ids = lemmas.ids.copy()
-    ids[members[by_stem]] += len(lemmas.values)
-    words = passage.words(Column([*lemmas.values, *stems.values], ids))
-    grouped = np.zeros(len(ids), np.bool_)
-    grouped[members] = True
-    loners = passage.content[~grouped[passage.content]].astype(np.int32)
-    ends = np.arange(1, len(loners) + 1, dtype=np.int32) + len(members)
-    return phrases(words, np.concatenate([offsets, ends]), np.concatenate([members, loners]))
+    is_alone = batch.is_content.copy()
+    is_alone[members] = False
+    alone = np.flatnonzero(is_alone).astype(np.int32)
+    alone_ends = len(members) + np.arange(1, len(alone) + 1, dtype=np.int32)
+    takes_stem = np.zeros(len(is_alone), np.bool_)
+    takes_stem[members[by_stem]] = True
+    words = batch.words("stem").where(takes_stem, batch.words("lemma"))
+    return phrases(words, np.concatenate([offsets, alone_ends]), np.concatenate([members, alone]))

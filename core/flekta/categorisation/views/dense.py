@@ -12,7 +12,7 @@ from flekta.text.documents import Depth
 
 @dataclass(frozen=True)
 class DenseView:
-    """Both functions pass over the hidden tokens of a passage: addresses and long numbers."""
+    """Both functions pass over the hidden tokens of a batch: addresses and long numbers."""
 
     name: str
     depth: Depth

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from flekta.analysis.declarations import Language
-from flekta.arrays.ragged import Array, Ints, owners
+from flekta.arrays.ragged import Array, Ints
 from flekta.categorisation.views.dense import DenseView
-from flekta.categorisation.views.word_vectors import NO_ROW, Finder, WordVectors
+from flekta.categorisation.views.word_vectors import NO_ROW, RowFinder, WordVectors
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 from flekta.runtime.kernels import kernel
 from flekta.text.documents import Depth
+
+_LEAST_SQUARES = 1e-30  # So that a text of unknown words has a length to divide by.
 
 
 @cache
@@ -25,44 +29,62 @@ def meaning_view(language: Language) -> DenseView:
             "The view 'embedding' needs no table."
         )
     table = WordVectors.load(language.vectors)
-    meaning = _Meaning(table)
-    checksum = table.axes.checksum
-    return DenseView("meaning", Depth.ANALYSES, checksum, meaning.vectors, meaning.shares)
+    meaning = _Meaning(table, RowFinder(table.rows, language.orthography.fold))
+    return DenseView("meaning", Depth.LEMMAS, table.axes.checksum, meaning.vectors, meaning.shares)
 
 
 class _Meaning:
-    def __init__(self, table: WordVectors) -> None:
+    def __init__(self, table: WordVectors, find_rows: RowFinder) -> None:
         self._steps = table.steps
         self._scales = table.scales.astype(np.float64)
-        self._find = Finder(table.rows)
+        self._find_rows = find_rows
 
-    def vectors(self, passage: PreparedBatch) -> Array:
-        sums, lengths = self._sums(self._find(passage), passage.offsets)
-        return np.divide(sums, lengths, dtype=np.float32)
+    def vectors(self, batch: PreparedBatch) -> Array:
+        return self._sum(self._find_rows(batch), batch.offsets)[0]
 
-    def shares(self, passage: PreparedBatch, directions: Array) -> Array:
-        rows, offsets = self._find(passage), passage.offsets
-        _, lengths = self._sums(rows, offsets)
-        scaled = (directions / lengths).astype(np.float32)
-        products = np.einsum("td,td->t", self._steps[rows], scaled[owners(offsets)])
-        return np.where(rows == NO_ROW, 0.0, products * self._scales[rows])
+    def shares(self, batch: PreparedBatch, directions: Array) -> Array:
+        rows = self._find_rows(batch)
+        _, lengths = self._sum(rows, batch.offsets)
+        scaled = (directions / lengths[:, None]).astype(np.float32)
+        shares = np.zeros(len(rows))
+        for document, (first, last) in enumerate(pairwise(batch.offsets.tolist())):
+            tokens = first + np.flatnonzero(rows[first:last] != NO_ROW)
+            words = rows[tokens]
+            shares[tokens] = self._steps[words] @ scaled[document] * self._scales[words]
+        return shares
 
-    def _sums(self, rows: Ints, offsets: Ints) -> tuple[Array, Array]:
-        """Each document's sum, and a column of lengths that are safe to divide by."""
-        width = self._steps.shape[1]
-        sums = np.zeros((len(offsets) - 1, width))
-        _add_up.sized(len(rows) * width)(rows, offsets, self._steps, self._scales, width, sums)
-        return sums, np.sqrt(np.vecdot(sums, sums)[:, None] + 1e-30)
+    def _sum(self, rows: Ints, offsets: Ints) -> tuple[Array, Array]:
+        """Each document's sum as a unit vector, and the length that it had."""
+        documents, width = len(offsets) - 1, self._steps.shape[1]
+        vectors, lengths = np.empty((documents, width), np.float32), np.empty(documents)
+        _add_up.sized((len(rows) + documents) * width)(
+            rows, offsets, self._steps, self._scales, np.empty(width), vectors, lengths
+        )
+        return vectors, lengths
 
 
 @kernel
 def _add_up(
-    rows: Ints, offsets: Ints, steps: Array, scales: Array, width: int, sums: Array
+    rows: Ints,
+    offsets: Ints,
+    steps: Array,
+    scales: Array,
+    total: Array,
+    vectors: Array,
+    lengths: Array,
 ) -> None:
-    for document in range(len(offsets) - 1):
+    for document in range(len(lengths)):
+        for axis in range(len(total)):
+            total[axis] = 0.0
         for token in range(offsets[document], offsets[document + 1]):
             row = rows[token]
-            if row >= 0:
+            if row != NO_ROW:
                 scale = scales[row]
-                for axis in range(width):
-                    sums[document, axis] += scale * steps[row, axis]
+                for axis in range(len(total)):
+                    total[axis] += scale * steps[row, axis]
+        squares = _LEAST_SQUARES
+        for axis in range(len(total)):
+            squares += total[axis] * total[axis]
+        lengths[document] = math.sqrt(squares)
+        for axis in range(len(total)):
+            vectors[document, axis] = total[axis] / lengths[document]

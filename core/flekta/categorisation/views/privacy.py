@@ -3,89 +3,111 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from flekta.arrays.ragged import Array, Flags, Ints
+from flekta.arrays.ragged import Ints
+from flekta.runtime.kernels import kernel, subroutine
 from flekta.text.documents import Documents
-from flekta.text.shapes import shape_of
+from flekta.text.shapes import Shape, shape_of
+
+Bytes: TypeAlias = NDArray[np.int8]
 
 # A token's kind. From URL on it is hidden, and its term is the placeholder of the same rank.
 WORD, PUNCTUATION, URL, EMAIL, NUMBER = range(5)
 PLACEHOLDERS = ("<url>", "<email>", "<number>")
 
+# A spelling's traits: its kind by itself, its digits, and the kind of address that it may be in.
+_KIND, _DIGITS, _ADDRESS = range(3)
+_NO_ADDRESS = WORD
 _MOST_DIGITS = 4  # A year stays.
+_MOST_MARKS_BETWEEN = 2  # Between two groups of one number, as in `(0212) - 555`.
 _DIGIT = re.compile(r"\d")
 # An outside tokeniser may cut an address to pieces. These give away the pieces around them.
 _PART_OF_URL = re.compile(r"://|^(https?:?|ftp:?|www\.?)$|www\.", re.IGNORECASE)
+_SCHEMES = frozenset(("http", "https", "www"))
 
 
-def kinds_of(documents: Documents) -> Array:
+def kinds_of(documents: Documents) -> Bytes:
     """Each token's kind."""
-    traits = _traits(documents.spellings)
-    kinds: Array = traits[0][documents.forms.ids]
-    if traits[2].any():
-        _hide_addresses(documents, kinds, traits[2][documents.forms.ids])
-    if traits[1].any():
-        _hide_numbers(documents, kinds, traits[1][documents.forms.ids])
+    spellings = documents.layer("spelling")
+    traits = spellings.values.cached("privacy", spellings.ids, _traits)
+    kinds = np.empty(len(traits), np.int8)
+    _find_kinds.sized(8 * len(kinds))(
+        traits, documents.starts, documents.ends, documents.token_offsets, kinds
+    )
     return kinds
 
 
-def _traits(spellings: Sequence[str]) -> Array:
-    traits = np.zeros((3, len(spellings)), np.int8)
-    odd = (~np.fromiter(map(str.isalpha, spellings), np.bool_, len(spellings))).nonzero()[0]
-    if len(odd):
-        traits.T[odd] = [_traits_of(spellings[form]) for form in odd.tolist()]
-    for scheme in {"http", "https", "www"}.intersection(spellings):
-        traits[2, spellings.index(scheme)] = URL
+def _traits(spellings: list[str]) -> Bytes:
+    """Spelling × trait. A plain word has zeros."""
+    traits = np.zeros((len(spellings), 3), np.int8)
+    for row, spelling in enumerate(spellings):
+        if not spelling.isalpha():
+            traits[row] = _traits_of(spelling)
+        elif spelling in _SCHEMES:
+            traits[row, _ADDRESS] = URL
     return traits
 
 
-@lru_cache(1 << 16)
 def _traits_of(spelling: str) -> tuple[int, int, int]:
-    """Its kind, its number of digits, and the kind of address that it may be a part of."""
     shape = shape_of(spelling)
-    if shape == "email" or "@" in spelling[1:]:
+    if shape is Shape.EMAIL or "@" in spelling[1:]:
         return EMAIL, 0, EMAIL
-    if shape == "url" or _PART_OF_URL.search(spelling):
+    if shape is Shape.URL or _PART_OF_URL.search(spelling):
         return URL, 0, URL
+    kind = PUNCTUATION if shape is Shape.PUNCTUATION else WORD
     digits = min(len(_DIGIT.findall(spelling)), _MOST_DIGITS + 1)
-    return PUNCTUATION if shape == "punctuation" else WORD, digits, EMAIL * ("@" in spelling)
+    return kind, digits, EMAIL if spelling.startswith("@") else _NO_ADDRESS
 
 
-def _hide_addresses(documents: Documents, kinds: Array, addresses: Array) -> None:
-    """Hide whatever stands between the same two spaces as a part of an address."""
-    glued = glued_to_previous(documents)
-    # `@jana` alone is a mention, but after `novakova` it is the rest of an address.
-    suspects = addresses.nonzero()[0]
-    is_mention = (addresses[suspects] == EMAIL) & (kinds[suspects] != EMAIL)
-    is_mention &= ~glued[suspects] | (kinds[suspects - 1] == PUNCTUATION)
-    suspects = suspects[~is_mention]
-    pieces = np.cumsum(~glued, dtype=np.int32)
-    piece_kinds = np.zeros(pieces[-1] + 1, np.int8)
-    piece_kinds[pieces[suspects]] = addresses[suspects]
-    found = piece_kinds[pieces]
-    np.copyto(kinds, found, where=(found > 0) & (kinds == WORD))
+@kernel
+def _find_kinds(traits: Bytes, starts: Ints, ends: Ints, offsets: Ints, kinds: Bytes) -> None:
+    for document in range(len(offsets) - 1):
+        first, last = offsets[document], offsets[document + 1]
+        piece = first  # The first token after the latest space.
+        for token in range(first, last):
+            kinds[token] = traits[token, _KIND]
+            if token + 1 == last or starts[token + 1] != ends[token]:
+                _hide_address(traits, piece, token + 1, kinds)
+                piece = token + 1
+        _hide_numbers(traits, first, last, kinds)
 
 
-def _hide_numbers(documents: Documents, kinds: Array, digits: Array) -> None:
+@subroutine
+def _hide_address(traits: Bytes, first: int, last: int, kinds: Bytes) -> None:
+    """Hide the words that stand between the same two spaces as a part of an address."""
+    address = _NO_ADDRESS
+    for token in range(first, last):
+        starts_with_at = traits[token, _ADDRESS] == EMAIL and kinds[token] != EMAIL
+        # `@jana` alone is a mention, but after `novakova` it is the rest of an address.
+        is_mention = starts_with_at and (token == first or kinds[token - 1] == PUNCTUATION)
+        if traits[token, _ADDRESS] != _NO_ADDRESS and not is_mention:
+            address = traits[token, _ADDRESS]
+    for token in range(first, last):
+        if kinds[token] == WORD:
+            kinds[token] = address
+
+
+@subroutine
+def _hide_numbers(traits: Bytes, first: int, last: int, kinds: Bytes) -> None:
     """`CZ65 0800 0000` and `(0212) 555 - 12` are long numbers, though each group is short."""
-    tokens = digits.nonzero()[0]
-    steps = tokens[1:] - tokens[:-1]
-    marks_between = (kinds[tokens[:-1] + 1] == PUNCTUATION) & (kinds[tokens[1:] - 1] == PUNCTUATION)
-    owners = documents.token_offsets.searchsorted(tokens, "right")
-    continues = ((steps == 1) | (steps <= 3) & marks_between) & (owners[1:] == owners[:-1])
-    groups = np.zeros(len(tokens), np.intp)
-    np.cumsum(~continues, out=groups[1:])
-    kinds[tokens[np.bincount(groups, digits[tokens])[groups] > _MOST_DIGITS]] = NUMBER
-
-
-def glued_to_previous(documents: Documents) -> Flags:
-    """Per token: whether no space parts it from the token before it in its document."""
-    starts: Ints = documents.starts
-    glued = np.zeros(len(starts) + 1, np.bool_)
-    glued[1:-1] = starts[1:] == documents.ends[:-1]
-    glued[documents.token_offsets] = False
-    return glued[:-1]
+    start = first  # Of the latest number.
+    digits = marks = 0
+    for token in range(first, last):
+        if traits[token, _DIGITS]:
+            if not digits:
+                start = token
+            digits += traits[token, _DIGITS]
+            marks = 0
+            if digits > _MOST_DIGITS:
+                for group in range(start, token + 1):
+                    if traits[group, _DIGITS]:
+                        kinds[group] = NUMBER
+                start = token + 1
+        elif kinds[token] == PUNCTUATION and marks < _MOST_MARKS_BETWEEN:
+            marks += 1
+        else:
+            digits = 0

@@ -6,24 +6,28 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from flekta.analysis.declarations import Language, View
 from flekta.analysis.discovery import registry
+from flekta.arrays.ragged import Array
 from flekta.categorisation.views import terms
 from flekta.categorisation.views.chunks import chunk_terms, kinds_named
 from flekta.categorisation.views.dense import DenseView
+from flekta.categorisation.views.keys import ALL_LETTERS, keys_of
 from flekta.categorisation.views.style import style_terms
 from flekta.categorisation.views.terms import Terms
-from flekta.categorisation.views.words import PreparedBatch
+from flekta.categorisation.views.words import Folding, PreparedBatch
 from flekta.errors import FlektaError
 from flekta.text.documents import Depth
 
 
 @dataclass(frozen=True)
 class TermView:
+    """A way to find terms in a batch that is analysed to `depth`."""
+
     name: str
     depth: Depth
     terms: Callable[[PreparedBatch], Terms]
@@ -36,55 +40,60 @@ _LEAD_WORDS = 30
 _IN_FOLDER = "embedding:./"
 
 
-def _single(layer: str, letters: int | None, bare: bool, passage: PreparedBatch) -> Terms:
-    return terms.singles(passage.layer(layer, bare), passage.content, letters)
+def _single(layer: str, letters: int, bare: bool, batch: PreparedBatch) -> Terms:
+    return terms.singles(batch.words(layer, bare, letters), batch.is_content)
 
 
-def _lead(bare: bool, passage: PreparedBatch) -> Terms:
+def _lead(bare: bool, batch: PreparedBatch) -> Terms:
     """A news article names its subject in the headline and the first sentence."""
-    content = passage.content
-    firsts = content.searchsorted(passage.offsets)
-    places = np.arange(len(content)) - firsts[:-1].repeat(firsts[1:] - firsts[:-1])
-    return terms.singles(passage.layer("lemma", bare), content[places < _LEAD_WORDS])
+    counted = terms.leading(batch.is_content, batch.offsets, _LEAD_WORDS)
+    return terms.singles(batch.words("lemma", bare), counted)
 
 
-def _tagged(layer: str, letters: int | None, tag: str, bare: bool, passage: PreparedBatch) -> Terms:
-    tags = passage.words(passage.column(tag), fold=False)
-    return terms.joined(
-        _single(layer, letters, bare, passage), terms.singles(tags, passage.content)
-    )
+def _tagged(layer: str, letters: int, tag: str, bare: bool, batch: PreparedBatch) -> Terms:
+    words = terms.joined(batch.words(layer, bare, letters), batch.tags(tag))
+    return terms.singles(words, batch.is_content)
 
 
-def _bigrams(layer: str, bare: bool, passage: PreparedBatch) -> Terms:
-    return terms.token_ngrams(passage.layer(layer, bare), passage.offsets, (2,))
+def _bigrams(layer: str, bare: bool, batch: PreparedBatch) -> Terms:
+    return terms.token_ngrams(batch.words(layer, bare), batch.offsets, 2, 2)
 
 
-def _characters(bare: bool, passage: PreparedBatch) -> Terms:
-    return terms.character_ngrams(passage.layer("form", bare), 2, 5)
+def _characters(bare: bool, batch: PreparedBatch) -> Terms:
+    return terms.character_ngrams(batch.words("spelling", bare))
 
 
-def _tag_sequences(passage: PreparedBatch) -> Terms:
-    tags = passage.words(passage.column("upos"), fold=False)
-    return terms.token_ngrams(tags, passage.offsets, (1, 2, 3))
+def _tag_sequences(batch: PreparedBatch) -> Terms:
+    return terms.token_ngrams(batch.tags("upos"), batch.offsets, 1, 3)
 
 
-# Each of these takes the argument `bare`: its depth, its terms, and whether it needs tags.
-_SPELT: dict[str, tuple[Depth, Callable[[bool, PreparedBatch], Terms], bool]] = {
-    "word": (Depth.TOKENS, partial(_single, "form", None), False),
-    "lemma": (Depth.ANALYSES, partial(_single, "lemma", None), False),
-    "stem": (Depth.ANALYSES, partial(_single, "stem", None), False),
-    **{f"prefix{n}": (Depth.TOKENS, partial(_single, "form", n), False) for n in range(4, 8)},
-    **{
-        f"{name}-{tag.lower()}": (Depth.ANALYSES, partial(_tagged, layer, letters, tag), True)
-        for name, layer, letters in (("stem", "stem", None), ("prefix5", "form", 5))
-        for tag in ("StemTag", "WordTag")
-    },
-    "lead": (Depth.ANALYSES, _lead, False),
-    "bigram": (Depth.TOKENS, partial(_bigrams, "form"), False),
-    "lemma-bigram": (Depth.ANALYSES, partial(_bigrams, "lemma"), False),
-    "chars": (Depth.TOKENS, _characters, False),
+class _WordView(NamedTuple):
+    """A view that also comes as `NAME:bare`, without diacritics."""
+
+    depth: Depth
+    terms: Callable[[bool, PreparedBatch], Terms]
+    needs_tags: bool = False
+
+
+def _with_tag(layer: str, letters: int, tag: str) -> _WordView:
+    return _WordView(Depth.ANALYSES, partial(_tagged, layer, letters, tag), needs_tags=True)
+
+
+_WORD_VIEWS = {
+    "word": _WordView(Depth.TOKENS, partial(_single, "spelling", ALL_LETTERS)),
+    "lemma": _WordView(Depth.LEMMAS, partial(_single, "lemma", ALL_LETTERS)),
+    "stem": _WordView(Depth.ANALYSES, partial(_single, "stem", ALL_LETTERS)),
+    **{f"prefix{n}": _WordView(Depth.TOKENS, partial(_single, "spelling", n)) for n in range(4, 8)},
+    "stem-stemtag": _with_tag("stem", ALL_LETTERS, "StemTag"),
+    "stem-wordtag": _with_tag("stem", ALL_LETTERS, "WordTag"),
+    "prefix5-stemtag": _with_tag("spelling", 5, "StemTag"),
+    "prefix5-wordtag": _with_tag("spelling", 5, "WordTag"),
+    "lead": _WordView(Depth.LEMMAS, _lead),
+    "bigram": _WordView(Depth.TOKENS, partial(_bigrams, "spelling")),
+    "lemma-bigram": _WordView(Depth.LEMMAS, partial(_bigrams, "lemma")),
+    "chars": _WordView(Depth.TOKENS, _characters),
 }
-_PLAIN = {
+_OTHER_VIEWS = {
     "tags": TermView("tags", Depth.ANALYSES, _tag_sequences, needs_tags=True),
     "style": TermView("style", Depth.TOKENS, style_terms),
 }
@@ -96,6 +105,7 @@ def parse_views(specification: str, language: Language) -> tuple[AnyView, ...]:
 
 
 def names_in(specification: str) -> list[str]:
+    """`lemma + chars` is `lemma` and `chars`."""
     return list(dict.fromkeys(name.strip() for name in specification.split("+")))
 
 
@@ -122,16 +132,17 @@ def located(name: str, folders: Sequence[Path]) -> str:
 
 
 def view_named(name: str, language: Language) -> AnyView:
+    """One view, such as `chars:bare`."""
     base, _, argument = name.partition(":")
-    if base in _SPELT:
+    if base in _WORD_VIEWS:
         if argument not in ("", "bare"):
             raise FlektaError(f"There is no view '{name}'. Ask for {base} or {base}:bare.")
-        depth, find, needs_tags = _SPELT[base]
+        depth, find, needs_tags = _WORD_VIEWS[base]
         return TermView(name, depth, partial(find, bool(argument)), needs_tags)
     if base == "chunk":
         return TermView(name, Depth.CHUNKS, partial(chunk_terms, kinds_named(argument)), True)
-    if name in _PLAIN:
-        return _PLAIN[name]
+    if name in _OTHER_VIEWS:
+        return _OTHER_VIEWS[name]
     if name == "meaning":
         from flekta.categorisation.views.meaning import meaning_view
 
@@ -139,21 +150,25 @@ def view_named(name: str, language: Language) -> AnyView:
     if base == "embedding":
         from flekta.categorisation.views.embedding import embedding_view
 
-        return embedding_view(language, argument or None)
+        return embedding_view(argument or None)
     offered = registry().views()
     if name in offered:
         return TermView(name, offered[name].depth, partial(_plugin_terms, offered[name]))
-    known = ", ".join([*_SPELT, "chunk", *_PLAIN, "meaning", "embedding", *offered])
+    known = ", ".join([*_WORD_VIEWS, "chunk", *_OTHER_VIEWS, "meaning", "embedding", *offered])
     raise FlektaError(f"There is no view '{name}'. Join any of these with '+': {known}.")
 
 
-def _plugin_terms(view: View, passage: PreparedBatch) -> Terms:
-    column = view.terms(passage.documents)
-    if len(column) != len(passage.kinds):
+def _plugin_terms(view: View, batch: PreparedBatch) -> Terms:
+    column = view.terms(batch.documents.compacted())
+    if len(column) != len(batch.kinds):
         raise FlektaError(
-            f"The view '{view.name}' gave {len(column)} terms for {len(passage.kinds)} tokens. "
+            f"The view '{view.name}' gave {len(column)} terms for {len(batch.kinds)} tokens. "
             "It must give one for each, or None for no term."
         )
     has_term = np.array([term is not None for term in column.values], np.bool_)[column.ids]
-    words = passage.words(column.map(lambda term: term or ""), fold=False)
-    return terms.singles(words, has_term.nonzero()[0])
+    strings = [term or "" for term in column.values]
+
+    def spell(tokens: Array) -> list[str]:
+        return Folding().spell([strings[string] for string in column.ids[tokens].tolist()])
+
+    return terms.singles(batch.with_placeholders(keys_of(strings)[column.ids], spell), has_term)

@@ -2,56 +2,131 @@
 
 from __future__ import annotations
 
+import html
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Column, lengths, offsets_of
-from flekta.categorisation.views.privacy import glued_to_previous
+from flekta.arrays.key_tables import Keys
+from flekta.arrays.ragged import Array, Ints, code_points, lengths
+from flekta.arrays.tables import Table
+from flekta.categorisation.views.privacy import Bytes
 from flekta.categorisation.views.terms import Terms, token_ngrams
-from flekta.categorisation.views.words import PreparedBatch
+from flekta.categorisation.views.words import Folding, PreparedBatch
+from flekta.runtime.kernels import kernel, subroutine
 from flekta.text.documents import Documents
 from flekta.text.spelling import APOSTROPHES, normalise
 
-# What stands before a token: a space, nothing, a line break, the start of its document.
-_GAPS = ("", "~", "¶", "^")
-_LINE_BREAK = re.compile("[\n\r\x85\u2028\u2029]")
+# What stands before a token, and its sign in a term. Markup is then found to be one of the others.
+_SPACE, _NOTHING, _LINE_BREAK, _START, _MARKUP = range(5)
+_SIGNS = ("", "~", "¶", "^")
+_MOST_TOKENS = 4
+
+_LINE_ENDS = tuple(map(ord, "\n\r\x85\u2028\u2029"))
+_TAG_START, _ENTITY_START = ord("<"), ord("&")
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 _APOSTROPHE = re.compile(f"([{APOSTROPHES}])")
 
 
-def style_terms(passage: PreparedBatch) -> Terms:
+def style_terms(batch: PreparedBatch) -> Terms:
     """Runs of up to four tokens. `Prší, mrzne` is `^a ~, a`.
 
     Capitals are left out, or a text typed in them would look like no author's.
     """
-    documents = passage.documents
-    outlines = Column.of("a" if f.isalpha() else _outline(f) for f in documents.forms.values)
-    marked = [gap + outline for gap in _GAPS for outline in outlines.values]
-    ids = outlines.ids[documents.forms.ids] + _gaps(documents) * len(outlines.values)
-    return token_ngrams(passage.words(Column(marked, ids)), passage.offsets, (1, 2, 3, 4))
+    forms, gaps = batch.documents.layer("form"), _gaps(batch.documents)
+    compute = partial(_keys_by_gap, batch.fold)
+    by_gap = forms.values.cached(("style", batch.fold), forms.ids, compute)
+    keys = by_gap[np.arange(len(gaps)), gaps]
+    spell = partial(_spell, batch.fold, forms.values, forms.ids, gaps)
+    return token_ngrams(batch.with_placeholders(keys, spell), batch.offsets, 1, _MOST_TOKENS)
 
 
-@lru_cache(1 << 16)
+def _keys_by_gap(fold: Callable[[str], str], forms: list[str]) -> Keys:
+    """Form × gap."""
+    keys = np.empty((len(forms), len(_SIGNS)), np.int64)
+    keys[:] = _keys_of_outline(fold, "a")
+    for row, form in enumerate(forms):
+        if not form.isalpha():
+            keys[row] = _keys_of_outline(fold, _outline(form))
+    return keys
+
+
+@lru_cache(1024)
+def _keys_of_outline(fold: Callable[[str], str], outline: str) -> Keys:
+    return Folding(fold).keys([sign + outline for sign in _SIGNS])
+
+
+def _spell(
+    fold: Callable[[str], str], forms: Table[str], ids: Ints, gaps: Bytes, tokens: Array
+) -> list[str]:
+    pairs = zip(gaps[tokens].tolist(), forms.take(ids[tokens]), strict=True)
+    return Folding(fold).spell([_SIGNS[gap] + _outline(form) for gap, form in pairs])
+
+
 def _outline(form: str) -> str:
     """`18:45’te` is `0:0’a`. The shape of an apostrophe is a habit too, so it stays as typed."""
-    parts = _APOSTROPHE.split(form)
+    if form.isalpha():
+        return "a"
+    parts = _APOSTROPHE.split(html.unescape(form))
     parts[::2] = map(normalise, parts[::2])
     return _DIGITS.sub("0", _LETTERS.sub("a", "".join(parts)))
 
 
-def _gaps(documents: Documents) -> Array:
-    """Per token, an index into `_GAPS`."""
-    offsets, forms = documents.token_offsets, documents.forms
-    gaps = glued_to_previous(documents).astype(np.int32)
-    breaks = [match.start() for match in _LINE_BREAK.finditer("".join(documents.texts))]
-    if breaks:
-        shifts = offsets_of(lengths(documents.texts))[:-1].repeat(np.diff(offsets))
-        tokens = (documents.starts + shifts).searchsorted(breaks)
-        tokens = tokens[tokens < len(gaps)]
-        # A line that begins with a small letter was only wrapped.
-        wrapped = [forms.values[form][:1].islower() for form in forms.ids[tokens].tolist()]
-        gaps[tokens[~np.array(wrapped, np.bool_)]] = _GAPS.index("¶")
-    gaps[offsets[offsets < len(gaps)]] = _GAPS.index("^")
+def _gaps(documents: Documents) -> Bytes:
+    """Per token: what stands before it."""
+    texts, offsets = documents.texts, documents.token_offsets
+    starts, ends = documents.starts, documents.ends
+    codes = code_points("".join(texts))
+    gaps = np.empty(len(starts), np.int8)
+    unsettled = _find_gaps.sized(4 * len(gaps))(codes, lengths(texts), offsets, starts, ends, gaps)
+    if not unsettled:
+        return gaps
+    for token in (gaps == _MARKUP).nonzero()[0].tolist():
+        text = texts[offsets.searchsorted(token, "right") - 1]
+        gaps[token] = _gap_of_markup(text[ends[token - 1] : starts[token]])
+    # A line that begins with a small letter was only wrapped.
+    forms, after_breaks = documents.layer("spelling"), (gaps == _LINE_BREAK).nonzero()[0]
+    is_small = [form[:1].islower() for form in forms.values.take(forms.ids[after_breaks])]
+    gaps[after_breaks[np.array(is_small, np.bool_)]] = _SPACE
     return gaps
+
+
+@lru_cache(1024)
+def _gap_of_markup(markup: str) -> int:
+    """`</b>` is nothing, `&nbsp;` a space, and `<br>` a line break."""
+    plain = markup
+    if not plain:
+        return _NOTHING
+    return _LINE_BREAK if any(_is_line_end(ord(letter)) for letter in plain) else _SPACE
+
+
+@kernel
+def _find_gaps(
+    codes: Ints, sizes: Ints, offsets: Ints, starts: Ints, ends: Ints, gaps: Bytes
+) -> int:
+    """`codes` are the texts end to end. Returns how many gaps are line breaks or markup."""
+    shift = unsettled = 0
+    for document in range(len(sizes)):
+        for token in range(offsets[document], offsets[document + 1]):
+            if token == offsets[document]:
+                gaps[token] = _START
+                continue
+            gap = _NOTHING if starts[token] == ends[token - 1] else _SPACE
+            for position in range(shift + ends[token - 1], shift + starts[token]):
+                if codes[position] == _TAG_START or codes[position] == _ENTITY_START:
+                    gap = _MARKUP
+                    break
+                if _is_line_end(codes[position]):
+                    gap = _LINE_BREAK
+            gaps[token] = gap
+            if gap in (_LINE_BREAK, _MARKUP):
+                unsettled += 1
+        shift += sizes[document]
+    return unsettled
+
+
+@subroutine
+def _is_line_end(code: int) -> bool:
+    return code in _LINE_ENDS

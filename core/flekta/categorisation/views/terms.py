@@ -2,124 +2,197 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Ints, offsets_of, select_runs
-from flekta.categorisation.features.keys import paired, sequenced
-from flekta.categorisation.views.privacy import PLACEHOLDERS
-from flekta.categorisation.views.words import Words
+from flekta.arrays.key_tables import Keys, Numbering
+from flekta.arrays.ragged import Array, Flags, Ints, code_points, offsets_of, select_runs
+from flekta.categorisation.views.keys import (
+    BASE,
+    LINE_END,
+    as_lines,
+    paired,
+    scrambled,
+    with_letter,
+)
+from flekta.categorisation.views.words import Speller, Words
+from flekta.runtime.kernels import kernel
 
+# Of character n-grams.
+_FEWEST_LETTERS, _MOST_LETTERS = 2, 5
 # The rest of a longer token is noise, and a pasted blob would bring thousands of terms.
 _LONGEST_SPLIT = 40
+_SPACE = ord(" ")
 
 
-@dataclass(frozen=True, eq=False)
-class Terms:
-    """Where terms occur in a batch. An occurrence is of a unit, and a unit has a run of terms.
+class Terms(NamedTuple):
+    """Where terms occur in a batch: at token `t` begin those of `keys[starts[t]:ends[t]]`.
 
-    For character n-grams a unit is a form, so the work on its letters is done once.
+    Tokens with the same word may share a run of keys, and some keys may be in no run.
     """
 
-    firsts: Array  # Per occurrence, ascending: its first token.
-    lasts: Array  # Per occurrence: its last token.
-    units: Ints  # Per occurrence.
-    offsets: Ints  # Unit `u` has the terms `keys[offsets[u]:offsets[u + 1]]`.
-    keys: Array
-    names: Callable[[Array], list[str]]  # From positions in `keys`.
+    keys: Keys
+    starts: Ints
+    ends: Ints
+    spell: Speller  # From positions in `keys`.
+    # From positions in `keys` to how many tokens after its first each term reaches.
+    reach: Callable[[Array], Array] = np.zeros_like
 
 
-def singles(words: Words, tokens: Array, letters: int | None = None) -> Terms:
-    """Each token's string, or its first letters."""
-    starts, ends, keys, spelt = words.starts, words.ends, words.keys, words.spell()
-    if letters is not None:
-        ends = np.minimum(ends, starts + letters)
-        ends[-len(PLACEHOLDERS) :] = words.ends[-len(PLACEHOLDERS) :]
-        keys = words.substrings.keys(starts, ends)
-    return _one_each(
-        tokens, tokens, words.ids[tokens], keys, lambda at: spelt(starts[at], ends[at])
-    )
+def singles(words: Words, counted: Flags) -> Terms:
+    """The word of each token that is `counted`."""
+    tokens = np.arange(len(counted), dtype=np.int32)
+    return Terms(words.keys, tokens, tokens + counted, words.spell)
 
 
-def joined(left: Terms, right: Terms) -> Terms:
-    """Two results of `singles` for the same tokens, as one term: `al+adj`."""
-    lefts, rights, left_names, right_names = left.units, right.units, left.names, right.names
-
-    def names(at: Array) -> list[str]:
-        return list(map("{}+{}".format, left_names(lefts[at]), right_names(rights[at])))
-
-    keys = paired(left.keys[lefts], right.keys[rights])
-    return _one_each(left.firsts, left.lasts, _count_to(len(keys)), keys, names)
+def leading(counted: Flags, offsets: Ints, most: int) -> Flags:
+    """Of the tokens that are `counted`, only each document's first so many."""
+    kept = np.zeros(len(counted), np.bool_)
+    _keep_first.sized(len(counted))(counted, offsets, most, kept)
+    return kept
 
 
-def character_ngrams(words: Words, shortest: int, longest: int) -> Terms:
+@kernel
+def _keep_first(counted: Flags, offsets: Ints, most: int, kept: Flags) -> None:
+    for document in range(len(offsets) - 1):
+        room = most
+        for token in range(offsets[document], offsets[document + 1]):
+            if counted[token] and room:
+                kept[token] = True
+                room -= 1
+
+
+def joined(left: Words, right: Words) -> Words:
+    """Two words of each token as one: `al+Adj`."""
+    return Words(paired(left.keys, right.keys), partial(_spell_joined, left.spell, right.spell))
+
+
+def _spell_joined(left: Speller, right: Speller, tokens: Array) -> list[str]:
+    return [f"{one}+{other}" for one, other in zip(left(tokens), right(tokens), strict=True)]
+
+
+def character_ngrams(words: Words) -> Terms:
     """The stretches of each token, with the spaces that mark its edges."""
-    sizes = np.arange(shortest, longest + 1, dtype=np.int32)
-    padded = np.minimum(words.ends - words.starts, _LONGEST_SPLIT) + 2
-    counts = np.maximum(padded[:, None] + (1 - sizes), 0)  # String × size.
-    runs, flat = offsets_of(counts.ravel()), counts.ravel()
-    starts = ((words.starts - 1).repeat(len(sizes)) - runs[:-1]).astype(np.int32).repeat(flat)
-    starts += _count_to(len(starts))
-    ends = starts + np.broadcast_to(sizes, counts.shape).repeat(flat)
-    tokens, spelt = _count_to(len(words.ids)), words.spell()
-    return Terms(
-        tokens,
-        tokens,
-        words.ids,
-        runs[:: len(sizes)].copy(),
-        words.substrings.keys(starts, ends),
-        lambda at: spelt(starts[at], ends[at]),
-    )
+    distinct, examples = Numbering(len(words.keys)).add(words.keys)
+    codes = code_points(as_lines(words.spell(examples)))
+    keys = np.empty((_MOST_LETTERS - _FEWEST_LETTERS + 1) * len(codes), np.int64)
+    offsets = np.zeros(len(examples) + 1, np.int32)
+    _hash_stretches.sized(4 * len(keys))(codes, keys, offsets)
+    spell = partial(_spell_stretches, words.spell, examples, offsets)
+    return Terms(keys[: offsets[-1]], offsets.take(distinct), offsets[1:].take(distinct), spell)
 
 
-def token_ngrams(words: Words, offsets: Ints, sizes: Sequence[int]) -> Terms:
-    """Tokens in a row, marks included, within the documents that `offsets` delimits."""
-    ids, starts, ends, spelt = words.ids, words.starts, words.ends, words.spell()
-    room = offsets[1:].repeat(offsets[1:] - offsets[:-1]) - _count_to(len(ids))
-    grid = np.empty((len(ids), max(sizes)), np.int64)  # First token × size.
-    grid[:, 0] = single = words.keys[ids]
-    for more in range(1, max(sizes)):
-        grid[:-more, more] = paired(grid[:-more, more - 1], single[more:])
-    wanted = np.array(sizes, np.int32)
-    tokens, which = (room[:, None] >= wanted).nonzero()
-    firsts, spans = tokens.astype(np.int32), wanted[which].astype(np.int8)
+@kernel
+def _hash_stretches(codes: Ints, keys: Keys, offsets: Ints) -> None:
+    """For each line, the keys of what `_stretches` gives."""
+    first = size = 0
+    for word in range(len(offsets) - 1):
+        last = first
+        while codes[last] != LINE_END:
+            last += 1
+        length = min(last - first, _LONGEST_SPLIT)
+        for start in range(-1, length):  # At -1 and at `length` stand the spaces.
+            total, power = 0, BASE
+            for place in range(start, min(start + _MOST_LETTERS, length + 1)):
+                code = codes[first + place] if 0 <= place < length else _SPACE
+                total, power = with_letter(total, power, code)
+                if place + 1 - start >= _FEWEST_LETTERS:
+                    keys[size] = scrambled(total)
+                    size += 1
+        offsets[word + 1] = size
+        first = last + 1
 
-    def names(at: Array) -> list[str]:
-        runs = offsets_of(spans[at])
-        members = ids[(firsts[at] - runs[:-1]).repeat(spans[at]) + _count_to(runs[-1])]
-        return _join(" ", spelt(starts[members], ends[members]), runs)
 
-    keys = grid[tokens, spans - 1]
-    return _one_each(firsts, firsts + spans - 1, _count_to(len(keys)), keys, names)
+def _stretches(word: str) -> list[str]:
+    padded = f" {word[:_LONGEST_SPLIT]} "
+    return [
+        padded[start:end]
+        for start in range(len(padded))
+        for end in range(start + _FEWEST_LETTERS, min(start + _MOST_LETTERS, len(padded)) + 1)
+    ]
+
+
+def _spell_stretches(spell: Speller, examples: Ints, offsets: Ints, positions: Array) -> list[str]:
+    owners = _owners(offsets, positions)
+    used, numbers = np.unique(owners, return_inverse=True)
+    stretches = list(map(_stretches, spell(examples[used])))
+    places = positions - offsets[owners]
+    return [stretches[word][place] for word, place in zip(numbers, places, strict=True)]
+
+
+def token_ngrams(words: Words, offsets: Ints, fewest: int, most: int) -> Terms:
+    """Tokens in a row, punctuation included, within the documents that `offsets` delimits."""
+    keys = np.empty((most - fewest + 1) * len(words.keys), np.int64)
+    starts = np.zeros(len(words.keys) + 1, np.int32)
+    size = _hash_runs.sized(4 * len(keys))(words.keys, offsets, fewest, most, keys, starts)
+    spell = partial(_spell_runs, words.spell, starts, fewest)
+    return Terms(keys[:size], starts[:-1], starts[1:], spell, partial(_reach, starts, fewest))
+
+
+@kernel
+def _hash_runs(words: Keys, offsets: Ints, fewest: int, most: int, keys: Keys, starts: Ints) -> int:
+    """For each token, the keys of the runs that begin there, the shortest first."""
+    size = 0
+    for document in range(len(offsets) - 1):
+        last = offsets[document + 1]
+        for token in range(offsets[document], last):
+            key = words[token]
+            for length in range(1, min(most, last - token) + 1):
+                if length > 1:
+                    key = paired(key, words[token + length - 1])
+                if length >= fewest:
+                    keys[size] = key
+                    size += 1
+            starts[token + 1] = size
+    return size
+
+
+def _reach(starts: Ints, fewest: int, positions: Array) -> Array:
+    reach: Array = positions - starts[_owners(starts, positions)] + fewest - 1
+    return reach
+
+
+def _spell_runs(spell: Speller, starts: Ints, fewest: int, positions: Array) -> list[str]:
+    lengths = _reach(starts, fewest, positions) + 1
+    runs = offsets_of(lengths)
+    members = (_owners(starts, positions) - runs[:-1]).repeat(lengths) + np.arange(runs[-1])
+    return _join(" ", spell(members), runs)
 
 
 def phrases(words: Words, offsets: Ints, members: Ints) -> Terms:
-    """A term per run of `members`, which are tokens: `český_republika`."""
-    strings, starts, ends, spelt = words.ids[members], words.starts, words.ends, words.spell()
-
-    def names(at: Array) -> list[str]:
-        runs, places = select_runs(offsets, at)
-        return _join("_", spelt(starts[strings[places]], ends[strings[places]]), runs)
-
+    """A term per run of `members`, which are tokens and in no two runs: `český_republika`."""
+    keys = np.empty(len(offsets) - 1, np.int64)
+    _hash_phrases.sized(4 * len(members))(words.keys[members], offsets, keys)
     firsts = np.minimum.reduceat(members, offsets[:-1])
-    lasts = np.maximum.reduceat(members, offsets[:-1])
-    order = firsts.argsort(kind="stable").astype(np.int32)
-    keys = sequenced(words.keys[strings], offsets)
-    return _one_each(firsts[order], lasts[order], order, keys, names)
+    reaches = np.maximum.reduceat(members, offsets[:-1]) - firsts
+    starts, ends = np.zeros(len(words.keys), np.int32), np.zeros(len(words.keys), np.int32)
+    starts[firsts] = np.arange(len(keys))
+    ends[firsts] = starts[firsts] + 1
+    spell = partial(_spell_phrases, words.spell, offsets, members)
+    return Terms(keys, starts, ends, spell, reaches.take)
 
 
-def _one_each(
-    firsts: Array, lasts: Array, units: Ints, keys: Array, names: Callable[[Array], list[str]]
-) -> Terms:
-    return Terms(firsts, lasts, units, _count_to(len(keys) + 1), keys, names)
+@kernel
+def _hash_phrases(words: Keys, offsets: Ints, keys: Keys) -> None:
+    for phrase in range(len(keys)):
+        keys[phrase] = words[offsets[phrase]]
+        for member in range(offsets[phrase] + 1, offsets[phrase + 1]):
+            keys[phrase] = paired(keys[phrase], words[member])
 
 
-def _count_to(end: int) -> Ints:
-    return np.arange(end, dtype=np.int32)
+def _spell_phrases(spell: Speller, offsets: Ints, members: Ints, positions: Array) -> list[str]:
+    runs, places = select_runs(offsets, positions)
+    return _join("_", spell(members[places]), runs)
 
 
 def _join(joint: str, parts: list[str], runs: Ints) -> list[str]:
-    return [joint.join(parts[a:b]) for a, b in pairwise(runs.tolist())]
+    return [joint.join(parts[first:last]) for first, last in pairwise(runs.tolist())]
+
+
+def _owners(offsets: Ints, positions: Array) -> Array:
+    """The runs of a ragged array in which some positions lie."""
+    return offsets.searchsorted(positions, "right") - 1

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Ints, compact
-from flekta.categorisation.features.keys import Index, keys_of
-from flekta.categorisation.views.words import PreparedBatch, Words
-from flekta.runtime.storage import Archive, read_archive, write_archive
+from flekta.arrays.ragged import Array, Ints
+from flekta.categorisation.views.words import Folding, PreparedBatch
+from flekta.runtime.archive import Archive, read_archive, write_archive
 
-_KIND, _FORMAT = "table of word vectors", 1
+KIND, _FORMAT = "table of word vectors", 1
 _LEVELS = 7  # On each side of zero, so that the file holds two steps in a byte.
-_PREFIX_SIZES = np.arange(16, 3, -1)
+_SHORTEST_BEGINNING, _LONGEST_BEGINNING = 4, 16
 NO_ROW = -1
 
 
@@ -61,11 +60,11 @@ class WordVectors:
             "centre": self.axes.centre,
             "projection": self.axes.projection,
         }
-        write_archive(path, _KIND, _FORMAT, Archive(manifest, arrays))
+        write_archive(path, KIND, _FORMAT, Archive(manifest, arrays))
 
     @staticmethod
     def load(path: Path) -> WordVectors:
-        archive = read_archive(path, _KIND, _FORMAT)
+        archive = read_archive(path, KIND, _FORMAT)
         arrays, manifest = archive.arrays, archive.manifest
         words = arrays["words"].tobytes().decode().split("\n")
         return WordVectors(
@@ -78,35 +77,35 @@ class WordVectors:
         )
 
 
-class Finder:
+class RowFinder:
     """Gives a token the row of its lemma, or else of the longest known beginning of its form."""
 
-    def __init__(self, rows: Mapping[str, int]) -> None:
-        keys = keys_of(list(rows))
-        order = keys.argsort()
-        self._index = Index(keys[order])
-        found = np.fromiter(rows.values(), np.int32, len(rows))[order]
-        self._rows = np.append(found, np.int32(NO_ROW))  # Where -1, for a missing key, points.
+    def __init__(self, rows: Mapping[str, int], fold: Callable[[str], str]) -> None:
+        self._rows = rows
+        self._folding, self._bare_folding = Folding(fold), Folding(fold, bare=True)
 
-    def __call__(self, passage: PreparedBatch) -> Ints:
+    def __call__(self, batch: PreparedBatch) -> Ints:
         """Each token's row, or `NO_ROW`."""
-        lemmas, forms = passage.layer("lemma"), passage.layer("form", bare=True)
-        exact, bare = self._of(lemmas.keys), self._of(passage.layer("lemma", bare=True).keys)
-        rows: Ints = np.where(exact == NO_ROW, bare, exact)[lemmas.ids]
+        lemmas, forms = batch.documents.layer("lemma"), batch.documents.layer("spelling")
+        rows: Ints = lemmas.values.cached((self, "lemma"), lemmas.ids, self._of_lemmas)
         missing = (rows == NO_ROW).nonzero()[0]
-        strings, places = compact(forms.ids[missing], len(forms.keys))
-        rows[missing] = self._of_beginnings(forms, strings)[places]
+        rows[missing] = forms.values.cached((self, "form"), forms.ids[missing], self._of_forms)
+        rows[batch.hidden] = NO_ROW
         return rows
 
-    def _of(self, keys: Array) -> Ints:
-        return self._rows[self._index.find(keys)]
+    def _of_lemmas(self, lemmas: list[str]) -> Ints:
+        rows = self._rows
+        pairs = zip(self._folding.spell(lemmas), self._bare_folding.spell(lemmas), strict=True)
+        return np.array([rows.get(word, rows.get(bare, NO_ROW)) for word, bare in pairs], np.int32)
 
-    def _of_beginnings(self, forms: Words, strings: Array) -> Array:
-        starts = forms.starts[strings, None]
-        starts += forms.codes[starts] == ord("#")
-        ends = np.minimum(starts + _PREFIX_SIZES, forms.ends[strings, None])
-        rows = self._of(forms.substrings.keys(starts, ends).ravel()).reshape(ends.shape)
-        return np.asarray(rows[np.arange(len(rows)), (rows != NO_ROW).argmax(axis=1)])
+    def _of_forms(self, forms: list[str]) -> Ints:
+        return np.array(list(map(self._of_beginning, self._bare_folding.spell(forms))), np.int32)
+
+    def _of_beginning(self, form: str) -> int:
+        beginning = form.removeprefix("#")[:_LONGEST_BEGINNING]
+        while beginning not in self._rows and len(beginning) > _SHORTEST_BEGINNING:
+            beginning = beginning[:-1]
+        return self._rows.get(beginning, NO_ROW)
 
 
 def _packed(steps: Array) -> Array:

@@ -1,101 +1,130 @@
-"""The tokens of a batch as case-folded strings, prepared once for all views."""
+"""The tokens of a batch as case-folded words, prepared once for all views."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Column, Ints, code_points, compact, text_of
-from flekta.categorisation.features.keys import Substrings
-from flekta.categorisation.views.privacy import PLACEHOLDERS, PUNCTUATION, URL, kinds_of
+from flekta.arrays.key_tables import Keys
+from flekta.arrays.ragged import Array, Flags, Ints, code_points, text_of
+from flekta.arrays.tables import Table
+from flekta.categorisation.views.keys import (
+    ALL_LETTERS,
+    EMPTY_KEY,
+    as_lines,
+    keys_of,
+    keys_of_lines,
+)
+from flekta.categorisation.views.privacy import PLACEHOLDERS, PUNCTUATION, URL, Bytes, kinds_of
 from flekta.text.documents import Documents
 from flekta.text.spelling import strip_diacritics
 
-_LATIN_END = 0x250
+# From some positions to their strings. Training keeps these, so they must hold little in memory.
+Speller: TypeAlias = Callable[[Array], list[str]]
+
+_LATIN_END = 0x250  # The code points of Latin letters, with and without diacritics, end here.
 
 
-@dataclass(frozen=True, eq=False)
-class Words:
-    """A string per token. String `i` is `codes[starts[i]:ends[i]]`, with a space on each side.
+class Words(NamedTuple):
+    """A string for each token of a batch."""
 
-    The last strings are the placeholders, and hidden tokens have those.
-    """
+    keys: Keys
+    spell: Speller  # From tokens.
 
-    codes: Ints
-    starts: Array
-    ends: Array
-    ids: Ints  # Per token.
-    substrings: Substrings
-    keys: Array  # Per string.
+    def where(self, condition: Flags, otherwise: Words) -> Words:
+        """These words for the tokens that meet the condition, and the others for the rest."""
+        keys = np.where(condition, self.keys, otherwise.keys)
+        return Words(keys, partial(_spell_either, condition, self.spell, otherwise.spell))
 
-    def spell(self) -> Callable[[Array, Array], list[str]]:
-        """A function from spans to their text, which keeps little else in memory."""
-        codes = self.codes
 
-        def spelt(starts: Array, ends: Array) -> list[str]:
-            text = text_of(codes)
-            return [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+class Folding(NamedTuple):
+    """How a string becomes a word. Each method takes many strings, and folds them in one call."""
 
-        return spelt
+    fold: Callable[[str], str] = str  # The language's case folding, or none.
+    bare: bool = False  # Whether diacritics are dropped.
+    letters: int = ALL_LETTERS
+
+    def keys(self, strings: Sequence[str]) -> Keys:
+        return keys_of_lines(self._codes(strings), len(strings), self.letters)
+
+    def spell(self, strings: Sequence[str]) -> list[str]:
+        words = text_of(self._codes(strings)).split("\n")[:-1]
+        if self.letters == ALL_LETTERS:
+            return words
+        return [word[: self.letters] for word in words]
+
+    def _codes(self, strings: Sequence[str]) -> Ints:
+        codes = code_points(self.fold(as_lines(strings)))
+        if not self.bare:
+            return codes
+        return np.where(codes < _LATIN_END, _bare_letters().take(codes, mode="clip"), codes)
 
 
 class PreparedBatch:
     """A batch of documents on its way through the views."""
 
     def __init__(self, documents: Documents, fold: Callable[[str], str]) -> None:
-        self.documents = documents = documents.compacted()
+        self.documents = documents
+        self.fold = fold
         self.offsets = documents.token_offsets
         self.kinds = kinds_of(documents)
-        self.hidden = self.kinds >= URL
-        self.content = (self.kinds != PUNCTUATION).nonzero()[0]  # The tokens that are not marks.
-        self._fold = fold
-        self._layers: dict[tuple[str, bool], Words] = {}
+        self.hidden = (self.kinds >= URL).nonzero()[0]  # Addresses and long numbers.
+        self.is_content = self.kinds != PUNCTUATION
+        self._layers: dict[tuple[str, Folding], Words] = {}
 
-    def layer(self, name: str, bare: bool = False) -> Words:
-        """The `form`, or a layer of the analyses; `bare` strips diacritics."""
-        if (name, bare) not in self._layers:
-            self._layers[name, bare] = self.words(self.column(name), bare=bare)
-        return self._layers[name, bare]
+    def words(self, layer: str, bare: bool = False, letters: int = ALL_LETTERS) -> Words:
+        """The `spelling`, `lemma` or `stem` of each token, in lower case."""
+        return self._layer(layer, Folding(self.fold, bare, letters))
 
-    def column(self, name: str) -> Column[str]:
-        documents = self.documents
-        if name == "form":
-            return Column(documents.spellings, documents.forms.ids)
-        if documents.analyses is None or documents.analysis_ids is None:
-            return documents.layer(name)
-        # Where an analyser has no tags of its own, such as the Turkish `StemTag`, UPOS serves.
-        values = documents.analyses.columns.get(name, documents.analyses["upos"])
-        rows, ids = compact(documents.analysis_ids, len(values))
-        return Column(values[rows].tolist(), ids)
+    def tags(self, layer: str) -> Words:
+        """Each token's `upos`, or a tag of the analyser's own, such as the Turkish `StemTag`.
 
-    def words(self, column: Column[str], *, bare: bool = False, fold: bool = True) -> Words:
-        text = _lines([*column.values, *PLACEHOLDERS])
-        codes = code_points(self._fold(text) if fold else text)
-        breaks = (codes == ord("\n")).nonzero()[0]
-        codes = _bare(codes) if bare else codes.copy()
-        codes[breaks] = ord(" ")
-        ids = column.ids.copy()
-        ids[self.hidden] = self.kinds[self.hidden].astype(np.int32) + (len(column.values) - URL)
-        starts, ends = breaks[:-1] + 1, breaks[1:]
-        substrings = Substrings(codes)
-        return Words(codes, starts, ends, ids, substrings, substrings.keys(starts, ends))
+        For a token that has no such tag, UPOS serves.
+        """
+        own, upos = self._layer(layer, Folding()), self._layer("upos", Folding())
+        return own.where(own.keys != EMPTY_KEY, upos)
+
+    def with_placeholders(self, keys: Keys, spell: Speller) -> Words:
+        """Words in which each hidden token has its placeholder. It changes `keys`."""
+        if not len(self.hidden):
+            return Words(keys, spell)
+        keys[self.hidden] = _placeholder_keys()[self.kinds[self.hidden] - URL]
+        return Words(keys, partial(_spell_with_placeholders, spell, self.kinds))
+
+    def _layer(self, name: str, folding: Folding) -> Words:
+        if (name, folding) not in self._layers:
+            column = self.documents.layer(name)
+            keys = column.values.cached(folding, column.ids, folding.keys)
+            spell = partial(_spell, column.values, column.ids, folding)
+            self._layers[name, folding] = self.with_placeholders(keys, spell)
+        return self._layers[name, folding]
 
 
-def _lines(strings: Sequence[str]) -> str:
-    """One call then folds all the strings, whatever that does to their lengths."""
-    text = "\n".join(strings)
-    if text.count("\n") >= len(strings):
-        text = "\n".join(string.replace("\n", " ") for string in strings)
-    return f"\n{text}\n"
+def _spell(table: Table[str], ids: Ints, folding: Folding, tokens: Array) -> list[str]:
+    return folding.spell(table.take(ids[tokens]))
 
 
-def _bare(codes: Ints) -> Ints:
-    return np.where(codes < _LATIN_END, _bare_letters().take(codes, mode="clip"), codes)
+def _spell_either(condition: Flags, yes: Speller, no: Speller, tokens: Array) -> list[str]:
+    choices = zip(condition[tokens].tolist(), yes(tokens), no(tokens), strict=True)
+    return [one if is_met else other for is_met, one, other in choices]
+
+
+def _spell_with_placeholders(spell: Speller, kinds: Bytes, tokens: Array) -> list[str]:
+    words = spell(tokens)
+    for place in (kinds[tokens] >= URL).nonzero()[0].tolist():
+        words[place] = PLACEHOLDERS[kinds[tokens[place]] - URL]
+    return words
+
+
+@cache
+def _placeholder_keys() -> Keys:
+    return keys_of(PLACEHOLDERS)
 
 
 @cache
 def _bare_letters() -> Ints:
+    """By code point."""
     return code_points(strip_diacritics("".join(map(chr, range(_LATIN_END)))))

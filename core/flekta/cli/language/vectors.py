@@ -40,7 +40,7 @@ def vectors(
     """
     from flekta.analysis.loading import load
     from flekta.datasets import read
-    from flekta.runtime.storage import check_output
+    from flekta.runtime.output import check_output
     from flekta.scaffolding.vectors import build_table
 
     check_output(output, [*(inputs or ()), *analyser_files(backend)])

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import logging
 import time
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 from flekta.analysis.analyser import Analyser
 from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.export.inventory import ChunkOccurrences, Inventory
-from flekta.categorisation.features.counts import Counts, count
+from flekta.categorisation.features.counts import Counts, count, join_batches
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.registry import AnyView, parse_views
 from flekta.categorisation.views.words import PreparedBatch
@@ -38,7 +40,7 @@ class Counted:
 
     def seconds_for(self, views: Sequence[AnyView]) -> float:
         deepest = max(view.depth for view in views)
-        analysis = sum(self.seconds[depth] for depth in Depth if depth <= deepest)
+        analysis = sum(self.seconds.get(depth, 0.0) for depth in Depth if depth <= deepest)
         return analysis + sum(self.seconds[view.name] for view in views)
 
 
@@ -71,6 +73,12 @@ def _views(settings: Settings, analyser: Analyser, characters: int) -> tuple[Any
         return ()
 
 
+class _CountedBatch(NamedTuple):
+    counts: list[Counts]
+    seconds: dict[str | Depth, float]
+    chunks: ChunkOccurrences | None
+
+
 def count_views(
     analyser: Analyser,
     batches: Sequence[Batch],
@@ -79,36 +87,42 @@ def count_views(
     jobs: int | None,
     progress: Progress,
 ) -> Counted:
-    deepest = max(view.depth for view in views)
-    fold = analyser.language.orthography.fold
+    """Like `count_corpus`, and times each step."""
+    seconds: defaultdict[str | Depth, float] = defaultdict(float)
+    chunks: list[ChunkOccurrences] = []
 
-    def work(batch: Batch) -> tuple[list[Counts], dict[str | Depth, float], list[ChunkOccurrences]]:
-        seconds: dict[str | Depth, float] = {}
-        for depth in (depth for depth in Depth if depth <= deepest):
-            start = time.perf_counter()
-            documents = analyser.process(batch, depth)
-            batch, seconds[depth] = replace(batch, stored=documents), time.perf_counter() - start
-        counts = []
-        for view in views:
-            start = time.perf_counter()
-            counts.append(
-                count(view, PreparedBatch(documents, fold))
-            )  # Each view pays its own way.
-            seconds[view.name] = time.perf_counter() - start
-        wanted = with_inventory and deepest is Depth.CHUNKS
-        return (
-            counts,
-            seconds,
-            [ChunkOccurrences.of(PreparedBatch(documents, fold))] if wanted else [],
-        )
+    def counted_batches(advance: Callable[[int], None]) -> Iterator[list[Counts]]:
+        work = partial(_count_batch, analyser, views, with_inventory)
+        for done in ordered_map(work, batches, jobs):
+            for step, taken in done.seconds.items():
+                seconds[step] += taken
+            if done.chunks is not None:
+                chunks.append(done.chunks)
+            advance(len(done.counts[0].rows))
+            yield done.counts
 
-    parts, occurrences, total = [], [], Counter[str | Depth]()
     with progress("Analysing", sum(len(batch.texts) for batch in batches)) as advance:
-        for counts, seconds, seen in ordered_map(work, batches, jobs):
-            parts.append(counts)
-            occurrences += seen
-            total.update(seconds)
-            advance(len(counts[0].rows))
-    joined = map(Counts.concatenate, zip(*parts, strict=True))
-    inventory = Inventory.of(occurrences) if occurrences else None
-    return Counted({counts.view: counts for counts in joined}, total, inventory)
+        joined = join_batches(counted_batches(advance), jobs)
+    inventory = Inventory.of(chunks) if chunks else None
+    return Counted({counts.view: counts for counts in joined}, dict(seconds), inventory)
+
+
+def _count_batch(
+    analyser: Analyser, views: Sequence[AnyView], with_inventory: bool, batch: Batch
+) -> _CountedBatch:
+    seconds: dict[str | Depth, float] = {}
+    fold = analyser.language.orthography.fold
+    for depth in sorted({view.depth for view in views}):
+        start = time.perf_counter()
+        documents = analyser.analyze(batch, depth)
+        seconds[depth] = time.perf_counter() - start
+        batch = replace(batch, stored=documents)
+    counts = []
+    for view in views:
+        start = time.perf_counter()
+        counts.append(count(view, PreparedBatch(documents, fold)))  # Each view pays its own way.
+        seconds[view.name] = time.perf_counter() - start
+    chunks = None
+    if with_inventory and documents.chunks is not None:
+        chunks = ChunkOccurrences.of(PreparedBatch(documents, fold))
+    return _CountedBatch(counts, seconds, chunks)

@@ -11,9 +11,10 @@ import numpy as np
 from flekta.analysis.analyser import Analyser
 from flekta.arrays.ragged import Array, Column
 from flekta.categorisation.views.teacher import DEFAULT_TEACHER, Teacher
-from flekta.categorisation.views.word_vectors import WordVectors
+from flekta.categorisation.views.word_vectors import KIND, WordVectors
 from flekta.errors import FlektaError
-from flekta.runtime.storage import check_output
+from flekta.runtime.archive import archive_kind
+from flekta.runtime.output import check_output
 from flekta.scaffolding.vectors.frequencies import gather
 from flekta.scaffolding.vectors.geometry import principal_axes, word_vectors
 from flekta.scaffolding.vectors.lexemes import Lexeme, lexemes_of, rows_of, spellings_for
@@ -42,7 +43,7 @@ def build_table(
     that is already at `path`, or else of the language's own, are kept, so that models trained
     with that table work with the new one. `advance` hears how many more lemmas have been read.
     """
-    check_output(path, ())
+    check_output(path, (), archive_kind(KIND))
     earlier = next((p for p in (path, analyser.language.vectors) if p and p.exists()), None)
     axes = WordVectors.load(earlier).axes if earlier else None
     frequencies = gather(analyser, batches)

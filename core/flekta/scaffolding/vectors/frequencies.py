@@ -61,8 +61,9 @@ def _counted(analyser: Analyser, batches: Iterable[Batch]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for documents in analyser.stream(batches, Depth.TOKENS):
         forms, totals = np.unique_counts(documents.forms.ids[kinds_of(documents) == WORD])
-        for form, total in zip(forms.tolist(), totals.tolist(), strict=True):
-            counts[documents.spellings[form]] += total
+        spellings = documents.layer("spelling").values.take(forms)
+        for spelling, total in zip(spellings, totals.tolist(), strict=True):
+            counts[spelling] += total
     return counts
 
 

@@ -26,7 +26,7 @@ def lexemes_of(analyser: Analyser, shares: Mapping[str, float]) -> list[Lexeme]:
     """The commonest first."""
     fold = analyser.language.orthography.fold
     paradigms: dict[str, list[str]] = {}
-    for documents in analyser.stream(batches_of(list(shares)), Depth.ANALYSES):
+    for documents in analyser.stream(batches_of(list(shares)), Depth.LEMMAS):
         lemmas = documents.layer("lemma")
         for form, token in zip(documents.texts, documents.token_offsets.tolist(), strict=False):
             paradigms.setdefault(fold(lemmas[token]), []).append(form)
