@@ -132,13 +132,13 @@ def test_a_study_runs_without_a_cache_folder(invent, cache, caplog):
 
 def test_the_corpus_is_tokenised_once(invent, monkeypatch):
     texts, labels = invent(30)
-    process, fresh = flekta.Analyser.process, []
+    analyze, fresh = flekta.Analyser.analyze, []
 
     def watched(self, batch, *arguments):
         fresh.append(batch.stored is None)
-        return process(self, batch, *arguments)
+        return analyze(self, batch, *arguments)
 
-    monkeypatch.setattr(flekta.Analyser, "process", watched)
+    monkeypatch.setattr(flekta.Analyser, "analyze", watched)
     compare(texts, labels, {"grid": [{"features": ["word", "lemma", "lemma+word"]}]})
     assert sum(fresh) == 1
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from flekta.analysis.analyser import Analyser
@@ -40,7 +40,9 @@ class Counted:
 
     def seconds_for(self, views: Sequence[AnyView]) -> float:
         deepest = max(view.depth for view in views)
-        analysis = sum(self.seconds.get(depth, 0.0) for depth in Depth if depth <= deepest)
+        if deepest not in self.seconds:  # The lemmas came with the tags that another view needed.
+            deepest = Depth.ANALYSES
+        analysis = sum(self.seconds[depth] for depth in _steps_to(deepest))
         return analysis + sum(self.seconds[view.name] for view in views)
 
 
@@ -48,15 +50,14 @@ def usable_setups(
     setups: Sequence[Setup], analysers: Analysers, characters: int
 ) -> dict[Setup, tuple[AnyView, ...]]:
     """Each with its views. One that needs tags or chunks which its back end lacks is left out."""
-    found: dict[tuple[str | None, Settings], tuple[AnyView, ...]] = {}
-    usable = {}
-    for setup in setups:
-        key = (setup.backend, setup.settings)
-        if key not in found:
-            found[key] = _views(setup.settings, analysers[setup.backend], characters)
-        if found[key]:
-            usable[setup] = found[key]
-    if lacking := sorted({own.features for (_, own), views in found.items() if not views}):
+
+    @cache
+    def views_for(backend: str | None, settings: Settings) -> tuple[AnyView, ...]:
+        return _views(settings, analysers[backend], characters)
+
+    found = {setup: views_for(setup.backend, setup.settings) for setup in setups}
+    usable = {setup: views for setup, views in found.items() if views}
+    if lacking := sorted({setup.features for setup in setups if setup not in usable}):
         message = f"The back end gives no tags or no chunks for {', '.join(lacking)}."
         if not any(setup.share == 1 for setup in usable):
             raise FlektaError(f"{message} Choose another with --backend: flekta language list")
@@ -107,12 +108,17 @@ def count_views(
     return Counted({counts.view: counts for counts in joined}, dict(seconds), inventory)
 
 
+def _steps_to(deepest: Depth) -> list[Depth]:
+    """Tags cannot be added to lemmas that were found alone, so that is no step towards them."""
+    return [depth for depth in Depth if depth < deepest and depth is not Depth.LEMMAS] + [deepest]
+
+
 def _count_batch(
     analyser: Analyser, views: Sequence[AnyView], with_inventory: bool, batch: Batch
 ) -> _CountedBatch:
     seconds: dict[str | Depth, float] = {}
     fold = analyser.language.orthography.fold
-    for depth in sorted({view.depth for view in views}):
+    for depth in _steps_to(max(view.depth for view in views)):
         start = time.perf_counter()
         documents = analyser.analyze(batch, depth)
         seconds[depth] = time.perf_counter() - start
