@@ -6,6 +6,50 @@ import sys
 import pytest
 
 import flekta_czech
+from flekta import FlektaError
+from flekta.cli.app import app
+
+FORMATS = ["table", "lemmas", "conllu", "jsonl", "parquet"]
+
+
+def analyze(*arguments, backend="prefix"):
+    command = ["analyze", "--lang", "cs", "--backend", backend, *map(str, arguments)]
+    app(command, standalone_mode=False)
+
+
+def test_lemmas_are_a_line_per_document(capfd):
+    texts = "--text", "Kočky spaly,\npsi ne.", "--text", "?!", "--text", "Prší"
+    analyze(*texts, "--to", "lemmas", backend="builtin")
+    assert capfd.readouterr().out == "kočka spát pes ne\n\npršet\n"
+
+
+@pytest.mark.parametrize(
+    ("form", "name"), [*((form, "out") for form in FORMATS), ("jsonl", "a.gz")]
+)
+def test_its_own_output_is_replaced(samples, tmp_path, form, name):
+    odd = "Dr. Novák (např. 12. 5.) dal 3,5 % :-) na https://example.org/a?b=1, že?"
+    for inputs in (["--text", ""], ["--text", odd], ["--text", " " * 70_000 + "Ano"]):
+        analyze(*inputs, "--to", form, "-o", tmp_path / name)
+    analyze(samples / "cs-sample.test.csv", "--to", form, "-o", tmp_path / name)
+    analyze("--text", "Prší.", "--to", form, "-o", tmp_path / name)
+
+
+@pytest.mark.parametrize("form", ["lemmas", "conllu"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,label\nPrší,počasí\n",
+        "Kočka spí.\n",
+        "Venku prší. Jdeme domů",
+        '{"id": "1", "text": "Prší"}\n',
+        "# text = Prší\n1\tPrší\tpršet\tVERB\t_\t_\t_\t_\t_\t_\n\n",
+    ],
+)
+def test_a_corpus_is_never_replaced(tmp_path, form, content):
+    (corpus := tmp_path / "corpus").write_text(content, "utf-8")
+    with pytest.raises(FlektaError, match="is not a result of flekta analyze"):
+        analyze("--text", "Prší.", "--to", form, "-o", corpus)
+    assert corpus.read_text("utf-8") == content
 
 
 def test_the_table_stars_the_chosen_candidate(cli):

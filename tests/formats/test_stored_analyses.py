@@ -17,9 +17,12 @@ from udtools import Validator
 
 import flekta
 from flekta import FlektaError
+from flekta.arrays.string_table import StringTable
 from flekta.formats.conllu import reader
 from flekta.formats.conllu.writer import ConlluWriter
+from flekta.formats.escapes import presentable
 from flekta.formats.jsonl import JsonLinesWriter
+from flekta.formats.lemmas import LemmaWriter
 from flekta.formats.parquet.writer import ParquetWriter
 from flekta.plugin import (
     Analyses,
@@ -30,6 +33,7 @@ from flekta.plugin import (
     read_treebank,
     treebank_documents,
 )
+from flekta.text.analyses import Tag, TagTable
 from flekta.text.batch import Batch, Metadata
 
 TURKISH = flekta.load("tr")
@@ -71,6 +75,10 @@ def contents(*batches):
     ]
 
 
+def annotated(batch):
+    return TURKISH.annotate(replace(batch.stored, metadata=batch.metadata))
+
+
 def level_one_errors(content, folder):
     (folder / "checked.conllu").write_bytes(content)
     state = VALIDATOR.validate_files([folder / "checked.conllu"])
@@ -83,7 +91,7 @@ def level_one_errors(content, folder):
 def test_any_documents_round_trip(reread, kind, texts, note):
     ids, notes = [f"{note}{n}" for n in range(len(texts))], {"text ": [note] * len(texts)}
     metadata = Metadata(ids, [("a b", "ç")] * len(texts), notes)
-    documents = TURKISH.process(Batch(texts, metadata))
+    documents = TURKISH.analyze(Batch(texts, metadata))
     (batch,) = reread(written(kind, documents))
     assert contents(batch.stored) == contents(documents)
     assert batch.metadata == metadata
@@ -95,7 +103,7 @@ def test_any_documents_round_trip(reread, kind, texts, note):
 @example(TEXTS, "a  b\n")
 def test_other_tools_accept_our_conllu(tmp_path_factory, texts, id_):
     metadata = Metadata([id_] * len(texts), [(id_,)] * len(texts))
-    documents = TURKISH.process(Batch(texts, metadata))
+    documents = TURKISH.analyze(Batch(texts, metadata))
     content = written(ConlluWriter, documents)
     assert level_one_errors(content, tmp_path_factory.getbasetemp()) == ""
     assert content.decode().splitlines() == content.decode().split("\n")[:-1]
@@ -122,7 +130,7 @@ def test_multi_word_tokens_and_odd_lemmas(reread, kind, tmp_path):
     rows = [
         Analysis("když", "SCONJ", stem="když"),
         Analysis("_", stem="a|b"),
-        Analysis(" x", stem="x"),
+        Analysis(" x", stem="x", extras=(("Note", "~a|b"),)),
     ]
     documents = replace(
         Documents.from_spans(["A", "Kdybyste, ＿ x"], [[[(0, 1)]], [[(0, 8), (8, 9), (10, 11)]]]),
@@ -147,7 +155,7 @@ def test_multi_word_tokens_and_odd_lemmas(reread, kind, tmp_path):
 def test_batches_may_differ_in_their_columns(reread, kind):
     columns = [{"n": [1], "lemma": ["a"]}, {"n": ["x"], "late": [{"a": 1.5}]}]
     batches = [
-        TURKISH.process(Batch([t], Metadata(columns=c)))
+        TURKISH.analyze(Batch([t], Metadata(columns=c)))
         for t, c in zip(["", "Ev."], columns, strict=True)
     ]
     found = reread(written(kind, *batches))
@@ -160,7 +168,7 @@ def test_batches_may_differ_in_their_columns(reread, kind):
 def test_unlabelled_documents_are_left_out_with_their_tokens(reread, kind):
     texts = ["Büyük ev satıldı.", "Kedi uyudu.", "", "Yeni kitap geldi."]
     metadata = Metadata(labels=[("a",), (), ("a",), ("b",)], columns={"yazar": list("wxyz")})
-    content = written(kind, TURKISH.process(Batch(texts, metadata)))
+    content = written(kind, TURKISH.analyze(Batch(texts, metadata)))
     (batch,) = reread(content, labelled=True)
     assert contents(batch.stored) == contents(TURKISH.analyze(texts[::3]))
     assert reread(content, label_column="Yazar")[0].metadata.labels[3] == ("z",)
@@ -169,9 +177,10 @@ def test_unlabelled_documents_are_left_out_with_their_tokens(reread, kind):
 @both_formats
 def test_a_newer_format_is_refused(reread, kind, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("flekta.formats.provenance.FORMAT", 2)
+        patch.setattr("flekta.formats.conllu.writer.CONLLU_FORMAT", 3)
+        patch.setattr("flekta.formats.parquet.writer.PARQUET_FORMAT", 3)
         content = written(kind, TURKISH.analyze(["Ev."]))
-    with pytest.raises(FlektaError, match="format 2, from a newer flekta"):
+    with pytest.raises(FlektaError, match="format 3, from a newer flekta"):
         reread(content)
 
 
@@ -196,8 +205,8 @@ def test_a_foreign_file_keeps_its_comments_and_trees(reread, by_way_of, tmp_path
     (batch,) = reread(FOREIGN.replace("\n", " \r\n").encode("utf-16"))
     assert batch.texts == ["Evdeki kedi uyudu. ", "10 000 "]
     assert (batch.metadata.ids, batch.metadata.labels) == (["masal", "2"], [(), ("spor",)])
-    (batch,) = reread(written(by_way_of, TURKISH.complete(batch)))
-    content = written(ConlluWriter, TURKISH.complete(batch))
+    (batch,) = reread(written(by_way_of, annotated(batch)))
+    content = written(ConlluWriter, annotated(batch))
     assert level_one_errors(content, tmp_path) == ""
     for before, after in zip(conllu.parse(FOREIGN), conllu.parse(content.decode()), strict=True):
         assert before.metadata.items() - {("newdoc", None)} <= after.metadata.items()
@@ -235,7 +244,7 @@ def test_both_readers_name_a_malformed_line(tmp_path, old, new, cause):
 @pytest.mark.parametrize("misc", ["Placeholder=Yes", "Placeholder=No", "ExactForm="])
 def test_misc_cannot_hide_a_foreign_word(reread, misc):
     (batch,) = reread(FOREIGN.replace("Gloss=cat", misc).encode())
-    assert b"3\tkedi\tkedi\t" in written(ConlluWriter, TURKISH.complete(batch))
+    assert b"3\tkedi\tkedi\t" in written(ConlluWriter, annotated(batch))
 
 
 def test_a_treebank_as_plain_words(tmp_path):
@@ -246,9 +255,36 @@ def test_a_treebank_as_plain_words(tmp_path):
     assert [word.form for word in treebank_documents(sentences)[0][0].words] == ["Evde", "ki"]
 
 
+@both_formats
+def test_an_extra_that_begins_with_the_stem(reread, kind):
+    strings, tags = StringTable(), TagTable()
+    tag = Tag("NOUN", extras=(("Note", "~"),), after_stem=(("Analysis", "+Noun |"),))
+    ids = strings.add(["evli"]), strings.add(["e|v"]), tags.add([tag])
+    documents = replace(
+        Documents.from_spans(["Evli"], [[[(0, 4)]]]),
+        analyses=Analyses.from_ids(strings, tags, *ids),
+        analysis_ids=Column.of([0]).ids,
+    )
+    content = written(kind, documents)
+    assert contents(reread(content)[0].stored) == contents(documents)
+    if kind is ParquetWriter:
+        assert pl.read_parquet(content)["extras"][0][0] == r"Analysis=~+Noun\s\p|Note=\u007E"
+
+
+@given(st.lists(any_text, max_size=4))
+@example(TEXTS)
+def test_a_line_of_lemmas_for_each_document(texts):
+    content = written(LemmaWriter, TURKISH.analyze(texts, flekta.Depth.LEMMAS)).decode()
+    expected = [" ".join(map(presentable, lemmas)) for lemmas in TURKISH.lemmatise(texts)]
+    assert content.splitlines() == expected
+    assert content.count("\n") == len(texts)
+
+
 def test_other_tools_read_our_parquet(reread):
-    frame = pl.read_parquet(written(ParquetWriter, TURKISH.analyze(["Evler satıldı.", ""])))
+    content = written(ParquetWriter, TURKISH.analyze(["Evler satıldı.", ""]))
+    frame = pl.read_parquet(content)
     assert frame["lemma"].to_list() == [["ev", "sat", "."], []]
+    assert frame["stem"][0][0] is None
     assert reread(written(ParquetWriter)) == []
 
 
@@ -266,7 +302,7 @@ def test_other_tools_read_our_parquet(reread):
     ],
 )
 def test_other_columns_keep_their_types_in_parquet(values, kind):
-    documents = TURKISH.process(Batch(["Ev."] * 3, Metadata(columns={"x": values})))
+    documents = TURKISH.analyze(Batch(["Ev."] * 3, Metadata(columns={"x": values})))
     column = pq.read_table(io.BytesIO(written(ParquetWriter, documents)))["x"]
     assert (column.to_pylist(), str(column.type)) == (values, kind)
 
@@ -286,7 +322,7 @@ def test_a_damaged_footer_does_not_abort_the_process(cli):
 
 
 def test_a_missing_number_is_null_in_json():
-    documents = TURKISH.process(Batch(["NaN"], Metadata(columns={"x": [float("nan")]})))
+    documents = TURKISH.analyze(Batch(["NaN"], Metadata(columns={"x": [float("nan")]})))
     assert json.loads(written(JsonLinesWriter, documents))["columns"] == {"x": None}
 
 

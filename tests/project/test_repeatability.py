@@ -30,7 +30,7 @@ def test_files_are_the_same_byte_for_byte(kind, samples):
     files = io.BytesIO(), io.BytesIO()
     for file, analyser in zip(files, (flekta.load("tr"), warmed("tr", batch.texts)), strict=True):
         writer = kind(file)
-        writer.write(writer.encode(analyser.process(batch)))
+        writer.write(writer.encode(analyser.analyze(batch)))
         writer.close()
     assert files[0].getvalue() == files[1].getvalue()
 

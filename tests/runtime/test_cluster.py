@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -61,6 +62,20 @@ def test_classifying_a_parquet_data_set(cli, cluster, folder, samples, tmp_path)
     alone = cli(*classify, "--jobs", 1).stdout
     assert len(alone.splitlines()) > 12
     assert cli(*classify, "--scheduler", cluster.scheduler_address).stdout == alone
+
+
+def test_workers_read_and_write_their_own_parts(cli, cluster, samples, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in "abc":
+        shutil.copy(samples / "cs-sample.test.csv", tmp_path / "in" / f"{name}.csv")
+    analyze = ["analyze", "in", "--lang", "cs", "--to", "parquet", "-o"]
+    alone = cli(*analyze, "alone/", "--jobs", 1, cwd=tmp_path)
+    spread = [*analyze, "spread/", "--scheduler", cluster.scheduler_address]
+    assert cli(*spread, cwd=tmp_path).stderr.replace("spread", "alone") == alone.stderr
+    (tmp_path / "spread/b.parquet").unlink()
+    assert "done now: 1. Already in spread: 2." in cli(*spread, cwd=tmp_path).stderr
+    for name in ("a.parquet", "b.parquet", "c.parquet"):
+        assert (tmp_path / "spread" / name).read_bytes() == (tmp_path / "alone" / name).read_bytes()
 
 
 def test_comparing(cli, cluster, samples):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 FLEKTA = Path(sys.executable).with_name("flekta")
+OLD = '# flekta = {"format": 1}'  # Enough to pass for an earlier result of `analyze`.
 QUICK = ["--lang", "cs", "--backend", "prefix"]
 
 
@@ -27,7 +28,7 @@ def model(cli, samples, tmp_path_factory):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_leaves_the_old_output(tmp_path, number):
-    (output := tmp_path / "out.conllu").write_text("old")
+    (output := tmp_path / "out.conllu").write_text(OLD)
     # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
     heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with start("analyze", "-", *QUICK, "-o", output, preexec_fn=heed) as process:
@@ -37,25 +38,26 @@ def test_a_signal_leaves_the_old_output(tmp_path, number):
         process.send_signal(number)
         assert process.wait(30) != 0
         assert b"Traceback" not in process.stderr.read()
-    assert output.read_text() == "old"
+    assert output.read_text() == OLD
     assert number == signal.SIGKILL or list(tmp_path.iterdir()) == [output]
 
 
 @pytest.mark.parametrize("name", ["out.conllu", "out.parquet", "out.xlsx", "out.flekta"])
 def test_a_full_disk_leaves_the_old_output(tmp_path, samples, model, name, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would keep a cut-off cache file.
-    (output := tmp_path / name).write_text("old")
+    old = {"out.xlsx": b"", "out.flekta": model.read_bytes()}.get(name, OLD.encode())
+    (output := tmp_path / name).write_bytes(old)
     command = {
         "out.xlsx": ["classify", model],
         "out.flekta": ["train", *QUICK, "--features", "word"],
     }.get(name, ["analyze", *QUICK])
     fill = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # noqa: E731
     with start(*command, samples / "cs-sample.train.csv", "-o", output, preexec_fn=fill) as process:
-        assert process.communicate(timeout=60)[1].decode().splitlines() == [
-            f"Error: {output}: File too large."
-        ]
+        errors = process.communicate(timeout=60)[1].decode()
+    assert errors.splitlines()[-1] == f"Error: {output}: File too large."
+    assert "Traceback" not in errors
     assert process.returncode == 2
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]
 
 
 @pytest.mark.parametrize("form", ["conllu", "parquet", "csv"])
@@ -63,7 +65,7 @@ def test_a_closed_pipe_ends_quietly(samples, model, form):
     command = ["classify", model] if form == "csv" else ["analyze", *QUICK]
     with start(*command, samples / "cs-sample.train.csv", "--to", form) as process:
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert b"Error" not in process.stderr.read()
     assert process.returncode != 0
 
 

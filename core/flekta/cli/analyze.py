@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
-from flekta.cli import console
+from flekta.cli.jobs import Job, MapBatches, OutputOrFolder, output_file, run_job
 from flekta.cli.options import (
     BackendName,
     Dictionary,
     Jobs,
     Lang,
-    Output,
     Scheduler,
     analyser_files,
     output_format,
@@ -28,11 +28,12 @@ from flekta.errors import FlektaError
 if TYPE_CHECKING:
     from flekta.analysis.analyser import Analyser
     from flekta.text.batch import Batch
-    from flekta.text.documents import Documents
+    from flekta.text.documents import Depth, Documents
 
 
 class Format(StrEnum):
     TABLE = "table"
+    LEMMAS = "lemmas"
     CONLLU = "conllu"
     JSONL = "jsonl"
     PARQUET = "parquet"
@@ -40,6 +41,7 @@ class Format(StrEnum):
 
 _WRITERS = {
     Format.TABLE: "flekta.formats.terminal:TokenTableWriter",
+    Format.LEMMAS: "flekta.formats.lemmas:LemmaWriter",
     Format.CONLLU: "flekta.formats.conllu.writer:ConlluWriter",
     Format.JSONL: "flekta.formats.jsonl:JsonLinesWriter",
     Format.PARQUET: "flekta.formats.parquet.writer:ParquetWriter",
@@ -54,7 +56,7 @@ def analyze(
     to: Annotated[
         Format | None, typer.Option(help="By default, the extension of -o, or else a table.")
     ] = None,
-    output: Output = None,
+    output: OutputOrFolder = None,
     candidates: Annotated[
         bool, typer.Option("--candidates", help="Show every analysis, the chosen one marked.")
     ] = False,
@@ -68,32 +70,56 @@ def analyze(
 
     Example: flekta analyze --lang cs --text "Kočky spaly na gauči."
     """
-    from flekta.analysis.loading import load
+    from flekta import load
     from flekta.datasets import read
-    from flekta.runtime.parallel import ordered_map
-    from flekta.runtime.storage import open_output
+    from flekta.formats.recognition import ANALYSES, LEMMAS
 
-    form = output_format(to, output, Format.TABLE)
+    form = output_format(to, output_file(output), Format.TABLE)
     if candidates and form not in (Format.TABLE, Format.JSONL):
         raise FlektaError(f"--candidates has no place in {form}. Use --to table or --to jsonl.")
     analyser = load(lang, backend, dictionary)
-    batches = read(inputs, analyser.language, reading)
-    with open_output(
-        output, inputs=[*(inputs or ()), *analyser_files(backend, dictionary)]
-    ) as file:
-        if form is Format.PARQUET and file.isatty():
-            raise FlektaError("Parquet is not for a terminal. Name a file with -o.")
-        writer = resolve_name(_WRITERS[form])(file)
-        work = partial(_encoded, analyser, writer.encode, candidates)
-        results = ordered_map(work, batches, jobs, scheduler)
-        if not file.isatty():
-            results = console.tracked(results, "Analysing", lambda result: result[0])
-        for _, encoded in results:
-            writer.write(encoded)
-        writer.close()
+    job = Job(
+        description="Analysing",
+        reading=reading,
+        read=partial(read, language=analyser.language),
+        write=partial(_write, analyser, form, candidates),
+        extension="txt" if form in (Format.TABLE, Format.LEMMAS) else form,
+        kind=LEMMAS if form is Format.LEMMAS else ANALYSES,
+        settings=(analyser.identity, form, candidates),
+        protected=analyser_files(backend, dictionary),
+    )
+    run_job(job, inputs, output, jobs, scheduler)
+
+
+def _write(
+    analyser: Analyser,
+    form: Format,
+    candidates: bool,
+    batches: Iterable[Batch],
+    file: BinaryIO,
+    map_batches: MapBatches,
+) -> None:
+    from flekta.text.documents import Depth
+
+    if form is Format.PARQUET and file.isatty():
+        raise FlektaError("Parquet is not for a terminal. Name a file with -o.")
+    writer = resolve_name(_WRITERS[form])(file)
+    depth = Depth.LEMMAS if form is Format.LEMMAS else Depth.CHUNKS
+    work = partial(_encoded, analyser, depth, candidates, writer.encode)
+    for encoded in map_batches(work, batches):
+        writer.write(encoded)
+    writer.close()
 
 
 def _encoded(
-    analyser: Analyser, encode: Callable[[Documents], Any], candidates: bool, batch: Batch
-) -> tuple[int, Any]:
-    return len(batch.texts), encode(analyser.complete(batch, candidates))
+    analyser: Analyser,
+    depth: Depth,
+    candidates: bool,
+    encode: Callable[[Documents], Any],
+    batch: Batch,
+) -> Any:
+    """The tokens of a file that flekta did not make are kept."""
+    if batch.stored is not None and batch.stored.identity is None:
+        given = replace(batch.stored, metadata=batch.metadata)
+        return encode(analyser.annotate(given, depth, candidates))
+    return encode(analyser.analyze(batch, depth, candidates))

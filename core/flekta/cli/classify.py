@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from flekta.cli import console
+from flekta.cli.jobs import Job, MapBatches, OutputOrFolder, is_folder, output_file, run_job
 from flekta.cli.options import (
     Jobs,
     ModelFile,
     MovedBackend,
-    Output,
     Scheduler,
     analyser_files,
     output_format,
@@ -25,7 +25,10 @@ from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
     from flekta.categorisation.model import Model
+    from flekta.categorisation.results import PredictionOptions
+    from flekta.cli.prediction_writers import ResultFormat
     from flekta.datasets.workbook_copy import TablePlace
+    from flekta.text.batch import Batch
 
 
 class Format(StrEnum):
@@ -43,7 +46,7 @@ def classify(
     to: Annotated[
         Format | None, typer.Option(help="By default, the extension of -o, or else a table.")
     ] = None,
-    output: Output = None,
+    output: OutputOrFolder = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the words that led to each label.")
     ] = False,
@@ -76,39 +79,58 @@ def classify(
     Example: flekta classify news.flekta --text "Sparta porazila Slavii 2:1."
     """
     from flekta.categorisation.model_file import load_model
-    from flekta.categorisation.results import PredictionOptions, predict
+    from flekta.categorisation.results import PredictionOptions
     from flekta.cli.prediction_writers import RESULT_KIND, ResultFormat
     from flekta.datasets import read
-    from flekta.runtime.output import open_output
-    from flekta.runtime.parallel import ordered_map
 
-    form = output_format(to, output, Format.TABLE)
+    form = output_format(to, output_file(output), Format.TABLE)
+    if least_sure and is_folder(output):
+        raise FlektaError("--least-sure picks from all inputs together. Name one file with -o.")
     model = load_model(model_file, backend)
     options = PredictionOptions(min_confidence, top or 0, explain, least_sure)
-    batches = read(
-        inputs,
-        model.analyser.language,
-        reading,
-        model_columns=model.text_columns,
-        model_label=model.label_column,
+    is_copy = form is Format.XLSX and not least_sure and not is_folder(output)
+    workbook = _own_workbook(inputs or [], model, reading) if is_copy else None
+    result_format = ResultFormat(form, options, model.labels, model.multilabel, workbook)
+    job = Job(
+        description="Classifying",
+        reading=reading,
+        read=partial(
+            read,
+            language=model.analyser.language,
+            model_columns=model.text_columns,
+            model_label=model.label_column,
+        ),
+        write=partial(_write, model, options, form, result_format),
+        extension="txt" if form is Format.TABLE else form,
+        kind=RESULT_KIND,
+        settings=(model.analyser.identity, form, options),
+        model_file=model_file,
+        protected=analyser_files(backend),
     )
-    protected = [model_file, *(inputs or ()), *analyser_files(backend)]
-    with open_output(output, protected, RESULT_KIND) as file:
-        if form is Format.XLSX and file.isatty():
-            raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
-        is_copy = form is Format.XLSX and not least_sure
-        workbook = _own_workbook(inputs or [], model, reading) if is_copy else None
-        result_format = ResultFormat(form, options, model.labels, model.multilabel, workbook)
-        results = ordered_map(partial(predict, model, options), batches, jobs, scheduler)
-        if least_sure or not file.isatty():
-            results = console.tracked(results, "Classifying", lambda result: len(result[1]))
-        if least_sure:
-            from flekta.categorisation.least_sure import least_sure as most_doubtful
+    run_job(job, inputs, output, jobs, scheduler)
 
-            results = iter(most_doubtful(results, least_sure))
-        with result_format.writer(file) as write:
-            for batch, predictions in results:
-                write(batch, predictions)
+
+def _write(
+    model: Model,
+    options: PredictionOptions,
+    form: Format,
+    result_format: ResultFormat,
+    batches: Iterable[Batch],
+    file: BinaryIO,
+    map_batches: MapBatches,
+) -> None:
+    from flekta.categorisation.results import predict
+
+    if form is Format.XLSX and file.isatty():
+        raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
+    results = map_batches(partial(predict, model, options), batches)
+    if options.least_sure:
+        from flekta.categorisation.least_sure import least_sure
+
+        results = iter(least_sure(results, options.least_sure))
+    with result_format.writer(file) as write:
+        for batch, predictions in results:
+            write(batch, predictions)
 
 
 def _own_workbook(inputs: list[Path], model: Model, reading: ReadOptions) -> TablePlace | None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from flekta.categorisation.results import Prediction, PredictionOptions, prediction_records
 from flekta.cli import console
 from flekta.datasets.cells import cell_text
+from flekta.formats.terminal import AlignedColumns
 from flekta.runtime.output import OutputKind
 from flekta.text.batch import Batch, labels_as_cell
 
@@ -48,7 +49,7 @@ class ResultFormat:
         if self.name == "jsonl":
             yield lambda batch, predictions: file.write(self._lines(batch, predictions))
         elif self.name == "table":
-            table = console.AlignedColumns()
+            table = AlignedColumns()
             yield lambda batch, predictions: _put(
                 file, table.lines(self._shown(batch, predictions))
             )

@@ -21,8 +21,10 @@ _NUMPY_TYPES = {
 }
 
 
-def from_numbers(numbers: Array) -> Any:
-    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+def from_numbers(numbers: Array, is_present: Array | None = None) -> Any:
+    """Null where `is_present` is false."""
+    bits = None if is_present is None else pa.py_buffer(np.packbits(is_present, bitorder="little"))
+    buffers = [bits, pa.py_buffer(np.ascontiguousarray(numbers))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
 
 
@@ -49,12 +51,6 @@ def from_texts(texts: Sequence[str]) -> Any:
     return from_spans(strings.data, strings.starts, strings.ends)
 
 
-def from_joined(strings: Strings) -> Any:
-    """What `side_by_side` gave, without a copy."""
-    buffers = [None, pa.py_buffer(np.append(0, strings.ends)), pa.py_buffer(strings.data)]
-    return pa.Array.from_buffers(pa.large_string(), len(strings.ends), buffers)
-
-
 def from_lists(offsets: Array, items: Any, nullable: bool = False) -> Any:
     kind = pa.list_(pa.field("element", items.type, nullable))
     return pa.ListArray.from_arrays(from_numbers(offsets.astype(np.int32)), items, kind)
@@ -77,29 +73,22 @@ def from_values(values: Sequence[Any], kind: Any) -> Any:
     return pa.Array.from_buffers(kind, len(values), buffers, children=children)
 
 
-def from_objects(texts: Array) -> tuple[Any, Array]:
-    """Each string object of an object array once, and which of them each item is.
-
-    A tag is one object in thousands of rows, and its address is quicker to hash than its text.
-    """
-    places, ids = _distinct(from_numbers(np.frombuffer(texts.tobytes(), np.intp)))
-    return from_texts(texts[places].tolist()), ids
-
-
 def interned(array: Any) -> Column[str]:
+    """Strings, plain or in a dictionary. A null becomes the empty string."""
     encoded = array.dictionary_encode()
-    return Column(encoded.dictionary.to_pylist(), to_numbers(encoded.indices))
+    values, ids = encoded.dictionary.cast(pa.large_string()).to_pylist(), encoded.indices
+    if ids.null_count:
+        ids = ids.cast(pa.int32()).fill_null(from_numbers(np.array([len(values)], np.int32))[0])
+        values.append("")
+    return Column(values, to_numbers(ids))
 
 
 def distinct_rows(columns: Sequence[Array]) -> tuple[Array, Array]:
     """Of a table of integers: a place where each distinct row stands, and each row's number."""
     table = np.stack(columns, axis=1, dtype=np.int32)
     buffers = [None, pa.py_buffer(table.ravel())]
-    return _distinct(pa.Array.from_buffers(pa.binary(4 * len(columns)), len(table), buffers))
-
-
-def _distinct(array: Any) -> tuple[Array, Array]:
-    ids = to_numbers(array.dictionary_encode().indices)
-    places = np.empty(ids.max(initial=-1) + 1, np.int64)
-    places[ids] = np.arange(len(ids))
-    return places, ids
+    rows = pa.Array.from_buffers(pa.binary(table.itemsize * len(columns)), len(table), buffers)
+    numbers = to_numbers(rows.dictionary_encode().indices)
+    places = np.empty(numbers.max(initial=-1) + 1, np.int64)
+    places[numbers] = np.arange(len(numbers))
+    return places, numbers

@@ -1,15 +1,17 @@
-"""What a line of CoNLL-U may hold, and the escapes for all else."""
+"""What a line of CoNLL-U or JSON may hold, and the escapes for all else."""
 
 from __future__ import annotations
 
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from flekta.arrays.ragged import Flags, offsets_of
 from flekta.arrays.strings import Strings
 
 _SHORT = {" ": "s", "\t": "t", "\r": "r", "\n": "n", "|": "p", "\\": "\\"}
@@ -20,6 +22,8 @@ _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U000[0-9A-F]{5}|U0010[0-9A-F]{4}|[strn
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\ufffd]")  # The UD validator takes U+FFFD for damage.
 _UNFIT_FOR_JSON = re.compile("[\x85\u2028\u2029\ufffd]")
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
+# In UTF-8: controls and space, DEL, the first byte of U+0080 to U+00BF, and all from U+0300 on.
+_IS_ODD_BYTE = np.isin(np.arange(256), [*range(0x21), 0x7F, 0xC2, *range(0xCC, 0x100)])
 
 
 def escape(value: str) -> str:
@@ -54,17 +58,25 @@ def json_line(value: Any) -> str:
     return line
 
 
-def changed_by(
-    function: Callable[[str], str], values: Sequence[str], strings: Strings, marks: bytes = b""
-) -> dict[int, str]:
-    """What `escape` or `presentable` changes, asking it only about values that it might.
+class Rewritten(NamedTuple):
+    strings: Strings
+    is_changed: Flags  # Per item.
+
+
+def rewritten(strings: Strings, function: Callable[[str], str], marks: bytes = b"") -> Rewritten:
+    """Apply an escape, asking it only about the values that it might change.
 
     Those have white space, a control character, a character from U+0300 on, or one of `marks`.
     """
-    data = strings.data
-    odd = (data <= 0x20) | (data >= 0xCC) | (data == 0xC2) | (data == 0x7F)
-    for mark in marks:
-        odd |= data == mark
-    odd[strings.ends] = False
-    suspects = np.unique(np.searchsorted(strings.ends, np.flatnonzero(odd))).tolist()
-    return {n: new for n in suspects if (new := function(values[n])) != values[n]}
+    is_odd_byte = _IS_ODD_BYTE.copy()
+    is_odd_byte[list(marks)] = True
+    odd_before = offsets_of(is_odd_byte.take(strings.data))
+    suspects = np.flatnonzero(odd_before.take(strings.ends) > odd_before.take(strings.starts))
+    values = replace(strings, ids=np.arange(len(strings.starts)))
+    changes = {}
+    for number, old in zip(suspects.tolist(), values.take(suspects).tolist(), strict=True):
+        if (new := function(old)) != old:
+            changes[number] = new
+    is_changed = np.zeros(len(values.ids), np.bool_)
+    is_changed[list(changes)] = True
+    return Rewritten(values.patched(changes).take(strings.ids), is_changed.take(strings.ids))

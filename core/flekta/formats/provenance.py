@@ -7,10 +7,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from flekta.errors import FlektaError
+from flekta.formats.layers import used_analyses
 from flekta.text.documents import Depth, Documents
 from flekta.text.identity import Identity
 
-FORMAT = 1
+CONLLU_FORMAT = 1
+PARQUET_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -22,22 +24,23 @@ class Provenance:
 
     @staticmethod
     def of(documents: Documents) -> Provenance:
-        extras = tuple(documents.analysed()[0].extras)
+        extras = tuple(used_analyses(documents)[0].extras)
         return Provenance(
             documents.identity, documents.depth, extras, documents.metadata.text_columns
         )
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, version: int) -> dict[str, Any]:
         identity = self.identity and {k: v for k, v in asdict(self.identity).items() if v}
         fields = {"analyser": identity, "extras": self.extras, "text_columns": self.text_columns}
         known = {name: value for name, value in fields.items() if value}
-        return {"format": FORMAT, "depth": self.depth.name.lower(), **known}
+        return {"format": version, "depth": self.depth.name.lower(), **known}
 
     @staticmethod
-    def parse(text: str | bytes, place: str) -> Provenance:
+    def parse(text: str | bytes, place: str, newest: int) -> Provenance:
+        """`newest` is the last version of the file's format that this flekta reads."""
         try:
             fields = json.loads(text)
-            if fields["format"] <= FORMAT:
+            if fields["format"] <= newest:
                 return Provenance(
                     Identity(**fields["analyser"]) if "analyser" in fields else None,
                     Depth[fields["depth"].upper()],
@@ -48,5 +51,5 @@ class Provenance:
             raise FlektaError(f"{place}: flekta's own record is damaged ({error!r}).") from error
         raise FlektaError(
             f"{place} has format {fields['format']}, from a newer flekta; this one reads up to "
-            f"{FORMAT}. Upgrade flekta to read it."
+            f"{newest}. Upgrade flekta to read it."
         )

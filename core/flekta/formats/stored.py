@@ -16,12 +16,10 @@ from flekta.text.documents import Chunks
 from flekta.text.tokens import CHUNK_KINDS
 
 
-def parse_attributes(
-    array: Any, names: Collection[str] | None
-) -> tuple[dict[str, Column[str]], bool]:
+def parse_attributes(array: Any, names: Collection[str]) -> tuple[dict[str, Column[str]], bool]:
     """Of strings `Name=value|...`: a column per name, and whether there were other names.
 
-    A column's value 0 is the empty string. `None` asks for all capitalised names.
+    A column's value 0 is the empty string.
     """
     split = pc.split_pattern(array, "|")
     items, rows = split.flatten().dictionary_encode(), owners(arrow.to_numbers(split.offsets))
@@ -31,24 +29,22 @@ def parse_attributes(
     values = objects(halves.take(arrow.from_numbers(bounds[1:] - 1)).to_pylist())
     escaped = arrow.to_numbers(pc.indices_nonzero(pc.match_substring(items.dictionary, "\\")))
     values[escaped] = objects([unescape(value) for value in values[escaped]])
-    wanted = [key for key in keys.values if key[:1].isupper()] if names is None else names
     item_ids = arrow.to_numbers(items.indices)
     columns, key_ids = {}, keys.ids[item_ids]
-    for name in wanted:
+    for name in names:
         key = keys.values.index(name) if name in keys.values else -1
         is_named, places = keys.ids == key, np.flatnonzero(key_ids == key)
         ids = np.zeros(len(array), np.int32)
         ids[rows[places]] = is_named.cumsum()[item_ids[places]]
         columns[name] = Column(["", *values[is_named].tolist()], ids)
-    return columns, not set(keys.values) <= {*wanted, "_", ""}
+    return columns, not set(keys.values) <= {*names, "_", ""}
 
 
 def analyses_of(columns: Mapping[str, Column[str]]) -> tuple[Analyses, Ints]:
     """Columns of one length as a table of their distinct rows, and each item's row."""
     places, ids = arrow.distinct_rows([column.ids for column in columns.values()])
     table = {name: objects(column.values)[column.ids[places]] for name, column in columns.items()}
-    table["stem"] = np.where(table["stem"].astype(np.bool_), table["stem"], table["lemma"])
-    return Analyses(table), ids
+    return Analyses(table).with_stems(), ids
 
 
 def chunks_of(names: Column[str], sentence_offsets: Ints) -> Chunks:

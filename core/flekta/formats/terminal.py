@@ -1,9 +1,9 @@
-"""Analysed text as a table for people, one block per sentence."""
+"""Plain tables for people, and analysed text as one such table per sentence."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:  # `flekta --help` imports this module, and must not wait for numpy.
@@ -22,6 +22,27 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+class AlignedColumns:
+    """A plain table of any length, written a part at a time. Columns widen when they must."""
+
+    def __init__(self, widest: int | None = None) -> None:
+        self._widest = widest  # A longer cell pushes only its own row aside.
+        self._widths: list[int] = []
+
+    def lines(self, columns: Mapping[str, Sequence[str]]) -> str:
+        """The rows of these columns, under their names if they are the first."""
+        is_first = not self._widths
+        self._widths = self._widths or [0] * len(columns)
+        shown = []
+        for number, (name, cells) in enumerate(columns.items()):
+            column = list(map(printable, [name, *cells] if is_first else cells))
+            needed = max(map(len, column), default=0)
+            self._widths[number] = max(self._widths[number], min(needed, self._widest or needed))
+            shown.append(column)
+        rows = ("  ".join(map(str.ljust, row, self._widths)) for row in zip(*shown, strict=True))
+        return "".join(row.rstrip() + "\n" for row in rows)
+
+
 class TokenTableWriter:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -30,10 +51,12 @@ class TokenTableWriter:
     def encode(documents: Documents) -> bytes:
         lines = []
         for name, document in zip(documents.metadata.ids or (), documents, strict=True):
-            lines.append(printable(f"# {name}"))
+            lines.append(printable(f"# {name}") + "\n")
             for sentence in document.sentences:
-                lines += [*_aligned([_HEADER, *_rows(sentence)]), ""]
-        return "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")
+                columns = zip(_HEADER, zip(*_rows(sentence), strict=True), strict=True)
+                filled = {heading: cells for heading, cells in columns if any(cells)}
+                lines.append(AlignedColumns(_WIDEST).lines(filled) + "\n")
+        return "".join(lines).encode(errors="backslashreplace")
 
     def write(self, encoded: bytes) -> None:
         self._file.write(encoded)
@@ -64,12 +87,3 @@ def _readings(token: Token) -> list[tuple[str, Analysis]]:
     if token.batch.candidates is None:
         return [("", chosen)]
     return [("* ", chosen), *(("  ", other) for other in token.candidates if other != chosen)]
-
-
-def _aligned(rows: list[tuple[str, ...]]) -> Iterator[str]:
-    columns = [
-        list(map(printable, column)) for column in zip(*rows, strict=True) if any(column[1:])
-    ]
-    widths = [min(max(map(len, column)), _WIDEST) for column in columns]
-    for row in zip(*columns, strict=True):
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()

@@ -21,8 +21,9 @@ from typing import BinaryIO, cast
 from flekta.errors import FlektaError
 
 _SAMPLE_BYTES = 1 << 16
+_LONGEST_LINE_BYTES = 1 << 28  # A line of JSON holds a whole document.
 # The members that tell what a zip file is: an archive's manifest, and a workbook's first cells.
-_TELLING_MEMBERS = ("manifest.json", "xl/sharedStrings.xml", "xl/worksheets/sheet1.xml")
+_TELLING_MEMBER = re.compile(r"manifest\.json|xl/sharedStrings\.xml|xl/worksheets/[^/]+\.xml")
 
 
 @dataclass(frozen=True)
@@ -48,15 +49,16 @@ def _sample_of(path: Path) -> bytes:
         if head.startswith(b"PAR1"):
             file.seek(max(0, path.stat().st_size - _SAMPLE_BYTES))
             return b"PAR1" + file.read()
+        rest_of_line = file.readline(_LONGEST_LINE_BYTES)
     with suppress(Exception):  # A damaged file fails in many ways, and is then taken as it lies.
         if head.startswith(b"\x1f\x8b"):
             with gzip.open(path) as unpacked:
-                return unpacked.read(_SAMPLE_BYTES)
+                return unpacked.read(_SAMPLE_BYTES) + unpacked.readline(_LONGEST_LINE_BYTES)
         if head.startswith(b"PK\x03\x04"):
             with zipfile.ZipFile(path) as bundle:
-                names = [name for name in _TELLING_MEMBERS if name in bundle.namelist()]
+                names = filter(_TELLING_MEMBER.fullmatch, bundle.namelist())
                 return b"".join(bundle.open(name).read(_SAMPLE_BYTES) for name in names) or head
-    return head
+    return head + rest_of_line
 
 
 def check_output(

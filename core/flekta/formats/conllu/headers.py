@@ -10,7 +10,7 @@ from typing import Any
 from flekta.errors import FlektaError
 from flekta.formats.conllu.lines import Lines
 from flekta.formats.conllu.merge import DOCUMENT_COMMENT
-from flekta.formats.provenance import Provenance
+from flekta.formats.provenance import CONLLU_FORMAT, Provenance
 from flekta.text.batch import Metadata
 
 _PLAIN_LABEL = re.compile(r"#\s*(?:labels?|category)\s*=(.*)")
@@ -28,7 +28,7 @@ class Header:
 def read_headers(lines: Lines) -> tuple[list[Header], bool]:
     """One per document, and whether there are comments that flekta would not write."""
     headers, has_others = [Header(0)], False
-    stamps: dict[str, Provenance] = {}
+    records: dict[str, Provenance] = {}
     for number, sentence in lines.unusual_comments():
         line = lines.line(number)
         own = DOCUMENT_COMMENT.match(line)
@@ -46,9 +46,10 @@ def read_headers(lines: Lines) -> tuple[list[Header], bool]:
         elif own and own["new"]:
             header.id = (own["id"] or "").strip()
         elif own and own["name"] == "flekta":
-            if own["json"] not in stamps:
-                stamps[own["json"]] = Provenance.parse(own["json"], lines.place(number))
-            header.provenance = stamps[own["json"]]
+            if own["json"] not in records:
+                place = lines.place(number)
+                records[own["json"]] = Provenance.parse(own["json"], place, CONLLU_FORMAT)
+            header.provenance = records[own["json"]]
         elif own:
             header.fields[own["name"]] = _value(own["name"], own["json"], lines.place(number))
     return headers, has_others
@@ -77,12 +78,12 @@ def metadata_of(headers: list[Header]) -> Metadata:
     )
 
 
-def shared_stamp(headers: list[Header]) -> Provenance:
+def shared_provenance(headers: list[Header]) -> Provenance:
     """Documents of several analysers in one batch count as nobody's."""
-    stamps = [header.provenance or Provenance() for header in headers]
-    identity = stamps[0].identity
+    records = [header.provenance or Provenance() for header in headers]
+    identity = records[0].identity
     return Provenance(
-        identity if all(provenance.identity == identity for provenance in stamps) else None,
-        min(provenance.depth for provenance in stamps),
-        tuple(sorted({name for provenance in stamps for name in provenance.extras})),
+        identity if all(provenance.identity == identity for provenance in records) else None,
+        min(provenance.depth for provenance in records),
+        tuple(sorted({name for provenance in records for name in provenance.extras})),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
+from flekta.formats.layers import used_analyses
 from flekta.text.documents import Documents
 from flekta.text.spelling import lower
 
@@ -22,7 +23,7 @@ _WORD = re.compile(r"[0-9]+\t")
 def merge(documents: Documents, headers: list[str], own: str) -> str:
     """`own` is what we would write without the user's lines. It has the same words."""
     ours = (line.split("\t") for line in own.split("\n") if _WORD.match(line))
-    replaced = {*ANALYSIS_ATTRIBUTES, *documents.analysed()[0].extras}
+    replaced = {*ANALYSIS_ATTRIBUTES, *used_analyses(documents)[0].extras}
     parts = []
     for header, lines in zip(headers, documents.lines or (), strict=True):
         merged = "\n".join(_merged(lines.split("\n"), ours, replaced)).strip("\n")

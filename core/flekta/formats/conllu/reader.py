@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from flekta.arrays.ragged import Array, Column, Ints, compact, lengths, offsets_of, owners
 from flekta.arrays.strings import Strings, side_by_side
 from flekta.formats import arrow
-from flekta.formats.conllu.headers import metadata_of, read_headers, shared_stamp
+from flekta.formats.conllu.headers import metadata_of, read_headers, shared_provenance
 from flekta.formats.conllu.lines import Lines
 from flekta.formats.conllu.merge import ANALYSIS_ATTRIBUTES, PLACEHOLDER, SURFACE_ATTRIBUTES
 from flekta.formats.provenance import Provenance
@@ -55,7 +55,7 @@ def _blocks(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
 
 def _documents(lines: Lines) -> Documents:
     headers, has_other_comments = read_headers(lines)
-    provenance = shared_stamp(headers)
+    provenance = shared_provenance(headers)
     cells, row_ids, has_other_cells = _cells(lines, provenance)
     sentences = np.array([*(header.sentence for header in headers), len(lines.last_lines)])
     surface = {name: _at(cells[name], row_ids[lines.tokens]) for name in SURFACE_ATTRIBUTES}

@@ -4,17 +4,27 @@ from __future__ import annotations
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Column, code_points, lengths, objects, offsets_of, owners
+from flekta.arrays.ragged import Array, Column, code_points, lengths, offsets_of, owners
 from flekta.arrays.strings import Strings, side_by_side
-from flekta.formats.attributes import attribute_columns
 from flekta.formats.conllu.merge import merge
-from flekta.formats.escapes import changed_by, escape, json_line, presentable
-from flekta.formats.layers import LineWriter, chunk_names, described, used_analyses
-from flekta.formats.provenance import Provenance
-from flekta.text.analyses import Analyses
+from flekta.formats.escapes import escape, json_line, presentable, rewritten
+from flekta.formats.layers import (
+    LineWriter,
+    attribute_columns,
+    chunk_names,
+    document_fields,
+    is_filled,
+    layer_strings,
+    packed,
+    per_tag,
+    used_analyses,
+)
+from flekta.formats.provenance import CONLLU_FORMAT, Provenance
+from flekta.text.analyses import Analyses, Tag
 from flekta.text.documents import Documents
 
 _BLANKS = "\t_" * 7 + "\t"
+_NO_SPACE = "SpaceAfter=No"
 
 
 class ConlluWriter(LineWriter):
@@ -28,21 +38,26 @@ class ConlluWriter(LineWriter):
         # CoNLL-U has no sentence without a word, so an empty document gets a placeholder.
         before, waiting = [], []
         for index, size in enumerate(np.diff(documents.document_offsets).tolist()):
-            waiting.append(headers[index] + ("" if size else _placeholder(documents, index)))
-            before.append("".join(waiting) if size else "")
-            waiting = [] if size else waiting
+            waiting.append(headers[index])
+            if size:
+                before.append("".join(waiting))
+                waiting = []
+            else:
+                before.append("")
+                waiting.append(_placeholder(documents, index))
         rest = "".join(waiting).encode(errors="replace")
         return [_Sentences(documents, before).encode(), rest]
 
 
 def _headers(documents: Documents) -> list[str]:
-    provenance = f"# flekta = {json_line(Provenance.of(documents).as_json())}\n"
+    provenance = f"# flekta = {json_line(Provenance.of(documents).as_json(CONLLU_FORMAT))}\n"
     headers = []
     for index in range(len(documents)):
-        fields, newdoc = described(documents, index), "# newdoc\n"
+        fields, newdoc = document_fields(documents, index), "# newdoc\n"
         if (id_ := fields.pop("id", None)) is not None:
             newdoc = f"# newdoc id = {presentable(id_)}\n"
-            fields |= {} if presentable(id_) == id_ else {"exact_id": id_}
+            if presentable(id_) != id_:
+                fields["exact_id"] = id_
         comments = (f"# {name} = {json_line(value)}\n" for name, value in fields.items())
         headers.append("".join([newdoc, provenance, *comments]))
     return headers
@@ -56,7 +71,7 @@ def _sentence_prefix(documents: Documents, index: int) -> str:
 
 def _placeholder(documents: Documents, index: int) -> str:
     text = documents.texts[index]
-    misc = "Placeholder=Yes" + f"|SpacesBefore={escape(text)}" * bool(text)
+    misc = f"Placeholder=Yes|SpacesBefore={escape(text)}" if text else "Placeholder=Yes"
     return f"{_sentence_prefix(documents, index)}1\n# text = _\n1\t_{_BLANKS}{misc}\n\n"
 
 
@@ -77,9 +92,9 @@ class _Sentences:
         analyses, analysis_ids = used_analyses(documents)
         rows, has_misc = _analysis_cells(analyses)
         opened = has_misc[analysis_ids]
-        names, chunk_ids = chunk_names(documents)
-        chunks = _following([name and f"Chunk={name}" for name in names], chunk_ids, opened)
-        opened |= chunk_ids > 0
+        names = chunk_names(documents)
+        chunks = _following([name and f"Chunk={name}" for name in names.values], names.ids, opened)
+        opened |= names.ids > 0
         surface_ids = np.where(self._has_words, 0, surface.ids)
         endings = _following(list(surface.values), surface_ids, opened, "_", "\n")
         numbers, forms, endings = self._with_words(endings)
@@ -92,7 +107,7 @@ class _Sentences:
         documents = self._documents
         owner = owners(documents.document_offsets)
         numbers = np.arange(len(owner)) - documents.document_offsets[owner] + 1
-        joined = np.array(["SpaceAfter=No" in misc for misc in self._surface.values])
+        joined = np.array([misc.startswith(_NO_SPACE) for misc in self._surface.values])
         spaces = Strings.of([" ", "", "\n"], np.where(self._is_last, 2, joined[self._surface.ids]))
         return side_by_side(
             Strings.of(self._headers, owner).only(numbers == 1),
@@ -136,52 +151,63 @@ def _following(
 
 def _analysis_cells(analyses: Analyses) -> tuple[Strings, Array]:
     """Per row, all from the tab before LEMMA to the end of the row's own MISC attributes."""
-    size, lemmas = len(analyses), analyses["lemma"].tolist()
-    shown = Strings.of(lemmas)
-    changes = changed_by(presentable, lemmas, shown)
-    changes |= dict.fromkeys(np.flatnonzero(analyses["lemma"] == "_").tolist(), "_")
-    exact = np.full(size, "", object)
-    exact[list(changes)] = objects([lemmas[row] for row in changes])
-    attributes = {name: analyses[name] for name in analyses.extras} | {
-        "Stem": np.where(analyses["stem"] == analyses["lemma"], "", analyses["stem"]),
-        "Source": analyses["source"],
-        **({"ExactLemma": exact} if changes else {}),
-    }
-    misc, has_misc = attribute_columns(attributes, size)
-    upos, feats = Column.of(analyses["upos"].tolist()), Column.of(analyses["feats"].tolist())
-    cells = side_by_side(
-        Strings.where(shown.ends > shown.starts, "\t", "\t_"),
-        shown.patched(changes),
-        Strings.of([f"\t{presentable(value)}\t_\t" for value in upos.values], upos.ids),
-        Strings.of([f"{presentable(value)}\t_\t_\t_\t" for value in feats.values], feats.ids),
-        *misc,
-    )
-    return cells, has_misc
+    lemmas = layer_strings(analyses, "lemma")
+    shown, is_changed = rewritten(lemmas, presentable)
+    attributes = {name: layer_strings(analyses, name) for name in analyses.extras}
+    has_own_stem = analyses.stem_ids != analyses.lemma_ids
+    attributes["Stem"] = layer_strings(analyses, "stem").only(has_own_stem)
+    attributes["Source"] = layer_strings(analyses, "source")
+    attributes["ExactLemma"] = lemmas.only(is_changed | _is_underscore(lemmas))
+    misc, has_misc = attribute_columns(attributes, len(analyses))
+    opening = Strings.where(is_filled(shown), "\t", "\t_")
+    return side_by_side(opening, shown, per_tag(analyses, _tag_cells), *misc), has_misc
+
+
+def _is_underscore(strings: Strings) -> Array:
+    """Per item. In a column of CoNLL-U, that would mean no value."""
+    single = np.flatnonzero(strings.ends - strings.starts == 1)
+    return np.isin(strings.ids, single[strings.data[strings.starts[single]] == ord("_")])
+
+
+def _tag_cells(tag: Tag) -> str:
+    return f"\t{presentable(tag.upos)}\t_\t{presentable(tag.feats)}\t_\t_\t_\t"
 
 
 def _surface(documents: Documents) -> tuple[Strings, Column[str]]:
     """Each token's FORM, and the attributes that restore the text around it. Value 0 is empty."""
-    forms, tokens = documents.forms, documents.token_offsets
-    text, bounds = "".join([*documents.texts, " "]), offsets_of(lengths(documents.texts))
-    starts = documents.starts + bounds[:-1].repeat(np.diff(tokens))
-    ends, filled = starts + lengths(forms.values)[forms.ids], np.flatnonzero(np.diff(tokens))
-    stops = np.roll(starts, -1)
-    stops[tokens[filled + 1] - 1] = bounds[filled + 1]
-    joined = stops <= ends
-    odd = np.flatnonzero(~joined & ((stops > ends + 1) | (code_points(text)[ends] != ord(" "))))
-    gaps = Column.of(map(text.__getitem__, map(slice, ends[odd].tolist(), stops[odd].tolist())))
-    values = ["", "SpaceAfter=No", *(f"SpacesAfter={escape(gap)}" for gap in gaps.values)]
-    ids = joined.astype(np.int32)
-    ids[odd] = gaps.ids + 2
+    forms, tokens = documents.layer("form"), documents.token_offsets
+    gaps = _gaps_after(documents)
+    values, ids = list(gaps.values), gaps.ids
 
     def add(token: int, name: str, value: str) -> None:
         values.append("|".join(filter(None, [values[ids[token]], f"{name}={escape(value)}"])))
         ids[token] = len(values) - 1
 
-    for document in filled[documents.starts[tokens[filled]] > 0].tolist():
-        add(tokens[document], "SpacesBefore", text[bounds[document] : starts[tokens[document]]])
-    shown = Strings.of(forms.values)
-    changes = changed_by(presentable, forms.values, shown)
-    for token in np.flatnonzero(np.isin(forms.ids, list(changes))).tolist():
+    for document in np.flatnonzero(np.diff(tokens)).tolist():
+        if start := documents.starts[tokens[document]]:
+            add(tokens[document], "SpacesBefore", documents.texts[document][:start])
+    shown, is_changed = rewritten(packed(forms.values, forms.ids), presentable)
+    for token in np.flatnonzero(is_changed).tolist():
         add(token, "ExactForm", forms[token])
-    return shown.patched(changes).take(forms.ids), Column(values, ids)
+    return shown, Column(values, ids)
+
+
+def _gaps_after(documents: Documents) -> Column[str]:
+    """Each token's `SpaceAfter` or `SpacesAfter`. Value 0, for one space, is empty."""
+    tokens = documents.token_offsets
+    text = "".join([*documents.texts, " "])
+    text_offsets = offsets_of(lengths(documents.texts))
+    shifts = text_offsets[:-1].repeat(np.diff(tokens))
+    starts = documents.ends + shifts  # Of the gaps, in `text`.
+    ends = np.roll(documents.starts + shifts, -1)
+    filled = np.flatnonzero(np.diff(tokens))
+    ends[tokens[filled + 1] - 1] = text_offsets[filled + 1]
+    is_none = ends <= starts
+    is_one_space = (ends == starts + 1) & (code_points(text)[starts] == ord(" "))
+    others = np.flatnonzero(~is_none & ~is_one_space)
+    spans = zip(starts[others].tolist(), ends[others].tolist(), strict=True)
+    gaps = Column.of(text[start:end] for start, end in spans)
+    usual = ["", _NO_SPACE]
+    ids = is_none.astype(np.int32)
+    ids[others] = gaps.ids + len(usual)
+    return Column([*usual, *(f"SpacesAfter={escape(gap)}" for gap in gaps.values)], ids)

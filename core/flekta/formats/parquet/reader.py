@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from flekta.arrays.ragged import Column, Ints, code_points, lengths, offsets_of, owners
 from flekta.formats import arrow
-from flekta.formats.parquet.writer import LAYERS, OWN_COLUMNS
-from flekta.formats.provenance import Provenance
-from flekta.formats.stored import analyses_of, chunks_of, parse_attributes
+from flekta.formats.parquet.token_layers import LAYERS, decode_analyses
+from flekta.formats.parquet.writer import OWN_COLUMNS
+from flekta.formats.provenance import PARQUET_FORMAT, Provenance
+from flekta.formats.stored import chunks_of
 from flekta.runtime import limits
-from flekta.text.analyses import FIELDS, Analyses, Analysis
+from flekta.text.analyses import FIELDS, Analysis
 from flekta.text.batch import Metadata
 from flekta.text.documents import Depth, Documents, Word
 from flekta.text.spelling import normalise
@@ -30,15 +30,16 @@ def is_analysed(file: Any) -> bool:
 def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
     """Besides `FlektaError`, a damaged file raises whatever Arrow or numpy meets first."""
     record = file.schema_arrow.metadata[b"flekta"]
-    provenance = Provenance.parse(record, name)
-    given_names = {stored: given for given, stored in json.loads(record)["columns"].items()}
+    provenance = Provenance.parse(record, name, PARQUET_FORMAT)
+    own = json.loads(record)
+    given_names = {stored: given for given, stored in own["columns"].items()}
     for group in range(file.num_row_groups):
         limits.check_expansion(name, size, 4 * _count_values(file, group))
         table = file.read_row_group(group, use_threads=False)
         if not len(table):
             continue
         rest = [json.loads(fields or "{}") for fields in table["rest"].to_pylist()]
-        documents = _analysed(_tokens(table), table, provenance.depth)
+        documents = _analysed(_tokens(table), table, provenance.depth, own["format"])
         lines = [fields["conllu"] for fields in rest if "conllu" in fields]
         yield replace(
             documents,
@@ -62,13 +63,7 @@ def _flat(table: Any, name: str) -> tuple[Any, Ints]:
 
 
 def _layer(table: Any, name: str) -> Column[str]:
-    values, ids = _strings(table, name)
-    return Column(values.to_pylist(), ids)
-
-
-def _strings(table: Any, name: str) -> tuple[Any, Ints]:
-    items = _flat(table, name)[0].dictionary_encode()
-    return items.dictionary.cast(pa.string()), arrow.to_numbers(items.indices)
+    return arrow.interned(_flat(table, name)[0])
 
 
 def _tokens(table: Any) -> Documents:
@@ -100,17 +95,12 @@ def _check_tokens_are_in_text(documents: Documents) -> None:
         raise ValueError("its tokens are not those of its texts")
 
 
-def _analysed(documents: Documents, table: Any, depth: Depth) -> Documents:
+def _analysed(documents: Documents, table: Any, depth: Depth, version: int) -> Documents:
     if depth is Depth.TOKENS:
         return documents
-    extras, extra_ids = _strings(table, "extras")
-    numbers = Column(range(len(extras)), extra_ids)
-    layers: dict[str, Column[Any]] = {name: _layer(table, name) for name in FIELDS}
-    analyses, ids = analyses_of({**layers, "extras": numbers})
-    columns = {name: analyses[name] for name in FIELDS}
-    for name, column in parse_attributes(extras, None)[0].items():
-        columns[name] = np.array(column.values, object)[column.ids[analyses["extras"].astype(int)]]
-    documents = replace(documents, analyses=Analyses(columns), analysis_ids=ids)
+    layers = {name: _layer(table, name) for name in (*FIELDS, "extras")}
+    analyses, ids = decode_analyses(layers, version)
+    documents = replace(documents, analyses=analyses, analysis_ids=ids)
     if depth is Depth.ANALYSES:
         return documents
     return replace(documents, chunks=chunks_of(_layer(table, "chunk"), documents.sentence_offsets))

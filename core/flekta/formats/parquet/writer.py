@@ -12,20 +12,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from flekta.arrays.ragged import Array, by_first_use, lengths, offsets_of
-from flekta.arrays.strings import side_by_side
+from flekta.arrays.ragged import lengths, offsets_of
 from flekta.errors import FlektaError
 from flekta.formats import arrow
-from flekta.formats.attributes import attribute_columns
 from flekta.formats.escapes import json_line
-from flekta.formats.layers import chunk_names, word_as_json
+from flekta.formats.layers import word_as_json
 from flekta.formats.parquet.columns import OtherColumns
-from flekta.formats.provenance import Provenance
-from flekta.text.analyses import FIELDS
+from flekta.formats.parquet.token_layers import LAYERS, encode_layers
+from flekta.formats.provenance import PARQUET_FORMAT, Provenance
 from flekta.text.documents import Documents
 
-LAYERS = ("form", *FIELDS, "extras", "chunk")
 OWN_COLUMNS = ("id", "labels", "text", "sentence_lengths", "start", *LAYERS, "rest")
+
+_COMPRESSION_LEVEL = 3
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,9 @@ class ParquetWriter:
             "text": arrow.from_texts(documents.texts),
             "sentence_lengths": arrow.from_lists(documents.document_offsets, sizes),
             "start": arrow.from_lists(tokens, arrow.from_numbers(documents.starts)),
-            **{name: arrow.from_lists(tokens, layer) for name, layer in _layers(documents).items()},
         }
+        for name, layer in encode_layers(documents).items():
+            arrays[name] = arrow.from_lists(tokens, layer, nullable=name == "stem")
         return Encoded(Provenance.of(documents), arrays, metadata.columns, _rest(documents))
 
     def write(self, encoded: Encoded) -> None:
@@ -79,12 +79,12 @@ class ParquetWriter:
         writer.write_table(table)
 
     def _open(self, schema: Any, provenance: Provenance, others: OtherColumns) -> Any:
-        record = json.dumps({**provenance.as_json(), "columns": others.stored_names})
+        record = json.dumps({**provenance.as_json(PARQUET_FORMAT), "columns": others.stored_names})
         return pq.ParquetWriter(
             self._file,
             schema.with_metadata({"flekta": record}),
-            # Elsewhere compression would save a tenth of the space for a fifth more time.
-            compression=dict.fromkeys(["rest", "extras.list.element"], "snappy"),
+            compression="zstd",
+            compression_level=_COMPRESSION_LEVEL,
             column_encoding={"start.list.element": "DELTA_BINARY_PACKED"},
             use_dictionary=[f"{name}.list.element" for name in ("labels", *LAYERS)],
             dictionary_pagesize_limit=1 << 30,
@@ -101,36 +101,6 @@ class ParquetWriter:
 
     def __del__(self) -> None:
         self._file.file = None
-
-
-def _layers(documents: Documents) -> dict[str, Any]:
-    """Dictionaries go by first use, so that the bytes do not depend on what a cache has seen."""
-    analyses, ids = documents.analysed()
-    forms, form_ids = by_first_use(documents.forms.ids, len(documents.forms.values))
-    used, ids = by_first_use(ids, len(analyses))
-    extras, _ = attribute_columns({name: analyses[name] for name in analyses.extras}, len(analyses))
-    names, chunk_ids = chunk_names(documents)
-    fields = {name: arrow.from_objects(analyses[name]) for name in FIELDS}
-    rows = ids.astype(np.intp)  # Or numpy would convert them anew for each layer.
-    return {
-        "form": _dictionary(arrow.from_texts(documents.forms.values), forms, form_ids),
-        **{name: _per_token(values, ids[used], rows) for name, (values, ids) in fields.items()},
-        "extras": _per_token(arrow.from_joined(side_by_side(*extras)), used, rows),
-        "chunk": _dictionary(arrow.from_texts(names), np.arange(len(names)), chunk_ids),
-    }
-
-
-def _per_token(values: Any, per_row: Array, rows: Array) -> Any:
-    # A dictionary with a repeated value would make Parquet spell out every token.
-    distinct = values.dictionary_encode()
-    order, ids = by_first_use(arrow.to_numbers(distinct.indices)[per_row], len(values))
-    return _dictionary(distinct.dictionary, order, ids.take(rows))
-
-
-def _dictionary(values: Any, order: Array, ids: Array) -> Any:
-    values = values.take(arrow.from_numbers(order))
-    indices = arrow.from_numbers(ids.astype(np.int32, copy=False))
-    return pa.DictionaryArray.from_arrays(indices, values.cast(pa.string()), safe=False)
 
 
 def _rest(documents: Documents) -> list[dict[str, Any]]:
