@@ -1,6 +1,7 @@
 import itertools
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,12 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import flekta
-from flekta.analysis.trainable.lexicon.edits import learn_edits
-from flekta.analysis.trainable.lexicon.tables import Table
-from flekta.analysis.trainable.pack import FORMAT, KIND
-from flekta.arrays.spans import Spans
-from flekta.plugin import Archive, FlektaError, read_archive, write_archive
+from flekta.analysis.trainable.lexicon.edits import Affixes, apply_edit
+from flekta.analysis.trainable.lexicon.packing import Table, pack_table
+from flekta.analysis.trainable.lexicon.tables import COUNT, Tables, find, find_ending, read
+from flekta.analysis.trainable.pack import FORMAT, KIND, Pack
+from flekta.analysis.trainable.training.edit_learning import learn_edits
+from flekta.arrays.spans import Spans, key_of
+from flekta.plugin import Archive, FlektaError, read_archive, text_of, write_archive
 
+FORMAT_1 = Path(__file__).parents[1] / "datasets" / "format-1" / "small.pack"
 NOUNS = re.findall(r"\w+", "talo kala koulu kirja laiva pallo auto kissa koira sauna juna muna")
 VERBS = ["puhu", "sano", "katso", "seiso", "asu", "nauro"]
 WORDS = st.lists(st.text("abč", max_size=5), min_size=1, max_size=12)
@@ -93,18 +97,24 @@ def test_a_pack_serves_only_its_language(folder):
 @pytest.mark.parametrize(
     ("name", "change"),
     [
-        ("forms.edit", lambda column: column.astype(np.uint64)),
+        ("bits", lambda bits: bits.astype(np.uint64)),
+        ("layouts", lambda layouts: layouts - 1),
+        ("layouts", lambda layouts: layouts[1:]),
+        ("affix_offsets", lambda offsets: offsets + 100),
+        ("traits", lambda traits: traits[1:]),
+        ("ranker", lambda weights: weights * np.nan),
+        ("forms.edit", lambda column: column.astype(np.uint64) << 40),
         ("forms.lexeme_class", lambda column: column + 100),
         ("tags.outcome", lambda column: column[1:]),
-        ("ranker", lambda weights: weights * np.nan),
     ],
 )
 def test_a_damaged_pack_is_refused(folder, tmp_path, name, change):
-    whole = read_archive(folder / "toy.pack", KIND, FORMAT)
+    whole = read_archive(FORMAT_1 if "." in name else folder / "toy.pack", KIND, FORMAT)
     arrays = {**whole.arrays, name: change(whole.arrays[name])}
-    write_archive(tmp_path / "bad.pack", KIND, FORMAT, Archive(whole.manifest, arrays))
+    damaged = Archive(whole.manifest, arrays)
+    write_archive(tmp_path / "bad.pack", KIND, whole.manifest["format"], damaged)
     with pytest.raises(FlektaError, match="is damaged"):
-        analyse(tmp_path / "bad.pack", "kala")
+        Pack.load(tmp_path / "bad.pack")
 
 
 @pytest.mark.parametrize(
@@ -153,25 +163,30 @@ def test_scores_count_words_and_chunks(cli, tmp_path):
 @given(WORDS, WORDS)
 def test_an_edit_turns_its_form_into_its_lemma(forms, lemmas):
     size = min(len(forms), len(lemmas))
-    spans = Spans.of(forms[:size])
-    affixes, edits = learn_edits(spans, Spans.of(lemmas[:size]), np.zeros(size), ["", "a"])
-    assert affixes.apply(spans, edits).tolist() == lemmas[:size]
+    spans, prefixes = Spans.of(forms[:size]), ["", "a"]
+    endings, edits = learn_edits(spans, Spans.of(lemmas[:size]), np.zeros(size), prefixes)
+    affixes, draft = Affixes.of(prefixes, endings), np.zeros(20, np.int32)
+    for start, end, edit, lemma in zip(spans.starts, spans.ends, edits, lemmas, strict=False):
+        lemma_end = apply_edit(affixes, spans.codes, start, end, edit, draft, 0)
+        assert text_of(draft[:lemma_end]) == lemma
 
 
-@given(WORDS, WORDS)
-def test_tables_find_whole_strings_and_longest_endings(stored, asked):
-    table = Table.of(Spans.of(stored).keys(), row=np.arange(len(stored)))
+@given(WORDS, WORDS, st.sampled_from([None, 24]))
+def test_tables_find_whole_strings_and_longest_endings(stored, asked, check_bits):
+    counts = np.arange(len(stored)) % 3 * 30_000
+    packed = pack_table(Table.of(Spans.of(stored).keys(), {"count": counts}), check_bits)
+    tables = Tables(packed.layouts.data, packed.bits.data)
 
-    def found(**options):
-        hits = table.find(Spans.of(asked), **options)
-        return list(zip(hits.queries.tolist(), table["row"][hits.entries].tolist(), strict=True))
+    def counts_at(entries):
+        return [read(tables, 0, COUNT, entry) for entry in entries]
 
-    def rows_of(words):
-        return [(q, r) for q, word in enumerate(words) for r, s in enumerate(stored) if s == word]
+    def counts_of(word):
+        return [count for count, other in zip(counts, stored, strict=True) if other == word]
 
-    def longest(word):
+    for word in asked:
+        letters = list(map(ord, word))
+        assert counts_at(find(tables, 0, key_of(letters, 0, len(word), 0))) == counts_of(word)
         endings = (word[-size:] for size in range(1, len(word) + 1))
-        return [None, *itertools.takewhile(stored.__contains__, endings)][-1]
-
-    assert found() == rows_of(asked)
-    assert found(shortest=1) == rows_of(map(longest, asked))
+        known = list(itertools.takewhile(stored.__contains__, endings))
+        entries, depth = find_ending(tables, 0, letters, 0, len(word), 0, 1)
+        assert (counts_at(entries), depth) == (counts_of([None, *known][-1]), len(known))

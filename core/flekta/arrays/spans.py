@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from flekta.arrays.ragged import Array, Ints, code_points, lengths, offsets_of, text_of
 from flekta.runtime.kernels import kernel, subroutine
 
+# Arithmetic that serves one number in a kernel, and a whole array in training.
+Number = TypeVar("Number", int, Array)
+
 KEY_BITS = 40
+_KEY_MASK = (1 << KEY_BITS) - 1
+_GOLDEN_RATIO = -0x61C8864680B583EB  # 2**64 / phi, as a signed 64-bit number.
 
 
 class Spans(NamedTuple):
@@ -37,16 +42,15 @@ class Spans(NamedTuple):
         return Spans(self.codes, starts.astype(np.int32), ends.astype(np.int32))
 
     def last(self, size: Array | int) -> Spans:
-        return Spans(
-            self.codes, np.maximum(self.ends - size, self.starts, dtype=np.int32), self.ends
-        )
+        starts = np.maximum(self.ends - size, self.starts, dtype=np.int32)
+        return Spans(self.codes, starts, self.ends)
 
     def strings(self) -> list[str]:
         text = text_of(self.codes)
         return list(map(text.__getitem__, map(slice, self.starts.tolist(), self.ends.tolist())))
 
     def keys(self, seeds: Array | int = 0) -> Array:
-        """Hashed from the end, so the key of an ending can seed that of the stem before it."""
+        """Each string's `key_of`, as int64."""
         keys = np.empty(len(self.starts), np.int64)
         keys[:] = seeds
         _hash.sized(20 * len(keys))(self, keys)
@@ -68,17 +72,32 @@ class Spans(NamedTuple):
 
 @subroutine
 def extended(key: int, code: int) -> int:
-    key = (key + code) * 0x3779B1 & 0xFF_FFFF_FFFF
-    return (key ^ key >> 21) * 0x2545F5 & 0xFF_FFFF_FFFF
+    """The key of a string with one more letter in front."""
+    key = ((key + code) * 0x3779B1) & _KEY_MASK
+    return ((key ^ (key >> 21)) * 0x2545F5) & _KEY_MASK
+
+
+@subroutine
+def key_of(codes: Ints, start: int, end: int, seed: int) -> int:
+    """Hashed from the end, so the key of an ending can seed that of the stem before it."""
+    key = seed
+    while end > start:
+        end -= 1
+        key = extended(key, codes[end])
+    return key
+
+
+@subroutine
+def seed_of(number: Number) -> Number:
+    """A seed that keeps apart the keys of one string under different conditions. Takes int64."""
+    seed: Number = (((number + 1) * _GOLDEN_RATIO) >> (64 - KEY_BITS)) & _KEY_MASK
+    return seed
 
 
 @kernel
 def _hash(spans: Spans, keys: Array) -> None:
     for row in range(len(keys)):
-        key = keys[row]
-        for position in range(spans.ends[row] - 1, spans.starts[row] - 1, -1):
-            key = extended(key, spans.codes[position])
-        keys[row] = key
+        keys[row] = key_of(spans.codes, spans.starts[row], spans.ends[row], keys[row])
 
 
 @kernel
@@ -88,56 +107,3 @@ def _shorten_to_common(first: Spans, second: Spans, sizes: Ints) -> None:
             if first.codes[first.starts[row] + size] != second.codes[second.starts[row] + size]:
                 sizes[row] = size
                 break
-
-
-def seeds_of(numbers: Array) -> Array:
-    """Seeds that keep apart the keys of one string under different conditions."""
-    spread = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    return (spread >> np.uint64(64 - KEY_BITS)).view(np.int64)
-
-
-class Probes(NamedTuple):
-    """A search for each string's longest known ending."""
-
-    keys: Array  # int64: the seed at first, then the key of the ending in hand.
-    cursors: Ints  # Where that ending starts.
-    active: Ints  # The rows that have not missed yet.
-    slots: Ints  # Of the last hit.
-    depths: Ints  # The hits so far.
-
-
-@subroutine
-def _slot_of(key: int, slots: Array, homes: int) -> int:
-    slot: int = (key >> 8) * homes >> 32
-    slot += int(slots[slot] < key)
-    slot += int(slots[slot] < key)
-    while slots[slot] < key:
-        slot += 1
-    return slot
-
-
-@kernel
-def find_longest(spans: Spans, slots: Array, homes: int, probes: Probes) -> None:
-    """All strings take a letter in turn, with few branches, so their waits for memory overlap."""
-    keys, cursors, active, count = probes.keys, probes.cursors, probes.active, 0
-    for row in range(len(keys)):
-        if cursors[row] >= spans.starts[row]:
-            for position in range(spans.ends[row] - 1, cursors[row] - 1, -1):
-                keys[row] = extended(keys[row], spans.codes[position])
-            active[count] = row
-            count += 1
-    while count:
-        hits = 0
-        for turn in range(count):
-            row = active[turn]
-            slot = _slot_of(keys[row], slots, homes)
-            hit = slots[slot] == keys[row]
-            probes.slots[row] += hit * (slot - probes.slots[row])
-            probes.depths[row] += hit
-            active[hits] = row
-            hits += hit & (cursors[row] > spans.starts[row])
-        count = hits
-        for turn in range(count):
-            row = active[turn]
-            cursors[row] -= 1
-            keys[row] = extended(keys[row], spans.codes[cursors[row]])

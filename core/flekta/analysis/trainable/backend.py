@@ -17,7 +17,7 @@ def pack_backend(path: Path, *, name: str = "builtin", version: str = "1") -> Ba
     def load(language: Language, model: str | None) -> Steps:
         from flekta.analysis.trainable.tagger import Tagger
 
-        return Steps([Tagger(path, language.orthography.fold)])
+        return Steps([Tagger(path, language.orthography.fold, mapped=True)])
 
     return Backend(name, load, _HOOKS, version, "Lexicon, guesser and perceptron from a treebank")
 

@@ -1,8 +1,12 @@
-"""The language pack: everything that the trained analyser knows, and its file."""
+"""The language pack: everything that the trained analyser knows, and its file.
+
+Format 2 holds the arrays that the kernels read, uncompressed, so that it can be mapped into memory.
+`format_1` converts the packs of release 0.1.0 as they are read.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,78 +14,67 @@ from typing import Any
 import numpy as np
 
 from flekta.analysis.perceptron import Features, Perceptron
-from flekta.analysis.trainable.candidates.accents import Accents
 from flekta.analysis.trainable.candidates.ranker import Ranker
 from flekta.analysis.trainable.context import CANDIDATE_COLUMNS, FORM_COLUMNS
-from flekta.analysis.trainable.lexicon.edits import (
-    EDIT_MASK,
-    Affixes,
-    casing_of,
-    ending_of,
-    prefix_of,
-)
-from flekta.analysis.trainable.lexicon.lexicon import EVIDENCE, Lexicon
-from flekta.analysis.trainable.lexicon.tables import Table
-from flekta.analysis.trainable.lexicon.tagset import Tagset
-from flekta.analysis.trainable.training.endings import MOST_COST
+from flekta.analysis.trainable.lexicon import tables
+from flekta.analysis.trainable.lexicon.alphabet import ALPHABET_WIDTH
+from flekta.analysis.trainable.lexicon.edits import PREFIX_COUNT, Affixes
+from flekta.analysis.trainable.lexicon.lexicon import TABLE_COUNT, Lexicon, bounded
+from flekta.analysis.trainable.lexicon.tables import Tables
+from flekta.analysis.trainable.lexicon.tagset import CLASS_WIDTH, TRAITS
 from flekta.arrays.ragged import Array
 from flekta.arrays.spans import KEY_BITS
 from flekta.errors import FlektaError
-from flekta.runtime.storage import Archive, read_archive, write_archive
+from flekta.runtime.archive import Archive, read_archive, write_archive
 
-KIND, FORMAT = "flekta language pack", 1
+KIND, FORMAT = "flekta language pack", 2
 
-# Each table's columns, and what they hold.
-_TABLES = {
-    "forms": {"edit": "edit", "lexeme_class": "class", "source": "source", "count": "count"},
-    "lemmas": {"lexeme_class": "class", "casing": "count", "source": "source", "count": "count"},
-    "stems": {"edit": "edit"},
-    "finals": {"count": "count"},
-    "seen_tags": {"tag": "tag", "count": "count"},
-    "edits": {"outcome": "edit", "cost": "cost"},
-    "classes": {"outcome": "class", "cost": "cost"},
-    "tags": {"outcome": "tag", "cost": "cost"},
-    "bases": {"outcome": "edit", "cost": "cost"},
-}
+_CODE_POINTS = 0x110000
+_MOST_NUMBERS = 1 << 20  # Of tags, classes or traits.
+_MOST_ROW_BITS = 256
 
 
 @dataclass(frozen=True, eq=False)
 class Pack:
+    """A trained analyser, as `train_pack` gives it."""
+
     language: str
     lexicon: Lexicon
+    tags: Sequence[tuple[str, str]]  # UPOS and features.
     marks: frozenset[str]  # The outlines of the numbers and marks that the lexicon has.
-    accents: Accents
+    ranker_templates: tuple[str, ...]
     ranker: Ranker
     disambiguator: Perceptron
     credits: tuple[str, ...] = ()  # The sources of the data, and their licences.
 
     def save(self, path: Path) -> None:
-        lexicon = self.lexicon
+        """Write the pack to a file. The same pack always gives the same bytes."""
         manifest = {
             "language": self.language,
             "credits": self.credits,
             "marks": sorted(self.marks),
-            "prefixes": lexicon.affixes.prefixes,
-            "endings": lexicon.affixes.endings,
-            "tags": lexicon.tagset.tags,
-            "ranker": self.ranker.templates,
+            "tags": self.tags,
+            "ranker": self.ranker_templates,
             "disambiguator": self.disambiguator.features.templates,
         }
         arrays = {
-            "classes": lexicon.tagset.classes,
-            "variants": self.accents.variants,
-            "patterns": self.accents.patterns,
+            "layouts": self.lexicon.tables.layouts,
+            "bits": self.lexicon.tables.bits,
+            "affix_letters": self.lexicon.affixes.letters,
+            "affix_offsets": self.lexicon.affixes.offsets,
+            "alphabet": self.lexicon.alphabet,
+            "patterns": self.lexicon.patterns,
+            "classes": self.lexicon.classes,
+            "traits": self.lexicon.traits,
             "ranker": self.ranker.weights,
             "disambiguator": self.disambiguator.weights,
-            **_table_arrays("spellings", self.accents.spellings),
         }
-        for name in _TABLES:
-            arrays |= _table_arrays(name, getattr(lexicon, name))
-        write_archive(path, KIND, FORMAT, Archive(manifest, arrays))
+        write_archive(path, KIND, FORMAT, Archive(manifest, arrays), mapped=True)
 
     @staticmethod
-    def load(path: Path) -> Pack:
-        archive = read_archive(path, KIND, FORMAT)
+    def load(path: Path, mapped: bool = False) -> Pack:
+        """Read a pack of any format. Only a file that nobody will overwrite may be `mapped`."""
+        archive = read_archive(path, KIND, FORMAT, mapped=mapped)
         try:
             return _pack(archive.manifest, archive.arrays)
         except (KeyError, TypeError, ValueError, IndexError, AttributeError, FlektaError) as error:
@@ -90,68 +83,70 @@ class Pack:
             ) from error
 
 
-def _table_arrays(name: str, table: Table) -> dict[str, Array]:
-    """Keys are stored as steps, and every array in the narrowest type that holds it."""
-    columns = {"steps": np.diff(table.keys, prepend=0), **table.columns}
-    return {
-        f"{name}.{column}": values.astype(np.min_scalar_type(values.max(initial=0)))
-        for column, values in columns.items()
-    }
-
-
 def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
-    affixes = Affixes(_strings(manifest["prefixes"]), _strings(manifest["endings"]))
-    tags = [_strings([upos, feats]) for upos, feats in manifest["tags"]]
-    tagset = Tagset(tags, _within(arrays["classes"].reshape(-1, 3), 1 << 16).astype(np.int32))
-    limits = {
-        "edit": EDIT_MASK + 1,
-        "class": len(tagset.classes),
-        "tag": len(tags),
-        "source": EVIDENCE + 1,
-        "cost": MOST_COST + 1,
-        "count": 1 << 16,
-    }
-    tables = {}
-    for name, columns in _TABLES.items():
-        tables[name] = _table(arrays, name, {key: limits[kind] for key, kind in columns.items()})
-        for edits in (tables[name][key] for key, kind in columns.items() if kind == "edit"):
-            _within(ending_of(edits.astype(np.int32)), len(affixes.endings))
-            _within(prefix_of(edits), len(affixes.prefixes))
-            _within(casing_of(edits), 3)
-    patterns = _within(arrays["patterns"].ravel(), 1 << 62).astype(np.int64)
-    variants = _within(arrays["variants"].reshape(0x2000, 4), 0x2000).astype(np.int32)
-    spellings = _table(arrays, "spellings", {"pattern": len(patterns)})
+    tags = [(upos, feats) for upos, feats in map(_strings, manifest["tags"])]
+    if manifest["format"] == 1:
+        from flekta.analysis.trainable.format_1 import converted
+
+        arrays = converted(manifest, arrays, tags)
     features = Features(FORM_COLUMNS, CANDIDATE_COLUMNS, _strings(manifest["disambiguator"]))
     _ = features.program  # Refuses a template that names no column.
+    templates = _strings(manifest["ranker"])
     return Pack(
         str(manifest["language"]),
-        Lexicon(affixes, tagset, **tables),
+        _lexicon(arrays, len(tags)),
+        tags,
         frozenset(_strings(manifest["marks"])),
-        Accents(variants, patterns, spellings),
-        Ranker(_strings(manifest["ranker"]), arrays["ranker"]),
+        templates,
+        Ranker.of(templates, arrays["ranker"]),
         Perceptron(features, arrays["disambiguator"]),
         _strings(manifest["credits"]),
     )
 
 
-def _table(arrays: Mapping[str, Array], name: str, limits: Mapping[str, int]) -> Table:
-    """Kernels check no index, so keys must be in order and in range."""
-    if any(arrays[f"{name}.{key}"].itemsize > 4 for key in limits):
-        raise ValueError(f"a column of {name} is too wide")
-    steps = _within(arrays[f"{name}.steps"].ravel(), 1 << KEY_BITS)
-    keys = _within(steps.cumsum(dtype=np.int64), 1 << KEY_BITS)
-    columns = {key: _within(arrays[f"{name}.{key}"], limit) for key, limit in limits.items()}
-    if any(column.shape != keys.shape for column in columns.values()):
-        raise ValueError(f"the columns of {name} differ in length")
-    return Table(keys, columns)
+def _lexicon(arrays: Mapping[str, Array], tag_count: int) -> Lexicon:
+    """Kernels check no index, so every array must have its type, its shape and its range."""
+
+    def checked(name: str, dtype: type, row_shape: tuple[int, ...], limit: int | None) -> Array:
+        array = arrays[name]
+        if array.dtype != dtype or array.ndim == 0 or array.shape[1:] != row_shape:
+            raise ValueError(f"{name} has the wrong shape")
+        if limit and array.size and not 0 <= array.min() <= array.max() < limit:
+            raise ValueError(f"a number of {name} is out of range")
+        return np.ascontiguousarray(array)
+
+    layouts = checked("layouts", np.int64, (tables.FIELD_COUNT, tables.LAYOUT_SIZE), 1 << 40)
+    bits = checked("bits", np.int32, (), None)
+    letters = checked("affix_letters", np.int32, (), _CODE_POINTS)
+    offsets = checked("affix_offsets", np.int64, (), len(letters) + 1)
+    lexicon = Lexicon(
+        Tables(layouts, bits),
+        Affixes(letters, offsets),
+        checked("alphabet", np.int32, (ALPHABET_WIDTH,), _CODE_POINTS),
+        checked("patterns", np.int64, (), 1 << 62),
+        checked("classes", np.int32, (CLASS_WIDTH,), _MOST_NUMBERS),
+        checked("traits", np.int32, (len(TRAITS),), _MOST_NUMBERS),
+    )
+    _check_layouts(layouts, 32 * len(bits))
+    if len(offsets) < PREFIX_COUNT + 2 or (np.diff(offsets) < 0).any():
+        raise ValueError("the affixes are out of order")
+    if min(len(lexicon.patterns), len(lexicon.classes), tag_count, len(bits) - 1) < 1:
+        raise ValueError("a table is empty")
+    if len(lexicon.traits) != tag_count:
+        raise ValueError("the tags differ in number")
+    return bounded(lexicon)
 
 
-def _within(numbers: Array, limit: int) -> Array:
-    if numbers.dtype.kind not in "iu" or (
-        numbers.size and not 0 <= numbers.min() <= numbers.max() < limit
-    ):
-        raise ValueError("a number is out of range")
-    return numbers
+def _check_layouts(layouts: Array, bit_count: int) -> None:
+    is_valid = (
+        len(layouts) == TABLE_COUNT
+        and layouts[:, :, tables.STRIDE].max() <= _MOST_ROW_BITS
+        and layouts[:, :, tables.MASK].max() < 1 << 32
+        and layouts[:, :, tables.KEY_SHIFT].max() <= KEY_BITS
+        and layouts[:, [tables.FIRST_KEY, tables.FIRST_ENTRY], tables.CEILING].max() <= bit_count
+    )
+    if not is_valid:
+        raise ValueError("a table has no valid layout")
 
 
 def _strings(values: Any) -> tuple[str, ...]:

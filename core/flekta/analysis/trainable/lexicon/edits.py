@@ -1,136 +1,143 @@
 """An edit turns a form into its lemma: `nekoupil` drops `ne`, cuts one letter and adds `t`.
 
 It is one integer. From the top: the ending to add, the letters to cut, the prefix to drop, and the
-lemma's letter case.
+lemma's letter case. Prefixes and endings are numbers of `Affixes`.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, lengths, objects
-from flekta.arrays.spans import Spans
+from flekta.arrays.ragged import Array, Ints, code_points, lengths, offsets_of
+from flekta.arrays.spans import Number, key_of
+from flekta.runtime.kernels import subroutine
 
 LOWER, CAPITALISED, UPPER = 0, 1, 2
-EDIT_BITS = 31
-EDIT_MASK = (1 << EDIT_BITS) - 1
+
+PREFIX_COUNT = 8  # With the empty one.
 MOST_CUT = 63
-_MOST_PREFIXES = 7
+EDIT_BITS = 31
+_CASING_MASK = 3
+_PREFIX_SHIFT, _CUT_SHIFT, _ENDING_SHIFT = 2, 5, 11
 
 
-def edit_of(ending: Array | int, cut: Array | int, prefix: Array | int, casing: Array) -> Array:
-    return casing.astype(np.int64) | prefix << 2 | cut << 5 | ending << 11
+@subroutine
+def edit_of(ending: Number, cut: Number, prefix: Number, casing: Number) -> Number:
+    edit: Number = ending << _ENDING_SHIFT | cut << _CUT_SHIFT | prefix << _PREFIX_SHIFT | casing
+    return edit
 
 
-def casing_of(edits: Array) -> Array:
-    return edits & 3
+@subroutine
+def casing_of(edit: Number) -> Number:
+    casing: Number = edit & _CASING_MASK
+    return casing
 
 
-def prefix_of(edits: Array) -> Array:
-    return edits >> 2 & 7
+@subroutine
+def prefix_of(edit: Number) -> Number:
+    prefix: Number = (edit >> _PREFIX_SHIFT) & (PREFIX_COUNT - 1)
+    return prefix
 
 
-def cut_of(edits: Array) -> Array:
-    return edits >> 5 & MOST_CUT
+@subroutine
+def cut_of(edit: Number) -> Number:
+    cut: Number = (edit >> _CUT_SHIFT) & MOST_CUT
+    return cut
 
 
-def ending_of(edits: Array) -> Array:
-    return edits >> 11
+@subroutine
+def ending_of(edit: Number) -> Number:
+    ending: Number = edit >> _ENDING_SHIFT
+    return ending
 
 
-def tail_of(edits: Array) -> Array:
-    """The edit without its prefix."""
-    return edits & ~(7 << 2)
+@subroutine
+def without_prefix(edit: Number) -> Number:
+    rest: Number = edit & ~((PREFIX_COUNT - 1) << _PREFIX_SHIFT)
+    return rest
 
 
-def casings(words: Sequence[str]) -> Array:
+@subroutine
+def keeps_letters(edit: int) -> bool:
+    """Whether the lemma is the form itself, in whatever letter case."""
+    return edit == casing_of(edit)
+
+
+class Affixes(NamedTuple):
+    """`PREFIX_COUNT` prefixes, then the endings. Both lists start with the empty string."""
+
+    letters: Ints
+    offsets: Array  # int64
+
+    @staticmethod
+    def of(prefixes: Sequence[str], endings: Sequence[str]) -> Affixes:
+        strings = [*prefixes, *[""] * (PREFIX_COUNT - len(prefixes)), *endings]
+        offsets = offsets_of(lengths(strings)).astype(np.int64)
+        return Affixes(code_points("".join(strings)), offsets)
+
+
+@subroutine
+def ending_span(affixes: Affixes, edit: int) -> tuple[int, int]:
+    """Where the ending that an edit adds lies in `affixes.letters`."""
+    affix = PREFIX_COUNT + ending_of(edit)
+    return affixes.offsets[affix], affixes.offsets[affix + 1]
+
+
+@subroutine
+def stem_span(affixes: Affixes, start: int, end: int, edit: int) -> tuple[int, int]:
+    """The part of the word at `start:end` that an edit keeps."""
+    prefix = prefix_of(edit)
+    stem_start = min(start + affixes.offsets[prefix + 1] - affixes.offsets[prefix], end)
+    return stem_start, max(end - cut_of(edit), stem_start)
+
+
+@subroutine
+def has_prefix(affixes: Affixes, letters: Ints, start: int, end: int, prefix: int) -> bool:
+    """Whether the word starts with the prefix, and goes on for at least two letters."""
+    first = affixes.offsets[prefix]
+    size = affixes.offsets[prefix + 1] - first
+    if size == 0 or end - start < size + 2:
+        return False
+    matched = 0
+    while matched < size and letters[start + matched] == affixes.letters[first + matched]:
+        matched += 1
+    return bool(matched == size)
+
+
+@subroutine
+def ending_key(affixes: Affixes, edit: int) -> int:
+    start, end = ending_span(affixes, edit)
+    return key_of(affixes.letters, start, end, 0)
+
+
+@subroutine
+def lemma_key(affixes: Affixes, letters: Ints, start: int, end: int, edit: int) -> int:
+    """The key of a word's lemma, which need not be spelt out for that."""
+    stem_start, stem_end = stem_span(affixes, start, end, edit)
+    return key_of(letters, stem_start, stem_end, ending_key(affixes, edit))
+
+
+@subroutine
+def apply_edit(
+    affixes: Affixes, letters: Ints, start: int, end: int, edit: int, target: Ints, cursor: int
+) -> int:
+    """Write the edited word to `target` from `cursor` on, and give its end there."""
+    stem_start, stem_end = stem_span(affixes, start, end, edit)
+    for position in range(stem_start, stem_end):
+        target[cursor] = letters[position]
+        cursor += 1
+    ending_start, ending_end = ending_span(affixes, edit)
+    for position in range(ending_start, ending_end):
+        target[cursor] = affixes.letters[position]
+        cursor += 1
+    return cursor
+
+
+def casing_in(word: str) -> int:
     """A single capital letter counts as capitalised."""
-    count = len(words)
-    upper = np.fromiter(map(str.isupper, words), np.bool_, count) & (lengths(words) > 1)
-    lower = np.fromiter(map(str.__eq__, words, map(str.lower, words)), np.bool_, count)
-    return np.where(upper, UPPER, ~lower).astype(np.int8)
-
-
-@dataclass(frozen=True, eq=False)
-class Affixes:
-    """The strings that edits refer to. Both lists start with the empty string."""
-
-    prefixes: Sequence[str]
-    endings: Sequence[str]
-
-    @cached_property
-    def _prefix_sizes(self) -> Array:
-        return lengths(self.prefixes)
-
-    @cached_property
-    def ending_sizes(self) -> Array:
-        return lengths(self.endings)
-
-    @cached_property
-    def _ending_keys(self) -> Array:
-        return Spans.of(self.endings).keys()
-
-    @cached_property
-    def _endings(self) -> Array:
-        return objects(self.endings)
-
-    @cached_property
-    def initials(self) -> Array:
-        """Each ending's first letter."""
-        return np.array([ord(ending[:1] or "\0") for ending in self.endings])
-
-    def unprefixed(self, forms: Spans, edits: Array) -> Spans:
-        return forms.trim(self._prefix_sizes[prefix_of(edits)], 0)
-
-    def lemma_parts(self, forms: Spans, edits: Array) -> tuple[Spans, Array]:
-        """Stems and seeds whose keys are those of the lemmas, which are not spelt out."""
-        stems = forms.trim(self._prefix_sizes[prefix_of(edits)], cut_of(edits))
-        return stems, self._ending_keys[ending_of(edits)]
-
-    def apply(self, forms: Spans, edits: Array) -> Array:
-        """The lemmas as strings, in the letter case of the forms."""
-        stems = objects(self.lemma_parts(forms, edits)[0].strings())
-        lemmas: Array = stems + self._endings[ending_of(edits)]
-        return lemmas
-
-
-def learn_prefixes(forms: Spans, lemmas: Spans) -> list[str]:
-    """Prefixes that inflect, such as the `ne` of negation: several lemmas lose them."""
-    unlike = (forms.common_sizes(lemmas) < 3).nonzero()[0]
-    counts: Counter[str] = Counter()
-    for size in range(1, 6):
-        rows = unlike[forms.sizes[unlike] > size]
-        rows = rows[forms.take(rows).trim(size, 0).common_sizes(lemmas.take(rows)) >= 3]
-        prefixes = forms.take(rows).trim(0, forms.sizes[rows] - size).strings()
-        counts.update(
-            pair[0] for pair in set(zip(prefixes, lemmas.take(rows).strings(), strict=True))
-        )
-    least = max(3, len(forms.starts) // 2000)
-    ranked = sorted(counts, key=lambda prefix: (-counts[prefix], prefix))
-    return ["", *(prefix for prefix in ranked[:_MOST_PREFIXES] if counts[prefix] >= least)]
-
-
-def learn_edits(
-    forms: Spans, lemmas: Spans, casing: Array, prefixes: Sequence[str]
-) -> tuple[Affixes, Array]:
-    """The edit that keeps most of each form, or -1 where it would cut too much."""
-    common = forms.common_sizes(lemmas)
-    chosen = np.zeros(len(common), np.int64)
-    for number, prefix in enumerate(prefixes[1:], 1):
-        rows = forms.starting_with(prefix)
-        sizes = forms.take(rows).trim(len(prefix), 0).common_sizes(lemmas.take(rows))
-        better = sizes > common[rows]
-        common[rows[better]], chosen[rows[better]] = sizes[better], number
-    added = lemmas.trim(common, 0)
-    keys, first, endings = np.unique(added.keys(), return_index=True, return_inverse=True)
-    strings = added.take(first).strings()
-    if not len(keys) or keys[0]:
-        strings, endings = ["", *strings], endings + 1
-    cuts = forms.sizes - lengths(prefixes)[chosen] - common
-    edits = edit_of(endings, cuts, chosen, casing)
-    return Affixes(prefixes, strings), np.where((cuts > MOST_CUT) | (edits > EDIT_MASK), -1, edits)
+    if word == word.lower():
+        return LOWER
+    return UPPER if len(word) > 1 and word.isupper() else CAPITALISED

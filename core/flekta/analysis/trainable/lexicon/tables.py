@@ -1,116 +1,121 @@
-"""Hashed tables from strings, or their endings, to rows of numbers."""
+"""Hashed tables from strings, or their endings, to rows of numbers, as kernels read them.
+
+The top bits of a string's key choose a bucket of a few keys, and the next bits are checked against
+each. A key leads to a run of entries, which keys with equal entries share. Every number takes only
+the bits that it needs, so the tables are small on disk and are read just as they lie there.
+`packing` writes them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+import math
 from typing import NamedTuple
 
-import numpy as np
+from flekta.arrays.ragged import Array, Ints
+from flekta.arrays.spans import extended, key_of
+from flekta.runtime.kernels import subroutine
 
-from flekta.arrays.ragged import Array, Ints, offsets_of
-from flekta.arrays.spans import KEY_BITS, Probes, Spans, find_longest
+# The fields that lead to an entry: per bucket, per key (two) and per run.
+FIRST_KEY, CHECK, RUN, FIRST_ENTRY = range(4)
+# The fields that an entry may have. One that a table lacks reads as 0.
+ENTRY_FIELDS = ("edit", "class", "tag", "pattern", "casing", "source", "count", "cost")
+EDIT, CLASS, TAG, PATTERN, CASING, SOURCE, COUNT, COST = range(4, 4 + len(ENTRY_FIELDS))
+FIELD_COUNT = COST + 1
 
+# A field's layout: its first bit, the bits from row to row, its mask, its greatest valid value,
+# and, for `FIRST_KEY` and `CHECK`, how far to shift a key to get the bucket or the check.
+START, STRIDE, MASK, CEILING, KEY_SHIFT = range(5)
+LAYOUT_SIZE = KEY_SHIFT + 1
 
-class Hits(NamedTuple):
-    """A row per entry found, in the order of the queries."""
-
-    queries: Array
-    entries: Array
-    depths: Ints  # Per query: how many ever longer endings were found; 0 is a miss.
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """Entries sorted by key. A key may have several, and the strings themselves are not kept."""
-
-    keys: Array  # int64
-    columns: Mapping[str, Array]
-
-    @staticmethod
-    def of(keys: Array, **columns: Array) -> Table:
-        """Entries of one key stay in the order given."""
-        order = keys.argsort(kind="stable")
-        return Table(keys[order], {name: column[order] for name, column in columns.items()})
-
-    def __getitem__(self, name: str) -> Array:
-        return self.columns[name]
-
-    def where(self, kept: Array) -> Table:
-        return Table(self.keys[kept], {name: self[name][kept] for name in self.columns})
-
-    def joined(self, other: Table) -> Table:
-        columns = {name: np.concatenate([self[name], other[name]]) for name in self.columns}
-        return Table.of(np.concatenate([self.keys, other.keys]), **columns)
-
-    @cached_property
-    def _index(self) -> tuple[Array, Ints]:
-        """Each distinct key in the first free slot from its home on, and the slots' entries."""
-        firsts = np.append(run_starts(self.keys).nonzero()[0], len(self.keys))
-        keys, ranks = self.keys[firsts[:-1]], np.arange(len(firsts) - 1)
-        places = np.maximum.accumulate(((keys >> 8) * self._homes >> 32) - ranks) + ranks
-        slots = np.full(max(self._homes, places.max(initial=0)) + 2, 1 << KEY_BITS)
-        sizes = np.zeros(len(slots), np.int32)
-        slots[places], sizes[places] = keys, np.diff(firsts)
-        return slots, offsets_of(sizes)
-
-    @cached_property
-    def _homes(self) -> int:
-        return 2 * int(np.count_nonzero(run_starts(self.keys)))
-
-    def find(
-        self, spans: Spans, seeds: Array | int = 0, shortest: Array | int | None = None
-    ) -> Hits:
-        """The entries of each whole string or, given `shortest`, of its longest known ending."""
-        count, (slots, offsets) = len(spans.starts), self._index
-        probes = Probes(np.full(count, seeds, np.int64), *np.zeros((4, count), np.int32))
-        probes.cursors[:] = spans.starts if shortest is None else spans.ends - shortest
-        probes.slots[:] = len(slots) - 1  # It is always empty.
-        find_longest.sized(40 * count)(spans, slots, self._homes, probes)
-        ends = offsets[1:].take(probes.slots)
-        sizes = ends - offsets.take(probes.slots)
-        queries = np.arange(count).repeat(sizes)
-        entries = (ends - sizes.cumsum()).take(queries)
-        entries += np.arange(len(entries))
-        return Hits(queries, entries, probes.depths)
+# A cost is a probability in steps of half a bit: 0 is certain, 2 is one half.
+MOST_COST = 31
+_COST_PER_NAT = 2 / math.log(2)
 
 
-def merged(*parts: Array) -> tuple[Array, list[Array]]:
-    """The distinct keys of all parts in order, and where each part's keys stand among them."""
-    keys = np.concatenate(parts)
-    order = keys.argsort(kind="stable")  # Linear, since the parts come sorted.
-    keys = keys[order]
-    first = run_starts(keys)
-    places = np.empty(len(keys), np.intp)
-    places[order] = first.cumsum() - 1
-    pieces, start = [], 0
-    for part in parts:
-        pieces.append(places[start : start + len(part)])
-        start += len(part)
-    return keys[first], pieces
+class Tables(NamedTuple):
+    layouts: Array  # int64: tables x FIELD_COUNT x LAYOUT_SIZE.
+    bits: Ints
 
 
-def run_starts(keys: Array) -> Array:
-    first = np.ones(len(keys), np.bool_)
-    np.not_equal(keys[1:], keys[:-1], out=first[1:])
-    return first
+@subroutine
+def read(tables: Tables, table: int, field: int, row: int) -> int:
+    """One number. Whatever a file holds, the read stays inside it and the number is valid."""
+    layouts, bits = tables
+    position = layouts[table, field, START] + row * layouts[table, field, STRIDE]
+    word = min(position >> 5, len(bits) - 2)
+    two_words = (bits[word] & 0xFFFF_FFFF) | (bits[word + 1] << 32)
+    number = (two_words >> (position & 31)) & layouts[table, field, MASK]
+    valid: int = min(number, layouts[table, field, CEILING])
+    return valid
 
 
-def group_maxima(groups: Array, values: Array) -> Array:
-    """For each value, the greatest in its group. Values are not negative."""
-    greatest = np.zeros(groups[-1] + 1 if len(groups) else 0, values.dtype)
-    np.maximum.at(greatest, groups, values)
-    return greatest[groups]
+@subroutine
+def find_run(tables: Tables, table: int, key: int) -> int:
+    """The number of a key's run, or -1."""
+    layouts = tables.layouts
+    bucket = key >> layouts[table, FIRST_KEY, KEY_SHIFT]
+    wanted = (key >> layouts[table, CHECK, KEY_SHIFT]) & layouts[table, CHECK, MASK]
+    row = read(tables, table, FIRST_KEY, bucket)
+    end = read(tables, table, FIRST_KEY, bucket + 1)
+    while row < end:
+        check = read(tables, table, CHECK, row)
+        if check >= wanted:
+            return read(tables, table, RUN, row) if check == wanted else -1
+        row += 1
+    return -1
 
 
-def scattered(size: int, places: Array, values: Array | int, blank: int = 0) -> Ints:
-    column = np.full(size, blank, np.int32)
-    column[places] = values
-    return column
+@subroutine
+def entries_of(tables: Tables, table: int, run: int) -> range:
+    if run < 0:
+        return range(0)
+    return range(read(tables, table, FIRST_ENTRY, run), read(tables, table, FIRST_ENTRY, run + 1))
 
 
-def magnitudes(counts: Array) -> Ints:
+@subroutine
+def find(tables: Tables, table: int, key: int) -> range:
+    """The entries of a key."""
+    return entries_of(tables, table, find_run(tables, table, key))
+
+
+@subroutine
+def find_ending(
+    tables: Tables, table: int, letters: Ints, start: int, end: int, seed: int, shortest: int
+) -> tuple[range, int]:
+    """The entries of a word's longest known ending, and its depth.
+
+    The depth counts the ever longer endings that were found, from `shortest` letters on.
+    """
+    cursor = end - shortest
+    key = key_of(letters, max(cursor, start), end, seed)
+    longest, depth = -1, 0
+    while cursor >= start:
+        run = find_run(tables, table, key)
+        if run < 0:
+            break
+        longest = run
+        depth += 1
+        cursor -= 1
+        if cursor >= start:
+            key = extended(key, letters[cursor])
+    return entries_of(tables, table, longest), depth
+
+
+@subroutine
+def magnitude(count: int) -> int:
     """0, 1, 2 to 3, 4 to 7 and so on become 0, 1, 2, 3."""
-    exponents: Ints = np.frexp(counts.astype(np.float32))[1]
-    return exponents
+    bits = 0
+    while count >> bits:
+        bits += 1
+    return bits
+
+
+@subroutine
+def cost_of(probability: float) -> int:
+    return min(int(0.5 - _COST_PER_NAT * math.log(probability + 1e-9)), MOST_COST)
+
+
+@subroutine
+def probability_of(cost: int) -> float:
+    half_bit = math.sqrt(0.5) if cost & 1 else 1.0
+    return half_bit / (1 << (cost >> 1))

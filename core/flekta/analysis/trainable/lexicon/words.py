@@ -4,63 +4,69 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-from flekta.analysis.trainable.lexicon.edits import CAPITALISED, casings
-from flekta.arrays.ragged import Array
-from flekta.arrays.spans import Spans
+from flekta.analysis.trainable.lexicon.edits import CAPITALISED, casing_in
+from flekta.arrays.ragged import Array, Ints, code_points
 from flekta.text.shapes import Shape, shape_of
 
 # A word's shape is its letter case, as in `edits`, or one of these.
 INITIAL, ALPHANUMERIC, NUMBER, MARK = 3, 4, 5, 6
 
 # What stands for a token that is no word, with the UPOS that it has if the treebank does not say.
-STAND_INS = {"0": "NUM", "\1": "PUNCT", "\2": "SYM", "\3": "X"}
+ANY_NUMBER, ANY_PUNCTUATION, ANY_SYMBOL, ANY_HANDLE = "0", "\1", "\2", "\3"
+STAND_INS = {ANY_NUMBER: "NUM", ANY_PUNCTUATION: "PUNCT", ANY_SYMBOL: "SYM", ANY_HANDLE: "X"}
 _BY_SHAPE = {
-    Shape.NUMBER: "0",
-    Shape.PUNCTUATION: "\1",
-    Shape.SYMBOL: "\2",
-    Shape.URL: "\2",
-    Shape.EMAIL: "\2",
-    Shape.HASHTAG: "\3",
-    Shape.MENTION: "\3",
+    Shape.NUMBER: ANY_NUMBER,
+    Shape.PUNCTUATION: ANY_PUNCTUATION,
+    Shape.SYMBOL: ANY_SYMBOL,
+    Shape.URL: ANY_SYMBOL,
+    Shape.EMAIL: ANY_SYMBOL,
+    Shape.HASHTAG: ANY_HANDLE,
+    Shape.MENTION: ANY_HANDLE,
 }
 _DIGITS = re.compile(r"\d+")
 
 
-@dataclass(frozen=True, eq=False)
-class Words:
-    typed: Sequence[str]
-    folded: Sequence[str]
-    spans: Spans  # Of `folded`.
-    shapes: Array
+class Words(NamedTuple):
+    """String `2 * i` is form `i` as typed, and string `2 * i + 1` is the form to look up."""
+
+    codes: Ints
+    offsets: Array  # int64
+    shapes: Array  # int64
 
     @staticmethod
     def of(forms: Sequence[str], fold: Callable[[str], str], marks: Container[str]) -> Words:
-        """`marks` are the outlines that the treebank has, such as `,` and `0.`."""
-        folded, shapes = list(map(fold, forms)), casings(forms)
-        alphabetic = np.fromiter(map(str.isalpha, forms), np.bool_, len(forms))
-        for row in (~alphabetic).nonzero()[0].tolist():
-            if (outline := outline_of(forms[row])) is not None:
-                stand_in = _stand_in(forms[row], outline)
-                folded[row] = outline if outline in marks else stand_in
-                shapes[row] = NUMBER if stand_in == "0" else MARK
-            elif _DIGITS.search(forms[row]):
-                shapes[row] = ALPHANUMERIC
-        spans = Spans.of(folded)
-        shapes[(shapes == CAPITALISED) & (spans.sizes == 1)] = INITIAL
-        return Words(forms, folded, spans, shapes)
+        strings: list[str] = []
+        shapes = []
+        for form in forms:
+            folded, shape = fold_form(form, fold, marks)
+            strings += form, folded
+            shapes.append(shape)
+        offsets = np.fromiter(accumulate(map(len, strings), initial=0), np.int64, len(strings) + 1)
+        return Words(code_points("".join(strings)), offsets, np.array(shapes, np.int64))
 
-    def __len__(self) -> int:
-        return len(self.shapes)
+
+def fold_form(form: str, fold: Callable[[str], str], marks: Container[str]) -> tuple[str, int]:
+    """The string to look up, and the shape. `marks` are the outlines that the treebank has."""
+    if not form.isalpha():
+        if (outline := outline_of(form)) is not None:
+            stand_in = _stand_in(form, outline)
+            shape = NUMBER if stand_in == ANY_NUMBER else MARK
+            return (outline if outline in marks else stand_in), shape
+        if _DIGITS.search(form):
+            return fold(form), ALPHANUMERIC
+    folded, casing = fold(form), casing_in(form)
+    return folded, (INITIAL if casing == CAPITALISED and len(folded) == 1 else casing)
 
 
 def _stand_in(form: str, outline: str) -> str:
     if outline.startswith("0"):
-        return "0"
-    return _BY_SHAPE.get(shape_of(form), "0" if "0" in outline else "\2")
+        return ANY_NUMBER
+    return _BY_SHAPE.get(shape_of(form), ANY_NUMBER if "0" in outline else ANY_SYMBOL)
 
 
 def outline_of(form: str) -> str | None:

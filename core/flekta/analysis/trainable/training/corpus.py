@@ -5,22 +5,33 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
-from flekta.analysis.trainable.lexicon.words import NUMBER, STAND_INS, Words, outline_of
+from flekta.analysis.trainable.lexicon.words import (
+    ANY_SYMBOL,
+    NUMBER,
+    STAND_INS,
+    Words,
+    fold_form,
+    outline_of,
+)
+from flekta.analysis.trainable.training.compounds import without_compound_marks
 from flekta.analysis.trainable.training.examples import Entry
-from flekta.arrays.ragged import Array, Column, Ints, lengths, offsets_of
+from flekta.arrays.ragged import Array, Column, Ints, lengths, offsets_of, select_runs
 from flekta.text.analyses import Analysis
-from flekta.text.spelling import normalise
+from flekta.text.spelling import normalise, strip_diacritics
 
 Sentence = Sequence[tuple[str, Analysis]]
 
-# Treebanks have few headlines, so every so many sentences come once more in capitals.
-_SHOUTING = 50
+NO_ENTRY = -1
+# Treebanks have few headlines and nothing typed in a hurry. So every so many sentences come once
+# more in capitals, and every so many without diacritics.
+_SHOUTED_ONE_IN, _STRIPPED_ONE_IN = 50, 2
 # Sentences are dealt out in runs, so that a text's names and terms stay unknown to other parts.
 _RUNS_PER_PART = 3
+# A number or mark has entries of its own if the treebank has its outline so often.
+_LEAST_MARK_COUNT = 5
 # With these, every stand-in and every letter case has a class, whatever the treebank lacks.
 _LAST_RESORTS = dict.fromkeys(
     [
@@ -33,63 +44,99 @@ _LAST_RESORTS = dict.fromkeys(
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """Some sentences, and then their copies."""
+
     words: Words
-    form_ids: Ints
-    entries: Array  # Per token: its entry in the corpus, or -1.
+    form_ids: Ints  # Per token.
+    entries: Array  # Per token: its entry in the corpus, or `NO_ENTRY`.
+    is_stripped: Array  # Per token: whether its sentence is a copy without diacritics.
     sentence_offsets: Ints
-    counts: Array  # Per entry in the corpus.
+    counts: Array  # Per entry in the corpus, without the copies.
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    forms: Sequence[Sequence[str]]
-    token_entries: Sequence[Array]
-    entries: Sequence[Entry]
+    forms: Column[str]  # Per token.
+    token_entries: Array
+    sentence_offsets: Ints
+    entries: Sequence[Entry]  # Their forms are folded.
     counts: Array  # Per entry. Marks have one more than their tokens, so no part lacks them.
     marks: frozenset[str]
     fold: Callable[[str], str]
 
     @staticmethod
     def of(sentences: Sequence[Sentence], fold: Callable[[str], str]) -> Corpus:
-        forms = [[normalise(form) for form, _ in sentence] for sentence in sentences]
-        column = Column.of(form for sentence in forms for form in sentence)
-        analyses = [analysis for sentence in sentences for _, analysis in sentence]
-        outlines = Counter(compress(column.map(outline_of), (a.lemma for a in analyses)))
-        marks = frozenset(mark for mark, count in outlines.items() if mark and count >= 5)
-        words = Words.of(column.values, fold, marks)
+        tokens = Column.of((form, analysis) for words in sentences for form, analysis in words)
+        distinct = [(normalise(form), analysis) for form, analysis in tokens.values]
+        outlines: Counter[str | None] = Counter()
+        for (form, analysis), count in zip(distinct, np.bincount(tokens.ids), strict=True):
+            if analysis.lemma and not form.isalpha():
+                outlines[outline_of(form)] += count
+        marks = frozenset(m for m, count in outlines.items() if m and count >= _LEAST_MARK_COUNT)
+
         numbers = {entry: number for number, entry in enumerate(_LAST_RESORTS)}
-        ids = np.full(len(column), -1)
-        for token, (form, analysis) in enumerate(zip(column.ids.tolist(), analyses, strict=True)):
+        entry_ids = np.full(len(distinct), NO_ENTRY)
+        for row, (form, analysis) in enumerate(distinct):
             if analysis.lemma:
-                folded = words.folded[form]
-                lemma = folded if words.shapes[form] >= NUMBER else normalise(analysis.lemma)
-                stem = "" if analysis.stem == analysis.lemma else analysis.stem
-                entry = folded, Analysis(lemma, analysis.upos, analysis.feats, stem)
-                ids[token] = numbers.setdefault(entry, len(numbers))
-        counts = np.bincount(ids[ids >= 0], minlength=len(numbers))
+                entry = _entry(form, analysis, fold, marks)
+                entry_ids[row] = numbers.setdefault(entry, len(numbers))
+        token_entries = entry_ids[tokens.ids]
+        counts = np.bincount(token_entries[token_entries != NO_ENTRY], minlength=len(numbers))
         counts += [entry in _LAST_RESORTS or entry[0] in marks for entry in numbers]
-        token_entries = np.split(ids, offsets_of(lengths(forms))[1:-1])
-        return Corpus(forms, token_entries, list(numbers), counts, marks, fold)
+
+        forms = Column([form for form, _ in distinct], tokens.ids).distinct()
+        offsets = offsets_of(lengths(sentences))
+        return Corpus(forms, token_entries, offsets, list(numbers), counts, marks, fold)
 
     def parts(self, count: int) -> Iterator[Part]:
-        homes = np.arange(len(self.forms)) * count * _RUNS_PER_PART // len(self.forms) % count
+        sentence_count = len(self.sentence_offsets) - 1
+        homes = np.arange(sentence_count) * count * _RUNS_PER_PART // sentence_count % count
         for home in np.unique(homes):
-            numbers = (homes == home).nonzero()[0].tolist()
-            plain = [self.forms[number] for number in numbers]
-            loud = [list(map(self._upper, forms)) for forms in plain[::_SHOUTING]]
-            column = Column.of(form for sentence in plain + loud for form in sentence)
-            entries = np.concatenate(
-                [self.token_entries[n] for n in numbers + numbers[::_SHOUTING]]
-            )
-            own = entries[: sum(map(len, plain))]
-            yield Part(
-                Words.of(column.values, self.fold, self.marks),
-                column.ids,
-                entries,
-                offsets_of(lengths(plain + loud)),
-                np.bincount(own[own >= 0], minlength=len(self.entries)),
-            )
+            yield self._part((homes == home).nonzero()[0])
+
+    def _part(self, sentences: Array) -> Part:
+        shouted, stripped = sentences[::_SHOUTED_ONE_IN], sentences[1::_STRIPPED_ONE_IN]
+        stripped = stripped[self._has_diacritics(stripped)]
+        offsets, tokens = select_runs(
+            self.sentence_offsets, np.concatenate([sentences, shouted, stripped])
+        )
+        first_shouted, first_stripped = offsets[[len(sentences), len(sentences) + len(shouted)]]
+        forms = list(Column(self.forms.values, self.forms.ids[tokens]))
+        forms[first_shouted:first_stripped] = map(self._upper, forms[first_shouted:first_stripped])
+        forms[first_stripped:] = Column.of(forms[first_stripped:]).map(_stripped)
+        column, entries = Column.of(forms), self.token_entries[tokens]
+        own = entries[:first_shouted]
+        return Part(
+            Words.of(column.values, self.fold, self.marks),
+            column.ids,
+            entries,
+            np.arange(len(tokens)) >= first_stripped,
+            offsets,
+            np.bincount(own[own != NO_ENTRY], minlength=len(self.entries)),
+        )
+
+    def _has_diacritics(self, sentences: Array) -> Array:
+        offsets, tokens = select_runs(self.sentence_offsets, sentences)
+        forms = Column.of(Column(self.forms.values, self.forms.ids[tokens]))
+        is_accented = np.array([_stripped(form) != form for form in forms.values], np.bool_)
+        has_diacritics: Array = np.diff(offsets_of(is_accented[forms.ids])[offsets]) > 0
+        return has_diacritics
 
     def _upper(self, form: str) -> str:
         upper = form.upper()
         return upper if self.fold(upper) == self.fold(form) else form
+
+
+def _stripped(form: str) -> str:
+    return strip_diacritics(form) or form
+
+
+def _entry(
+    form: str, analysis: Analysis, fold: Callable[[str], str], marks: frozenset[str]
+) -> Entry:
+    folded, shape = fold_form(form, fold, marks)
+    if folded == ANY_SYMBOL:  # Whatever a treebank's own odd signs are, an emoji is a symbol.
+        return folded, Analysis(folded, STAND_INS[ANY_SYMBOL])
+    lemma = folded if shape >= NUMBER else without_compound_marks(normalise(analysis.lemma), form)
+    stem = "" if analysis.stem == analysis.lemma else analysis.stem
+    return folded, Analysis(lemma, analysis.upos, analysis.feats, stem)

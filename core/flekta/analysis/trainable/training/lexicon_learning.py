@@ -2,93 +2,177 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from flekta.analysis.trainable.lexicon.edits import (
-    Affixes,
-    casing_of,
-    cut_of,
-    edit_of,
-    ending_of,
-    tail_of,
-)
-from flekta.analysis.trainable.lexicon.lexicon import (
-    CLASS_BITS,
-    EVIDENCE,
-    LISTED,
-    SEEN,
-    Lexicon,
-    class_seeds,
-    lexeme_seeds,
-    tag_seeds,
-)
-from flekta.analysis.trainable.lexicon.tables import Table, run_starts
+from flekta.analysis.trainable.candidates.ranker import Ranker
+from flekta.analysis.trainable.lexicon import lexicon
+from flekta.analysis.trainable.lexicon.edits import Affixes, casing_of, edit_of, ending_of
+from flekta.analysis.trainable.lexicon.lexicon import DICTIONARY, LISTED, Lexicon, lexeme_seed
+from flekta.analysis.trainable.lexicon.packing import Table, concatenate, pack_table, run_starts
+from flekta.analysis.trainable.lexicon.tables import Tables
+from flekta.analysis.trainable.lexicon.tagset import traits_of
 from flekta.analysis.trainable.lexicon.words import outline_of
-from flekta.analysis.trainable.training.endings import Growth, learn_endings
+from flekta.analysis.trainable.training import guessers
+from flekta.analysis.trainable.training.edit_learning import NO_EDIT, stems_of
 from flekta.analysis.trainable.training.examples import Examples, Rows
+from flekta.analysis.trainable.training.pruning import is_predictable
+from flekta.analysis.trainable.training.spelling_learning import SpellingTables
 from flekta.arrays.ragged import Array
-from flekta.arrays.spans import seeds_of
+from flekta.arrays.spans import seed_of
 
-# A listed form is noisier than a treebank's, and bare lemmas come in whole paradigms.
-_WEIGHTS = np.array([1.0, 0.35, 0.15])
-_EVIDENCE_SAMPLE = 40_000
-_EDITS = Growth(depth=7, support=1, floor=0.004)
-_CLASSES = Growth(depth=5, support=1, floor=0.02)
-_TAGS = Growth(depth=4, support=1, floor=0.01, smoothing=4)
-_BASES = Growth(depth=30, support=0, floor=1, smoothing=0.01)
+# The bits of a key that a stored table checks: the more harm a false hit does, the more.
+_CHECK_BITS = {
+    lexicon.FORMS: 22,
+    lexicon.LEMMAS: 19,
+    lexicon.STEMS: 15,
+    lexicon.SPELLINGS: 15,
+    lexicon.STEM_SPELLINGS: 14,
+    lexicon.LEMMA_ENDINGS: 12,
+}
+_USUAL_CHECK_BITS = 19
+# Past so many forms of a source, more teach the guessers little and slow training.
+_TEACHING_FORMS = {LISTED: 120_000, DICTIONARY: 60_000}
+# The commonest listed forms are stored even if they are predictable: a look-up is quicker.
+_COMMON_FORMS = 40_000
+# One in so many of the lemmas that only the word lists have is hidden from a held-out part. New
+# text has more unknown words than a treebank, and the ranker needs examples of them.
+_HIDDEN_ONE_IN = 4
+_SHORTEST_STEM = 3
+_LONGEST_LEMMA_ENDING = 6
+_MOST_COUNT = 65535
 
 
 class LexiconLearner:
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: Examples, spellings: SpellingTables) -> None:
         self._examples = examples
-        rows = examples.rows
-        self._outside = rows.take(((rows.sources != SEEN) & (rows.edits >= 0)).nonzero()[0])
-        self._forms = _form_table(self._outside)
-        self._lemmas = _lemma_table(self._outside, examples.affixes)
-        self._stems = _stem_table(self._outside, examples.affixes)
-        self._finals = _final_keys(self._outside)
-        # Past so many forms, more evidence teaches the guesser little and slows training.
-        stride = 1 + (rows.sources == EVIDENCE).sum() // _EVIDENCE_SAMPLE
-        self._teaching = (rows.sources != EVIDENCE) | (np.arange(len(rows.edits)) % stride == 0)
+        self._spellings = spellings
+        self._traits = traits_of(examples.tags)
         # Marks and numbers are never guessed, and must not teach a word to be punctuation.
-        self._is_word = np.ones(len(rows.edits), np.bool_)
-        forms = rows.of_sources(SEEN).forms.strings()
-        self._is_word[: len(forms)] = [outline_of(form) is None for form in forms]
+        self._is_word = np.array([outline_of(f) is None for f in examples.seen.forms.strings()])
 
-    def learn(self, seen_counts: Array, *, whole: bool) -> Lexicon:
-        """Unless `whole`, the lexicon lists only forms that occur somewhere in the treebank."""
-        examples, affixes = self._examples, self._examples.affixes
-        counts = np.concatenate([seen_counts, examples.rows.counts[len(seen_counts) :]])
-        taught = self._teaching & (counts > 0) & (examples.rows.edits >= 0)
-        counted = replace(examples.rows, counts=counts)
-        rows, guessable = (
-            counted.take(kept.nonzero()[0]) for kept in (taught, taught & self._is_word)
+        outside = examples.outside
+        self._outside_lexemes = _per_lexeme(outside)
+        self._is_common = _is_common(self._outside_lexemes)
+        self._outside_lemmas = _lemma_table(outside)
+        self._outside_stems = _stem_table(self._outside_lexemes, examples)
+        self._teaching = outside.take(_is_in_sample(outside))
+
+        seen = self._counted(examples.seen.counts, self._is_word)
+        taught = _per_lexeme(seen.joined(self._teaching))
+        paradigms, endings = guessers.paradigm_guesser(taught, examples.endings)
+        self._affixes = Affixes.of(examples.prefixes, endings)
+        self._shared = _packed(
+            {
+                lexicon.SPELLINGS: spellings.spellings,
+                lexicon.STEM_SPELLINGS: spellings.stem_spellings,
+                lexicon.ACCENT_GUESSER: spellings.accent_guesser,
+                lexicon.STEM_GUESSER: guessers.stem_guesser(examples),
+                lexicon.PARADIGM_GUESSER: paradigms,
+            }
         )
-        seen = rows.of_sources(SEEN)
-        nothing = np.zeros(len(examples.derivations), np.int64)
+        self._outside_endings = _lemma_ending_table(self._outside_lexemes)
+
+    def learn_whole(self, ranker: Ranker) -> Lexicon:
+        """The pack's lexicon."""
+        everything = np.ones(len(self._outside_lexemes), np.bool_)
+        return self._learn(self._examples.seen.counts, everything, np.zeros(0, np.int64), ranker)
+
+    def learn_without(self, held_out: Array, number: int) -> Lexicon:
+        """A lexicon for part `number`, whose counts of the treebank's entries are `held_out`."""
+        seen, outside = self._examples.seen, self._outside_lexemes
+        counts = seen.counts - held_out
+        new_lemmas = np.setdiff1d(seen.lemma_keys[held_out > 0], seen.lemma_keys[counts > 0])
+        hidden = new_lemmas[seed_of(new_lemmas + number) % _HIDDEN_ONE_IN == 0]
+        is_needed = _is_among(outside.form_keys, seen.form_keys)
+        return self._learn(counts, is_needed & ~_is_among(outside.lemma_keys, hidden), hidden, None)
+
+    def _learn(
+        self, counts: Array, is_needed: Array, hidden: Array, ranker: Ranker | None
+    ) -> Lexicon:
+        """`is_needed` is per outside lexeme, and `hidden` has keys of lemmas, in order."""
+        examples = self._examples
+        seen = self._counted(counts, True)
+        seen_lexemes = _per_lexeme(seen)
+        teaching = self._teaching.take(~_is_among(self._teaching.lemma_keys, hidden))
+        guessable = _per_lexeme(self._counted(counts, self._is_word).joined(teaching))
+        tagged = seen.joined(teaching.take(teaching.sources == LISTED))
+
+        def with_outside(table: Table, outside: Table) -> Table:
+            return table.joined(outside.where(~_is_among(outside["lemma"], hidden)))
+
+        stems = with_outside(_stem_table(seen_lexemes, examples), self._outside_stems)
+        endings = _lemma_ending_table(seen_lexemes).joined(self._outside_endings)
+        tables = self._shared | _packed(
+            {
+                lexicon.FORMS: _form_table(seen_lexemes),
+                lexicon.LEMMAS: with_outside(_lemma_table(seen), self._outside_lemmas),
+                lexicon.STEMS: stems.where(_groups(stems.keys, stems["edit"])[0]),
+                lexicon.SEEN_TAGS: _seen_tag_table(seen),
+                lexicon.LEMMA_ENDINGS: _common_endings(endings),
+                lexicon.EDIT_GUESSER: guessers.edit_guesser(guessable, examples.prefixes),
+                lexicon.CLASS_GUESSER: guessers.class_guesser(
+                    guessable.take(guessable.classes > 0)
+                ),
+                lexicon.TAG_GUESSER: guessers.tag_guesser(tagged),
+            }
+        )
+
+        outside = self._outside_lexemes.take(is_needed)
+        is_kept = self._is_common[is_needed] | _is_among(outside.form_keys, seen.form_keys)
+        is_kept[~is_kept] = ~is_predictable(self._lexicon(tables), ranker, outside.take(~is_kept))
+        forms = _form_table(seen_lexemes).joined(_form_table(outside.take(is_kept)))
+        return self._lexicon(tables | _packed({lexicon.FORMS: forms}))
+
+    def _counted(self, counts: Array, is_wanted: Array | bool) -> Rows:
+        """The treebank's entries that these counts leave."""
+        seen = replace(self._examples.seen, counts=counts)
+        return seen.take((counts > 0) & (seen.edits != NO_EDIT) & is_wanted)
+
+    def _lexicon(self, tables: Mapping[int, Tables]) -> Lexicon:
         return Lexicon(
-            affixes,
-            examples.tagset,
-            forms=_form_table(seen).joined(self._forms if whole else self._treebank_forms),
-            lemmas=_lemma_table(seen, affixes).joined(self._lemmas),
-            stems=_stem_table(seen, affixes).joined(self._stems),
-            finals=_counted(np.concatenate([_final_keys(seen), self._finals])),
-            seen_tags=_seen_tag_table(seen),
-            edits=_edit_guesser(_per_lexeme(guessable), affixes),
-            classes=_class_guesser(_per_lexeme(guessable.of_sources(SEEN, LISTED))),
-            tags=_tag_guesser(rows.of_sources(SEEN, LISTED)),
-            bases=learn_endings(
-                examples.derived, nothing, nothing, examples.derivations, nothing + 1.0, _BASES
-            ),
+            concatenate([tables[number] for number in range(lexicon.TABLE_COUNT)]),
+            self._affixes,
+            self._spellings.alphabet,
+            self._spellings.patterns,
+            self._examples.classes,
+            self._traits,
         )
 
-    @cached_property
-    def _treebank_forms(self) -> Table:
-        forms = self._examples.rows.of_sources(SEEN).forms
-        return self._forms.where(np.unique(self._forms.find(forms).entries))
+
+def _packed(tables: Mapping[int, Table]) -> dict[int, Tables]:
+    return {
+        number: pack_table(table, _CHECK_BITS.get(number, _USUAL_CHECK_BITS))
+        for number, table in tables.items()
+    }
+
+
+def _is_among(keys: Array, others: Array) -> Array:
+    """`np.isin`, for many keys among few."""
+    ordered = np.append(np.sort(others), -1)
+    found: Array = ordered[ordered[:-1].searchsorted(keys)] == keys
+    return found
+
+
+def _is_in_sample(outside: Rows) -> Array:
+    """All the rows of a random choice of forms."""
+    is_chosen = np.zeros(len(outside), np.bool_)
+    for source, most in _TEACHING_FORMS.items():
+        is_of_source = outside.sources == source
+        keys = np.unique(outside.form_keys[is_of_source])[:most]
+        is_chosen |= is_of_source & (outside.form_keys <= keys.max(initial=0))
+    return is_chosen
+
+
+def _is_common(lexemes: Rows) -> Array:
+    """Whether each row's form is among the commonest of the tagged list. Rows are by form."""
+    forms = run_starts(lexemes.form_keys).cumsum() - 1
+    totals = np.bincount(forms, lexemes.counts * (lexemes.sources == LISTED))
+    threshold = np.sort(totals)[-_COMMON_FORMS] if len(totals) > _COMMON_FORMS else -1
+    is_common: Array = totals[forms] > threshold
+    return is_common
 
 
 def _groups(keys: Array, details: Array) -> tuple[Array, Array]:
@@ -100,99 +184,62 @@ def _groups(keys: Array, details: Array) -> tuple[Array, Array]:
     return order[first], groups
 
 
-def _lexemes(rows: Rows, keys: Array) -> tuple[Array, Array]:
-    """One row for all the tags that a form has within one lexeme, by key, and their total."""
-    first, groups = _groups(keys, (rows.edits << CLASS_BITS | rows.classes) * 4 + rows.sources)
-    return first, np.bincount(groups, rows.counts, len(first))
+def _totals(groups: Array, counts: Array) -> Array:
+    totals: Array = np.minimum(np.bincount(groups, counts), _MOST_COUNT)
+    return totals.astype(np.int64)
+
+
+def _rounded(counts: Array) -> Array:
+    """Down to a power of two. Only magnitudes are read, and equal entries are stored once."""
+    rounded: Array = 1 << (np.frexp(counts)[1].astype(np.int64) - 1)
+    return rounded
 
 
 def _per_lexeme(rows: Rows) -> Rows:
-    return rows.take(_lexemes(rows, rows.forms.keys())[0])
+    """One row for all the tags that a source gives a form within a lexeme, in order of forms."""
+    first, groups = _groups(rows.form_keys, ((rows.edits << 24) + rows.classes) * 4 + rows.sources)
+    return replace(rows.take(first), counts=_totals(groups, rows.counts))
 
 
-def _capped(counts: Array) -> Array:
-    capped: Array = np.minimum(counts, 65535).astype(np.uint16)
-    return capped
+def _form_table(lexemes: Rows) -> Table:
+    columns = {"edit": lexemes.edits, "class": lexemes.classes, "source": lexemes.sources}
+    return Table(lexemes.form_keys, columns | {"count": _rounded(lexemes.counts)})
 
 
-def _form_table(rows: Rows) -> Table:
-    keys = rows.forms.keys()
-    first, counts = _lexemes(rows, keys)
-    columns = {"edit": rows.edits, "lexeme_class": rows.classes, "source": rows.sources}
-    return Table(
-        keys[first], {name: columns[name][first] for name in columns} | {"count": _capped(counts)}
-    )
+def _lemma_table(rows: Rows) -> Table:
+    casings = casing_of(rows.edits)
+    first, groups = _groups(rows.lemma_keys, (rows.classes * 4 + casings) * 4 + rows.sources)
+    columns = {"class": rows.classes, "casing": casings, "source": rows.sources}
+    table = Table(rows.lemma_keys, columns | {"lemma": rows.lemma_keys}).where(first)
+    return Table(table.keys, {**table.columns, "count": _rounded(_totals(groups, rows.counts))})
 
 
-def _lemma_table(rows: Rows, affixes: Affixes) -> Table:
-    stems, seeds = affixes.lemma_parts(rows.forms, rows.edits)
-    keys, casings = stems.keys(seeds), casing_of(rows.edits)
-    first, groups = _groups(keys, (rows.classes * 4 + casings) * 4 + rows.sources)
-    columns = {"lexeme_class": rows.classes, "casing": casings, "source": rows.sources}
-    counts = _capped(np.bincount(groups, rows.counts, len(first)))
-    return Table(keys[first], {**{name: columns[name][first] for name in columns}, "count": counts})
+def _stem_table(lexemes: Rows, examples: Examples) -> Table:
+    stems = stems_of(lexemes.forms, lexemes.edits, examples.prefixes)
+    keys, nothing = stems.keys(), np.zeros(len(lexemes), np.int64)
+    edits = edit_of(ending_of(lexemes.edits), nothing, nothing, casing_of(lexemes.edits))
+    first = _groups(keys, edits)[0]
+    table = Table(keys, {"edit": edits, "lemma": lexemes.lemma_keys})
+    return table.where(first[stems.sizes[first] >= _SHORTEST_STEM])
 
 
-def _stem_table(rows: Rows, affixes: Affixes) -> Table:
-    stems = affixes.lemma_parts(rows.forms, rows.edits)[0]
-    keys, edits = stems.keys(), edit_of(ending_of(rows.edits), 0, 0, casing_of(rows.edits))
-    # One sort does for two here, and a rare clash costs only a guess.
-    first = np.unique(keys + (edits << 32), return_index=True)[1]
-    first = first[stems.sizes[first] >= 3]
-    return Table.of(keys[first], edit=edits[first])
+def _lemma_ending_table(lexemes: Rows) -> Table:
+    """How many distinct lemmas have each short ending."""
+    lemmas = lexemes.lemmas.take(np.unique(lexemes.lemma_keys, return_index=True)[1])
+    sizes = range(_LONGEST_LEMMA_ENDING + 1)
+    keys = [lemmas.take(lemmas.sizes >= size).last(size).keys() for size in sizes]
+    distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
+    return Table(distinct, {"count": counts})
 
 
-def _final_keys(rows: Rows) -> Array:
-    """The keys of every short ending of every distinct lemma."""
-    lemmas = rows.lemmas.take(np.unique(rows.lemmas.starts, return_index=True)[1])
-    finals = (lemmas.take((lemmas.sizes >= size).nonzero()[0]).last(size) for size in range(7))
-    return np.concatenate([spans.keys() for spans in finals])
-
-
-def _counted(keys: Array) -> Table:
-    distinct, counts = np.unique(keys, return_counts=True)
-    return Table(distinct, {"count": _capped(counts)})
+def _common_endings(table: Table) -> Table:
+    """One entry per ending, if several lemmas have it."""
+    is_first = run_starts(table.keys)
+    counts = _totals(is_first.cumsum() - 1, table["count"])
+    return Table(table.keys[is_first], {"count": _rounded(counts)}).where(counts > 2)
 
 
 def _seen_tag_table(rows: Rows) -> Table:
-    keys = rows.forms.keys(lexeme_seeds(rows.edits, rows.classes))
+    keys = rows.forms.keys(lexeme_seed(rows.edits, rows.classes))
     first, groups = _groups(keys, rows.tags)
-    counts = _capped(np.bincount(groups, rows.counts, len(first)))
-    return Table(keys[first], {"tag": rows.tags[first], "count": counts})
-
-
-def _edit_guesser(rows: Rows, affixes: Affixes) -> Table:
-    return learn_endings(
-        affixes.unprefixed(rows.forms, rows.edits),
-        seeds_of(casing_of(rows.edits)),
-        np.zeros(len(rows.edits), np.int32),
-        tail_of(rows.edits),
-        _WEIGHTS[rows.sources],
-        _EDITS,
-        needed=cut_of(rows.edits),
-    )
-
-
-def _class_guesser(rows: Rows) -> Table:
-    seeds = [class_seeds(rows.edits, exact) for exact in (True, False)]
-    return _guesser(rows, seeds, rows.classes, _WEIGHTS[rows.sources], _CLASSES)
-
-
-def _tag_guesser(rows: Rows) -> Table:
-    seeds = [tag_seeds(rows.edits, rows.classes, attempt) for attempt in range(3)]
-    weights = _WEIGHTS[rows.sources] * (1 + np.log(rows.counts) / 2)
-    return _guesser(rows, seeds, rows.tags, weights, _TAGS)
-
-
-def _guesser(
-    rows: Rows, seeds: list[Array], outcomes: Array, weights: Array, growth: Growth
-) -> Table:
-    """The first seeds name the edit, so their endings start where it cuts. The rest are coarser."""
-    cuts = cut_of(rows.edits)
-    table = learn_endings(rows.forms, seeds[0], cuts, outcomes, weights, growth)
-    for coarse, depth in zip(seeds[1:], (4, 0), strict=False):
-        shallow = replace(growth, depth=depth, support=max(1, weights.sum() / 10_000))
-        table = table.joined(
-            learn_endings(rows.forms, coarse, 0 * cuts, outcomes, weights, shallow)
-        )
-    return table
+    return Table(keys[first], {"tag": rows.tags[first], "count": _totals(groups, rows.counts)})

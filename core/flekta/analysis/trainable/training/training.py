@@ -7,141 +7,230 @@ disambiguator meet unknown words about as often as they will in use, and learn w
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from flekta.analysis.perceptron import Lattice, Perceptron
 from flekta.analysis.trainable import context
-from flekta.analysis.trainable.candidates.accents import learn_accents
-from flekta.analysis.trainable.candidates.lexeme_proposals import Lexemes, propose_lexemes
+from flekta.analysis.trainable.candidates import clues
+from flekta.analysis.trainable.candidates.lexemes import Lexemes, propose_lexemes
 from flekta.analysis.trainable.candidates.ranker import Ranker
-from flekta.analysis.trainable.candidates.readings import read_forms
-from flekta.analysis.trainable.lexicon.edits import EDIT_BITS
+from flekta.analysis.trainable.candidates.readings import LEXEME, READING_TAG, rank_readings
+from flekta.analysis.trainable.candidates.spellings import FIRST_SPELLING, respell
+from flekta.analysis.trainable.lexicon import tagset
+from flekta.analysis.trainable.lexicon.edits import casing_of
 from flekta.analysis.trainable.lexicon.lexicon import Lexicon
-from flekta.analysis.trainable.lexicon.tagset import TRAITS
 from flekta.analysis.trainable.pack import Pack
-from flekta.analysis.trainable.training.corpus import Corpus, Part, Sentence
-from flekta.analysis.trainable.training.examples import Entry, Rows, gather_examples
+from flekta.analysis.trainable.training import ranker_learning
+from flekta.analysis.trainable.training.corpus import NO_ENTRY, Corpus, Part, Sentence
+from flekta.analysis.trainable.training.edit_learning import NO_EDIT
+from flekta.analysis.trainable.training.examples import Rows, gather_examples
+from flekta.analysis.trainable.training.features import FEATURES, MARGINS
 from flekta.analysis.trainable.training.lexicon_learning import LexiconLearner
-from flekta.arrays.ragged import Array, offsets_of, owners, select_runs
+from flekta.analysis.trainable.training.spelling_learning import learn_spellings
+from flekta.arrays.ragged import Array, Ints, offsets_of, owners, select_runs
+from flekta.errors import FlektaError
+from flekta.text.analyses import Analysis
 from flekta.text.spelling import lower
 
-_PARTS = 8
-_RUNS = 6
-_UPOS, _ROLE, _AGREEMENT = map(TRAITS.index, ("upos", "role", "agreement"))
+_PARTS = 6
+# The perceptron is averaged over several runs, as far as the tokens of all runs stay within this.
+_MOST_RUNS, _MOST_TOKENS = 6, 2_500_000
+_WEIGHTS_PER_TOKEN, _MOST_WEIGHT_BITS = 16, 19
+_NO_GOLD = -1
 
 
 @dataclass(frozen=True, eq=False)
-class _Round:
+class _Fold:
     part: Part
-    lexicon: Lexicon
-    lexemes: Lexemes
-    clues: Mapping[str, Array]
+    lexicon: Lexicon  # Learnt without the part.
+
+
+@dataclass(frozen=True, eq=False)
+class _Sentences:
+    """What the disambiguator learns from."""
+
+    lattice: Lattice
+    head_starts: Ints  # Per candidate.
+    gold: Array  # Per token: the candidate that is nearest to the treebank's analysis.
 
 
 def train_pack(
     language: str,
     sentences: Sequence[Sentence],
     *,
-    listed: Mapping[Entry, int] | None = None,
+    listed: Mapping[tuple[str, Analysis], int] | None = None,
     evidence: tuple[Sequence[str], Sequence[str]] = ((), ()),
+    frequencies: Mapping[str, float] | None = None,
     fold: Callable[[str], str] = lower,
     credits: Sequence[str] = (),
 ) -> Pack:
-    """Learn from sentences of (form, analysis) pairs; a token without a lemma is only context.
+    """Train an analyser of lemmas, UPOS and features. The same input gives the same pack.
 
-    `listed` counts tagged forms from outside the treebank, in its conventions. `evidence` holds
-    forms and their lemmas, whose conventions may differ. The same input gives the same pack.
+    Parameters
+    ----------
+    language : str
+        The language's code.
+    sentences : sequence of sequences of (str, Analysis)
+        Each sentence's forms with their analyses. A token without a lemma is only context.
+    listed : mapping of (str, Analysis) to int, optional
+        Tagged forms from outside the treebank, in its conventions, with their counts.
+    evidence : pair of sequences of str, optional
+        The forms of a dictionary and their lemmas, whose conventions may differ.
+    frequencies : mapping of str to float, optional
+        How frequent words are in a large corpus, in any unit. They give lost diacritics back,
+        and support the lemmas of unknown words.
+    fold : callable, optional
+        The language's case folding.
+    credits : sequence of str, optional
+        The sources and their licences, which the pack keeps.
+
+    Returns
+    -------
+    Pack
+        Its method `save(path)` writes the file that `pack_backend` or `trained:FILE` reads.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import Analysis, train_pack
+    >>> sentences = [
+    ...     [(stem + "y", Analysis(stem + "a", "NOUN")), ("spí", Analysis("spát", "VERB"))]
+    ...     for stem in ("kočk", "koz", "ryb", "sov", "žáb", "včel")
+    ... ]
+    >>> train_pack("cs", sentences).save(Path("toy.pack"))
+    >>> [token.lemma for token in flekta.load("cs", "trained:toy.pack").analyze(["vrány spí"])[0]]
+    ['vrána', 'spát']
     """
+    if not any(analysis.lemma for sentence in sentences for _, analysis in sentence):
+        raise FlektaError("Training needs sentences in which some words have a lemma.")
     corpus = Corpus.of(sentences, fold)
-    entries = {(fold(form), analysis): count for (form, analysis), count in (listed or {}).items()}
-    examples = gather_examples(corpus.entries, entries, evidence, fold)
-    learner, rows = LexiconLearner(examples), examples.rows
-    rounds = []
-    for part in corpus.parts(_PARTS):
-        lexicon = learner.learn(corpus.counts - part.counts, whole=False)
-        rounds.append(_Round(part, lexicon, *propose_lexemes(lexicon, part.words)))
-    ranker = _train_ranker(rounds, rows)
-    counts = np.concatenate([corpus.counts, rows.counts[len(corpus.counts) :]])
+    examples = gather_examples(corpus.entries, corpus.counts, listed or {}, evidence, fold)
+    seen = examples.seen
+    words = seen.take(seen.edits != NO_EDIT).joined(examples.outside)
+    learner = LexiconLearner(examples, learn_spellings(words, frequencies or {}, fold))
+    del words
+    folds = [
+        _Fold(part, learner.learn_without(part.counts, number))
+        for number, part in enumerate(corpus.parts(_PARTS))
+    ]
+    ranker = _train_ranker(folds, seen)
+    disambiguator = _train_disambiguator(_joined([_read(held, seen, ranker) for held in folds]))
     return Pack(
         language,
-        learner.learn(corpus.counts, whole=True),
+        learner.learn_whole(ranker),
+        examples.tags,
         corpus.marks,
-        learn_accents(replace(rows, counts=counts)),
+        ranker_learning.TEMPLATES,
         ranker,
-        _train_disambiguator(rounds, rows, ranker),
+        disambiguator,
         tuple(credits),
     )
 
 
-def _train_ranker(rounds: Sequence[_Round], rows: Rows) -> Ranker:
-    forms, counts = [], []
-    for number, held in enumerate(rounds):
-        part, lexemes = held.part, held.lexemes
-        offsets = offsets_of(np.bincount(lexemes.forms, minlength=len(part.words)))
-        runs, options = select_runs(offsets, part.form_ids)
-        gold = part.entries[owners(runs)]
-        right = (gold >= 0) & (lexemes.edits[options] == rows.edits[gold])
-        # A new lemma's class may be missing among the guesses; its nearest kin then stands in.
-        upos = held.lexicon.tagset.classes[:, 0]
-        merit = 1 + 2 * (upos[lexemes.classes[options]] == upos[rows.classes[gold]])
-        merit = right * (merit + (lexemes.classes[options] == rows.classes[gold]))
-        best = _best(runs, merit)
-        counts.append(np.bincount(options[best[best >= 0]], minlength=len(lexemes.forms)))
-        forms.append(lexemes.forms + (number << EDIT_BITS))
-    clues = {name: np.concatenate([r.clues[name] for r in rounds]) for name in rounds[0].clues}
-    return Ranker.train(np.concatenate(forms), clues, np.concatenate(counts))
+def _train_ranker(folds: Sequence[_Fold], seen: Rows) -> Ranker:
+    parts = [_ranker_examples(held, seen) for held in folds]
+    sizes, rows, counts = map(np.concatenate, zip(*parts, strict=True))
+    return ranker_learning.learn_ranker(Lexemes(offsets_of(sizes).astype(np.int64), rows), counts)
 
 
-def _train_disambiguator(rounds: Sequence[_Round], rows: Rows, ranker: Ranker) -> Perceptron:
-    pieces, forms_before, candidates_before = [], 0, 0
-    for held in rounds:
-        lattice, gold = _lattice(held, rows, ranker)
-        pieces.append(
-            (
-                np.diff(lattice.sentence_offsets),
-                lattice.form_ids + forms_before,
-                np.diff(lattice.offsets),
-                lattice.forms,
-                lattice.candidates,
-                np.where(gold < 0, -1, gold + candidates_before),
-            )
-        )
-        forms_before += len(lattice.forms)
-        candidates_before += len(lattice.candidates)
-    sizes, ids, counts, forms, candidates, gold = map(np.concatenate, zip(*pieces, strict=True))
+def _ranker_examples(held: _Fold, seen: Rows) -> tuple[Array, Array, Array]:
+    """For the spellings that teach something: their sizes, lexemes, and how often each is right."""
+    part, lexicon = held.part, held.lexicon
+    spellings = respell(lexicon, part.words)
+    lexemes = propose_lexemes(lexicon, spellings)
+    is_example = (part.entries != NO_ENTRY) & ~part.is_stripped
+    variants = spellings.variant_offsets[part.form_ids[is_example]]
+    runs, options = select_runs(lexemes.offsets, spellings.variants[variants, FIRST_SPELLING])
+    gold = part.entries[is_example][owners(runs)]
+
+    # A new lemma's class may be missing among the guesses; its nearest kin then stands in.
+    gold_upos = lexicon.classes[seen.classes[gold], tagset.CLASS_UPOS]
+    has_upos = lexemes.rows[options, clues.UPOS] == gold_upos
+    has_class = lexemes.rows[options, clues.CLASS] == seen.classes[gold]
+    merits = _has_lemma(lexemes, options, seen, gold) * (1 + 2 * has_upos + has_class)
+    best = _best_options(runs, options, merits)
+    counts = np.bincount(best[best != _NO_GOLD], minlength=len(lexemes.rows))
+
+    sizes = np.diff(lexemes.offsets)
+    teaches = (sizes > 1) & (np.bincount(owners(lexemes.offsets), counts, len(sizes)) > 0)
+    kept = teaches.repeat(sizes)
+    return sizes[teaches], lexemes.rows[kept], counts[kept]
+
+
+def _read(held: _Fold, seen: Rows, ranker: Ranker) -> _Sentences:
+    part, lexicon = held.part, held.lexicon
+    spellings = respell(lexicon, part.words)
+    lexemes = propose_lexemes(lexicon, spellings)
+    readings = rank_readings(lexicon, ranker, spellings, lexemes)
+    forms, candidates, head_starts = context.describe(lexicon, spellings, lexemes, readings)
+    first, end = (spellings.variant_offsets[part.form_ids + step] for step in (0, 1))
+    variants = np.where(part.is_stripped, end - 1, first)
+
+    runs, options = select_runs(readings.offsets, variants)
+    gold = part.entries[owners(runs)]
+    same = lexicon.traits[readings.rows[options, READING_TAG]] == lexicon.traits[seen.tags[gold]]
+    merits = 3 * _has_lemma(lexemes, readings.rows[options, LEXEME], seen, gold)
+    merits += 2 * same[:, tagset.UPOS] + 2 * same[:, tagset.ROLE]
+    merits += 1 * same[:, tagset.AGREEMENT] + 1 * same[:, tagset.WHOLE_TAG]
+    lattice = Lattice(part.sentence_offsets, variants, readings.offsets, forms, candidates)
+    return _Sentences(
+        lattice, head_starts, _best_options(runs, options, merits * (gold != NO_ENTRY))
+    )
+
+
+def _has_lemma(lexemes: Lexemes, rows: Array, seen: Rows, entries: Array) -> Array:
+    """Whether each of these lexemes has the lemma of its entry, in the same letter case."""
+    same_letters = lexemes.rows[rows, clues.LEMMA_KEY] == seen.lemma_keys[entries].astype(np.int32)
+    has_lemma: Array = same_letters & (
+        lexemes.rows[rows, clues.CASING] == casing_of(seen.edits[entries])
+    )
+    return has_lemma
+
+
+def _best_options(runs: Array, options: Array, merits: Array) -> Array:
+    """The first option of the greatest merit in each run, or `_NO_GOLD` if none has any."""
+    order = np.lexsort((-merits, owners(runs)))
+    best = np.full(len(runs) - 1, _NO_GOLD)
+    is_filled = np.diff(runs) > 0
+    places = order[runs[:-1][is_filled]]
+    best[is_filled] = np.where(merits[places] > 0, options[places], _NO_GOLD)
+    return best
+
+
+def _joined(parts: Sequence[_Sentences]) -> _Sentences:
+    lattices = [part.lattice for part in parts]
+    form_ids, gold = [], []
+    forms_before = candidates_before = 0
+    for part in parts:
+        form_ids.append(part.lattice.form_ids + forms_before)
+        gold.append(np.where(part.gold == _NO_GOLD, _NO_GOLD, part.gold + candidates_before))
+        forms_before += len(part.lattice.forms)
+        candidates_before += len(part.lattice.candidates)
+    lattice = Lattice(
+        offsets_of(np.concatenate([np.diff(lattice.sentence_offsets) for lattice in lattices])),
+        np.concatenate(form_ids),
+        offsets_of(np.concatenate([np.diff(lattice.offsets) for lattice in lattices])),
+        np.concatenate([lattice.forms for lattice in lattices]),
+        np.concatenate([lattice.candidates for lattice in lattices]),
+    )
+    head_starts = np.concatenate([part.head_starts for part in parts])
+    return _Sentences(lattice, head_starts, np.concatenate(gold))
+
+
+def _train_disambiguator(sentences: _Sentences) -> Perceptron:
+    token_count = len(sentences.gold)
     return Perceptron.train(
-        context.FEATURES,
-        Lattice(offsets_of(sizes), ids, offsets_of(counts), forms, candidates),
-        gold,
-        context.MARGINS,
-        head_starts=context.head_starts(candidates),
+        FEATURES,
+        sentences.lattice,
+        sentences.gold,
+        MARGINS,
+        head_starts=sentences.head_starts,
         epochs=3,
-        runs=_RUNS,
+        runs=max(1, min(_MOST_TOKENS // token_count, _MOST_RUNS)),
+        bits=min((_WEIGHTS_PER_TOKEN * token_count).bit_length(), _MOST_WEIGHT_BITS),
         beam=3,
         width=50,
         reach=80,
     )
-
-
-def _lattice(held: _Round, rows: Rows, ranker: Ranker) -> tuple[Lattice, Array]:
-    """Also gives each token's candidate that is nearest to the treebank's analysis."""
-    part, lexicon = held.part, held.lexicon
-    readings = read_forms(lexicon, part.words, held.lexemes, ranker.odds(held.clues))
-    candidates = context.candidate_attributes(lexicon, part.words, readings)
-    forms = context.form_attributes(lexicon, part.words, readings, candidates)
-    runs, options = select_runs(readings.offsets, part.form_ids)
-    gold = part.entries[owners(runs)]
-    same = lexicon.tagset.traits[readings.tags[options]] == lexicon.tagset.traits[rows.tags[gold]]
-    lemma = readings.lexemes.edits[readings.rows[options]] == rows.edits[gold]
-    merit = 3 * lemma + 2 * same[:, _UPOS] + 2 * same[:, _ROLE] + same[:, _AGREEMENT] + same[:, 0]
-    best = _best(runs, merit * (gold >= 0))
-    lattice = Lattice(part.sentence_offsets, part.form_ids, readings.offsets, forms, candidates)
-    return lattice, np.where(best < 0, -1, options[best])
-
-
-def _best(runs: Array, merits: Array) -> Array:
-    """The first place of the greatest merit in each run, or -1 if nothing has any."""
-    order = np.lexsort((-merits, owners(runs)))[runs[:-1]]
-    return np.where(merits[order] > 0, order, -1)

@@ -1,0 +1,71 @@
+"""The columns of a proposed lexeme: the small numbers by which the ranker weighs it.
+
+Counts are magnitudes, as `tables.magnitude` gives them. The ranker's templates call each column by
+its name in lower case.
+"""
+
+# The form.
+SHAPE = 0
+SIZE = 1
+FORM_SEEN = 2  # Its count in the treebank.
+FORM_LISTED = 3  # Its count in the list of tagged forms.
+FORM_FREQUENCY = 4  # In the frequency list; only where no known lemma explains the form.
+
+# The edit.
+EDIT = 5
+CASING = 6
+PREFIX = 7
+CUT = 8
+EDIT_COST = 9  # By the form's ending.
+EDIT_DEPTH = 10  # The length of that ending, plus one.
+STEMMED = 11  # 1 if it leads to the longest known stem, 2 to the next.
+# Per source. 0: it lacks the form; 1: it has other lemmas; from 2: this one, the commonest first.
+BY_TREEBANK = 12
+BY_LIST = 13
+BY_EVIDENCE = 14
+
+# The lemma.
+LEMMA_SEEN = 15
+LEMMA_LISTED = 16
+LEMMA_EVIDENT = 17
+HOMES = 18  # 0: an unknown lemma; 1: known in another letter case; from 2: by how many sources.
+KNOWN_LAG = 19  # How much costlier the edit is than the best that gives a known lemma.
+# For a new lemma: how much of its end known lemmas have, and how many. `-něk` beats `-ňk`.
+FINAL = 20
+FINAL_COUNT = 21
+# For a form that no known lemma explains: what the frequency list says of this lemma's paradigm.
+LEMMA_FREQUENCY = 22
+FREQUENCY_GAP = 23  # 0: the list lacks the lemma; else its frequency beside the form's.
+FREQUENCY_LAG = 24  # 0: the same; else its frequency beside the commonest rival's.
+SIBLINGS = 25  # How many of its likeliest other forms the list has,
+MISSING = 26  # and how many it lacks.
+SIBLING_LAG = 27  # Its siblings beside the best rival's.
+
+# Not for the ranker: the lemma's run in its table, or -1, and the low bits of its key.
+LEMMA_RUN = 28
+LEMMA_KEY = 29
+LEMMA_WIDTH = 30
+
+# The class.
+CLASS = 30
+UPOS = 31
+CLASS_COST = 32
+CLASS_DEPTH = 33
+SEEN = 34  # The count of this form with this lexeme, in the treebank
+LISTED = 35  # and in the list.
+CLASS_SEEN = 36  # The count of the lexeme with any form.
+CLASS_LISTED = 37
+
+# Not for the ranker: whether to keep the lexeme for context to judge, however unlikely it seems.
+IS_ATTESTED = 38
+WIDTH = 39
+
+COLUMNS = {
+    name.lower(): column
+    for name, column in dict(globals()).items()
+    if name.isupper() and not name.endswith("WIDTH")
+}
+
+# Values of `HOMES` and `KNOWN_LAG`.
+KNOWN = 2
+NO_LAG = 5

@@ -1,0 +1,112 @@
+"""Learning the ranker's weights."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from flekta.analysis.trainable.candidates.lexemes import Lexemes
+from flekta.analysis.trainable.candidates.ranker import (
+    Ranker,
+    cell_of,
+    mixed,
+    score_of,
+    template_columns,
+)
+from flekta.arrays.ragged import Array, Ints
+from flekta.runtime.kernels import kernel
+
+TEMPLATES = (
+    "seen form_seen",
+    "by_treebank by_list by_evidence",
+    "by_treebank shape casing",
+    "listed by_list form_listed",
+    "by_evidence edit",
+    "by_evidence shape casing",
+    "edit_cost edit_depth",
+    "edit_cost homes",
+    "edit_cost stemmed",
+    "class_cost class_depth",
+    "class_seen lemma_seen",
+    "class_listed lemma_listed",
+    "lemma_evident",
+    "homes size cut",
+    "homes prefix upos",
+    "homes by_list by_evidence",
+    "class",
+    "edit upos",
+    "shape casing upos",
+    "shape casing size",
+    "final final_count",
+    "known_lag homes",
+    "homes shape casing",
+    "frequency_gap form_frequency",
+    "frequency_lag casing",
+    "siblings missing",
+    "sibling_lag casing",
+    "lemma_frequency cut casing",
+)
+# Where a small treebank teaches nothing, these templates' first clues decide, by so much a step.
+_FIRST_WEIGHTS = {"edit_cost edit_depth": -0.3, "class_cost class_depth": -0.3}
+_WEIGHT_COUNT = 1 << 16
+_EPOCHS = 3
+_RATE = 0.16
+# Frequent forms must not drown the rare ones, which are the ones in doubt.
+_DAMPING = 0.75
+_LEAST_GRADIENT = 1e-3
+
+
+class _Learning(NamedTuple):
+    order: Array  # Of the spellings, over all epochs.
+    targets: Array  # Per lexeme.
+    odds: Array  # Per lexeme: working space.
+    weights: Array
+    squares: Array  # Per weight: the sum of its squared gradients.
+
+
+def learn_ranker(lexemes: Lexemes, counts: Array) -> Ranker:
+    """`counts` says how often each lexeme was right. Every spelling has a right one."""
+    templates, sizes = template_columns(TEMPLATES), np.diff(lexemes.offsets)
+    totals = np.bincount(np.arange(len(sizes)).repeat(sizes), counts, len(sizes))
+    random = np.random.RandomState(0)
+    learning = _Learning(
+        order=np.concatenate([random.permutation(len(sizes)) for _ in range(_EPOCHS)]),
+        targets=counts / (totals**_DAMPING).repeat(sizes),
+        odds=np.zeros(len(counts)),
+        weights=_first_weights(templates, lexemes.rows),
+        squares=np.ones(_WEIGHT_COUNT),
+    )
+    _learn.sized(3 * _EPOCHS * len(counts) * len(TEMPLATES))(templates, lexemes, learning)
+    return Ranker(templates, learning.weights.astype(np.float32))
+
+
+def _first_weights(templates: Ints, lexemes: Ints) -> Array:
+    weights = np.zeros(_WEIGHT_COUNT)
+    for name, step in _FIRST_WEIGHTS.items():
+        template = TEMPLATES.index(name)
+        values = lexemes[:, templates[template]].T.astype(np.int64)
+        weights[mixed(template, *values) % _WEIGHT_COUNT] = step * values[0]
+    return weights
+
+
+@kernel
+def _learn(templates: Ints, lexemes: Lexemes, learning: _Learning) -> None:
+    """AdaGrad on the softmax over each spelling's lexemes."""
+    order, targets, odds, weights, squares = learning
+    for step in range(len(order)):
+        rivals = range(lexemes.offsets[order[step]], lexemes.offsets[order[step] + 1])
+        total_odds = total_target = 0.0
+        for lexeme in rivals:
+            odds[lexeme] = math.exp(score_of(templates, weights, lexemes.rows, lexeme))
+            total_odds += odds[lexeme]
+            total_target += targets[lexeme]
+        for lexeme in rivals:
+            gradient = targets[lexeme] - total_target * odds[lexeme] / total_odds
+            if abs(gradient) < _LEAST_GRADIENT:
+                continue
+            for template in range(len(templates)):
+                cell = cell_of(templates, template, lexemes.rows, lexeme, len(weights))
+                squares[cell] += gradient * gradient
+                weights[cell] += _RATE * gradient / math.sqrt(squares[cell])
