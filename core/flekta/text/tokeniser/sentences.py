@@ -25,6 +25,9 @@ ORDINAL = 1 << 9  # A stop after it may be an ordinal's.
 NEVER_LAST = 1 << 10  # A stop after it ends no sentence: `Prof.`, `J.`
 SOMETIMES_LAST = 1 << 11  # `atd.`
 TITLE = 1 << 12  # Cased like a sentence's first word.
+ACRONYM = 1 << 13  # Two or more letters, all capitals.
+NEVER_FIRST = 1 << 14  # It has a capital, but belongs to what stands before it: `Kč`, `USD`.
+AFTER_ORDINAL = 1 << 15  # Likelier part of a numbered name than a sentence's first word.
 
 _MARKS = {
     ".": STOP | FINAL,
@@ -34,26 +37,25 @@ _MARKS = {
     **dict.fromkeys([*"([{„‚-–—•*¿¡", "--"], OPENER),
     **dict.fromkeys([*"\"'“”«»‹›", "''"], OPENER | CLOSER),
 }
+# Those that stand after `2 mil.` in any language.
+_CURRENCIES = "USD EUR Eur GBP CHF JPY CNY RUB CZK SKK PLN HUF TRY TL SEK NOK DKK CAD AUD"
 _MOST_OPENERS = 3
+_LONGEST_LIST_ITEM = 30  # In tokens. It keeps time linear.
 _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})")
 
 
 class SentenceSplitter:
     def __init__(self, orthography: Orthography) -> None:
-        self._orthography = orthography
-        self._abbreviations = _read_abbreviations(orthography)
+        self._endings = getattr(orthography, "endings_after_ordinals", ())
+        self._listed = dict.fromkeys(_CURRENCIES.split(), NEVER_FIRST)
+        self._listed |= _read_abbreviations(orthography)
 
     def flags(self, spelling: str) -> int:
         first = spelling[0]
         if first.islower():
-            return LOWER | self._abbreviations.get(spelling, 0)
+            return LOWER | self._listed.get(spelling, 0)
         if first.isalpha():
-            flags = (CAPITAL | TITLE) if spelling[1:2].islower() else CAPITAL
-            if len(spelling) == 1 and first.isupper():
-                return flags | NEVER_LAST
-            if first in "IVX" and _ORDINAL.fullmatch(spelling):
-                return flags | ORDINAL
-            return flags | self._abbreviations.get(spelling, 0)
+            return CAPITAL | self._capital_flags(spelling)
         if first.isdigit():
             return (DIGIT | ORDINAL) if _ORDINAL.fullmatch(spelling) else DIGIT
         if spelling.startswith(".."):
@@ -62,6 +64,16 @@ class SentenceSplitter:
             return _MARKS[spelling]
         pictured = first in ":;<" or unicodedata.category(first) == "So"
         return PICTURE if pictured and shape_of(spelling) is Shape.SYMBOL else 0
+
+    def _capital_flags(self, spelling: str) -> int:
+        listed = self._listed.get(spelling, 0)
+        if spelling[1:2].islower():
+            return listed | TITLE | (AFTER_ORDINAL if spelling.endswith(self._endings) else 0)
+        if not spelling.isupper():
+            return listed
+        if len(spelling) == 1:
+            return NEVER_LAST
+        return ORDINAL if _ORDINAL.fullmatch(spelling) else listed | ACRONYM
 
 
 def _read_abbreviations(orthography: Orthography) -> dict[str, int]:
@@ -75,6 +87,8 @@ def _read_abbreviations(orthography: Orthography) -> dict[str, int]:
             form = form.removesuffix(".")
             for variant in (form, form.capitalize(), form.upper()):
                 flags[variant] = SOMETIMES_LAST if marks else NEVER_LAST
+            if marks and form[0].isupper():
+                flags[form] |= NEVER_FIRST
     return flags
 
 
@@ -131,16 +145,46 @@ def _ends(
     """Whether the sentence from `first` ends before `token`; `word` flags the next word."""
     if word & PAUSE or flags[token] == CLOSER or mark == first:
         return False
-    bare = token == mark + 1
-    owner = flags[mark - 1] if flags[mark] & STOP and bare and gaps[mark] == NOTHING else 0
+    is_bare = token == mark + 1  # No quote or bracket has closed after the mark.
+    is_attached_stop = flags[mark] & STOP != 0 and gaps[mark] == NOTHING
+    owner = flags[mark - 1] if is_attached_stop and is_bare else 0  # The word that the stop is on.
     if owner & NEVER_LAST:
         return False
+    may_be_owned = owner & (ORDINAL | SOMETIMES_LAST) != 0
     if gaps[token] == NOTHING:  # `geldi.Sonra`, but not `s.r.o.` or `G.Saray`
-        return word & TITLE != 0 and owner & (ORDINAL | SOMETIMES_LAST) == 0
+        return word & TITLE != 0 and not may_be_owned
     if word & LOWER:  # Only those who began in lower case go on so.
-        plain = owner & (ORDINAL | SOMETIMES_LAST) == 0
-        return bare and plain and flags[first] & LOWER != 0
+        return is_bare and not may_be_owned and flags[first] & LOWER != 0
     if owner & ORDINAL:
-        numbered = mark - 1 == first
-        return gaps[token] == LINE or not (ordinals_bind or numbered or word & DIGIT)
-    return word & CAPITAL != 0 or owner & SOMETIMES_LAST == 0
+        if gaps[token] == LINE:
+            return True
+        return not ordinals_bind and not _is_ordinal(flags, gaps, first, mark - 1, word)
+    if owner & SOMETIMES_LAST:
+        return word & CAPITAL != 0 and word & NEVER_FIRST == 0
+    return True
+
+
+@subroutine
+def _is_ordinal(flags: Ints, gaps: Ints, first: int, number: int, word: int) -> bool:
+    """Whether a number with a stop is an ordinal, though a word with a capital follows it."""
+    if number == first or word & (DIGIT | AFTER_ORDINAL):  # `1. Úvod`, `12. 8.`, `42. Pražský`
+        return True
+    before = flags[number - 1]
+    if before & OPENER and gaps[number - 1] != NOTHING and gaps[number] == NOTHING:
+        return True  # `(17. Horák`, but not `COVID-19. Vláda`
+    if before & PAUSE and number - 1 > first and flags[number - 2] & DIGIT == 0:
+        return True  # `Pořadí: 1. Novák`
+    if before & (PAUSE | OPENER):  # `1. Novák 483, 2. Horák`, but not `12 - 15. Pak`
+        return gaps[number] != NOTHING and _follows_ordinal(flags, first, number)
+    return word & ACRONYM != 0 and before & LOWER != 0  # `na 2. ZŠ`, but not `v Praze 8. ODS`
+
+
+@subroutine
+def _follows_ordinal(flags: Ints, first: int, token: int) -> bool:
+    """Whether an earlier item of a numbered list stands shortly before the token."""
+    stop = token - 2
+    while stop > first and stop > token - _LONGEST_LIST_ITEM:
+        if flags[stop] & STOP and flags[stop - 1] & ORDINAL:
+            return True
+        stop -= 1
+    return False

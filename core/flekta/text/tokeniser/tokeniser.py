@@ -32,7 +32,7 @@ class Vocabulary:
         self.token_offsets = Buffer()  # Per piece, and one more: where its run of `tokens` starts.
         self.tokens = Buffer()  # Form ids.
         self.sizes = Buffer()  # Per form: its number of characters.
-        self.flags = Buffer(dtype=np.int16)  # Per form: what matters to the end of a sentence.
+        self.flags = Buffer()  # Per form: what matters to the end of a sentence.
         self.pieces_cut = 1  # Id 0 is the empty string.
         self.forms_described = 1
         self.lock = fork_safe_lock()
