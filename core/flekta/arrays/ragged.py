@@ -26,7 +26,22 @@ Indices: TypeAlias = NDArray[np.signedinteger[Any]]  # Of any width, as numpy's 
 
 @dataclass(frozen=True, eq=False)
 class Column(Generic[T]):
-    """A long sequence that stores its values apart: item `i` is `values[ids[i]]`."""
+    """A long sequence that stores its values apart: item `i` is `values[ids[i]]`.
+
+    Parameters
+    ----------
+    values : sequence
+        They may repeat, and some may be unused.
+    ids : Ints
+        Per item: an index into `values`.
+
+    Examples
+    --------
+    >>> from flekta.plugin import Column
+    >>> column = Column.of(["pes", "kočka", "pes"])
+    >>> column.values, list(column.map(len))
+    (['pes', 'kočka'], [3, 5, 3])
+    """
 
     values: Sequence[T]
     ids: Ints
@@ -58,7 +73,22 @@ class Column(Generic[T]):
 
 
 def objects(items: Collection[Any]) -> Array:
-    """A one-dimensional array of Python objects, such as strings."""
+    """A one-dimensional array of Python objects, even if they are tuples or strings.
+
+    Parameters
+    ----------
+    items : collection
+
+    Returns
+    -------
+    Array
+
+    Examples
+    --------
+    >>> from flekta.plugin import objects
+    >>> objects([("a", 1), ("b", 2)]).shape
+    (2,)
+    """
     return np.fromiter(items, object, len(items))
 
 
@@ -68,23 +98,93 @@ def blanks_like(column: Array, rows: int) -> Array:
 
 
 def lengths(items: Collection[Sized]) -> Ints:
+    """The length of each item.
+
+    Parameters
+    ----------
+    items : collection of sized objects
+
+    Returns
+    -------
+    Ints
+
+    Examples
+    --------
+    >>> from flekta.plugin import lengths
+    >>> lengths(["pes", "kočka"]).tolist()
+    [3, 5]
+    """
     return np.fromiter(map(len, items), np.int32, len(items))
 
 
 def offsets_of(sizes: Array) -> Ints:
-    """Offsets of a ragged array: run `i` is `offsets[i]:offsets[i + 1]`."""
+    """The offsets of a ragged array: run `i` is `offsets[i]:offsets[i + 1]`.
+
+    Parameters
+    ----------
+    sizes : Array
+        The number of items in each run.
+
+    Returns
+    -------
+    Ints
+        One more than there are runs.
+
+    Examples
+    --------
+    >>> from flekta.plugin import lengths, offsets_of
+    >>> offsets_of(lengths(["pes", "kočka"])).tolist()
+    [0, 3, 8]
+    """
     offsets = np.zeros(len(sizes) + 1, np.int32)
     np.add.accumulate(sizes, dtype=np.int32, out=offsets[1:])
     return offsets
 
 
 def owners(offsets: Ints) -> Ints:
-    """For each item of a ragged array, the run that it lies in."""
+    """For each item of a ragged array, the run that it lies in.
+
+    Parameters
+    ----------
+    offsets : Ints
+
+    Returns
+    -------
+    Ints
+
+    Examples
+    --------
+    >>> from flekta.plugin import lengths, offsets_of, owners
+    >>> owners(offsets_of(lengths(["a", "", "bc"]))).tolist()
+    [0, 2, 2]
+    """
     return np.arange(len(offsets) - 1, dtype=np.int32).repeat(offsets[1:] - offsets[:-1])
 
 
 def select_runs(offsets: Ints, runs: Array) -> tuple[Ints, Ints]:
-    """Lay the chosen runs end to end. Gives their new offsets and their items' old positions."""
+    """Lay some runs of a ragged array end to end.
+
+    Parameters
+    ----------
+    offsets : Ints
+    runs : Array
+        The numbers of the runs, in any order.
+
+    Returns
+    -------
+    offsets : Ints
+        Of the new ragged array.
+    positions : Ints
+        Where each of its items was in the old one.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from flekta.plugin import select_runs
+    >>> offsets, positions = select_runs(np.array([0, 1, 3], np.int32), np.array([1, 0]))
+    >>> offsets.tolist(), positions.tolist()
+    ([0, 2, 3], [1, 2, 0])
+    """
     firsts = offsets[runs]
     sizes = offsets[1:][runs] - firsts
     selected = offsets_of(sizes)

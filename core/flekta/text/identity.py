@@ -20,7 +20,25 @@ class Identity:
 
 
 def checksum_of(*files: Path) -> str:
-    """Tells a model from any other by its files' content, whatever their names and folder."""
+    """A checksum that tells a model from any other, whatever its files' names and folder.
+
+    Parameters
+    ----------
+    *files : Path
+
+    Returns
+    -------
+    str
+        The SHA-256 of their content, in hexadecimal.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import checksum_of
+    >>> _ = Path("model.txt").write_text("abc")
+    >>> checksum_of(Path("model.txt"))[:8]
+    'ba7816bf'
+    """
     digest = hashlib.sha256()
     for path in files:
         with path.open("rb") as file:

@@ -12,6 +12,16 @@ from flekta.arrays.ragged import Flags
 
 
 class Shape(StrEnum):
+    """What `shape_of` gives: `WORD`, `NUMBER`, `PUNCTUATION`, `SYMBOL`, `URL`, `EMAIL`, `HASHTAG`
+    or `MENTION`.
+
+    Examples
+    --------
+    >>> from flekta.plugin import Shape, shape_of
+    >>> shape_of("#volby") is Shape.HASHTAG
+    True
+    """
+
     WORD = "word"
     NUMBER = "number"  # Also dates and times, and `1990'larda`.
     PUNCTUATION = "punctuation"
@@ -36,7 +46,23 @@ _SILENT = frozenset(("Cc", "Cf", "Cs", "Pc", "Pd", "Ps", "Pe", "Pi", "Pf", "Po")
 
 
 def shape_of(spelling: str) -> Shape:
-    """`spelling` is a form after `normalise`."""
+    """The kind of a token, told from its spelling alone.
+
+    Parameters
+    ----------
+    spelling : str
+        A form after `normalise`.
+
+    Returns
+    -------
+    Shape
+
+    Examples
+    --------
+    >>> from flekta.plugin import shape_of
+    >>> [str(shape_of(form)) for form in ("kočka", "18:45'te", "idnes.cz", ":-)")]
+    ['word', 'number', 'url', 'symbol']
+    """
     if spelling.isalpha():
         return Shape.WORD
     if match := _SHAPES.match(spelling, concurrent=False):

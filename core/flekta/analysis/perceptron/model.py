@@ -23,10 +23,30 @@ _USUAL_OPTIONS = 64  # Room for so many candidates of one form. A search asks fo
 
 @dataclass(frozen=True, eq=False)
 class Perceptron:
-    """To store one, keep `weights` and the three tuples of `features`."""
+    """An averaged perceptron that picks one candidate per token of a `Lattice`.
+
+    To store one, keep `weights` and the three tuples of `features`.
+
+    Parameters
+    ----------
+    features : Features
+    weights : Array
+        Hashed int16; their number is a power of two.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from flekta.plugin import Features, Lattice, Perceptron
+    >>> rows = [0, 2], [0, 1], [0, 1, 3], [[7], [8]], [[1], [1], [2]]
+    >>> lattice = Lattice(*(np.array(row, np.int32) for row in rows))
+    >>> features = Features(("word",), ("tag",), ("tag word[-1]",))
+    >>> perceptron = Perceptron.train(features, lattice, np.array([0, 2]), {"tag": 1}, bits=10)
+    >>> perceptron.decode(lattice).tolist()
+    [0, 2]
+    """
 
     features: Features
-    weights: Array  # int16, hashed; their number is a power of two.
+    weights: Array
 
     def __post_init__(self) -> None:
         if self.weights.dtype != np.int16 or self.weights.ndim != 1:
@@ -49,11 +69,30 @@ class Perceptron:
         width: int = 100,
         reach: int = _ANY_REACH,
     ) -> Perceptron:
-        """Learn from each token's right candidate row; -1 accepts any.
+        """Learn to choose each token's right candidate.
 
-        A wrong candidate must lose by `margins[name]` updates for each column in which it differs
-        from the right one. About one update per template in all is a good start. Several `runs`,
-        each in its own order, are averaged. The other settings are those of `decode`.
+        Parameters
+        ----------
+        features : Features
+        lattice : Lattice
+            The training sentences.
+        gold : Ints
+            Per token: its right candidate's row, or -1 to accept any.
+        margins : mapping of str to int
+            A wrong candidate must lose by so many updates for each of these columns in which it
+            differs from the right one. About one update per template in all is a good start.
+        head_starts : Ints, optional
+            As for `priors`.
+        epochs, runs : int
+            Passes over the sentences; and trainings, each in its own order, that are averaged.
+        bits : int
+            There are `2 ** bits` weights.
+        beam, width, reach : int
+            As for `decode`.
+
+        Returns
+        -------
+        Perceptron
         """
         gold = np.ascontiguousarray(gold, np.int32)
         lowest, beyond = lattice.offsets[lattice.form_ids], lattice.offsets[lattice.form_ids + 1]
@@ -80,7 +119,16 @@ class Perceptron:
     ) -> Ints:
         """Each candidate's score without context, comparable among the candidates of one form.
 
-        `head_starts` adds so many updates to each candidate, such as a scaled log probability.
+        Parameters
+        ----------
+        offsets, forms, candidates : Ints
+            As in a `Lattice`.
+        head_starts : Ints, optional
+            Per candidate: updates that it is given, such as a scaled log probability.
+
+        Returns
+        -------
+        Ints
         """
         each = np.arange(len(offsets), dtype=np.int32)
         lattice = Lattice(each, each[:-1], offsets, forms, candidates)
@@ -101,15 +149,31 @@ class Perceptron:
         width: int = 40,
         reach: int = _ANY_REACH,
     ) -> Ints:
-        """Each token's best candidate row, or -1 where it has none. Ties go to the first.
+        """Choose the best candidate of each token. Ties go to the first.
 
-        At most `beam` hypotheses live at a time. A candidate or hypothesis that falls `width`
-        updates behind the best is dropped, and so is a candidate that is `reach` behind before
-        any context is read. Lowering these trades accuracy for speed.
-        `priors` that were kept from an earlier batch save working them out from `head_starts`.
-        With them, the candidates need only their first `features.context_width` columns.
-        With `lemmas`, a number per candidate, only that number of each choice is right, and
-        context is read only where a token's candidates differ in it.
+        Parameters
+        ----------
+        lattice : Lattice
+        priors : Ints, optional
+            What `priors` gave for these candidates, which then need only their first
+            `features.context_width` columns.
+        head_starts : Ints, optional
+            As for `priors`, if those are not given.
+        lemmas : Ints, optional
+            A number per candidate. Only that number of each choice is then right, and context is
+            read only where a token's candidates differ in it.
+        beam : int
+            The most hypotheses that live at a time.
+        width : int
+            A candidate or hypothesis that falls so many updates behind the best is dropped.
+        reach : int
+            So is a candidate that is so far behind before any context is read. Lowering these
+            three trades accuracy for speed.
+
+        Returns
+        -------
+        Ints
+            Per token: a row of `lattice.candidates`, or -1 where it has none.
         """
         if priors is None:
             priors = self.priors(lattice.offsets, lattice.forms, lattice.candidates, head_starts)
