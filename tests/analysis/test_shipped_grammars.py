@@ -24,3 +24,9 @@ def groups(lang, text):
 )
 def test_the_words_of_a_group_stay_together(lang, text, group):
     assert any(found.endswith(group) for found in groups(lang, text))
+
+
+def test_a_chunk_knows_its_text_and_head():
+    _, document = flekta.load("cs").analyze(["Prší.", "Nová vláda se včera nedohodla."])
+    chunks = [(chunk.text, chunk.head.form) for chunk in document.sentences[0].chunks]
+    assert chunks == [("Nová vláda", "vláda"), ("se včera nedohodla", "nedohodla")]
