@@ -1,25 +1,22 @@
-"""The rules that every back end keeps, as pytest tests that any plugin can run.
-
-    class TestSlovak(BackendContract):
-        lang = "sk"
-        texts = ("Mačky spali na gauči.", "Keby ste prišli, pomohli by sme vám.")
-
-A back end whose model a fixture makes overrides the fixture `spec`.
-"""
+"""The rules that every back end keeps, as pytest tests that any plugin can run."""
 
 from __future__ import annotations
 
+import html
 import unicodedata
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import pytest
 
 from flekta.analysis.analyser import Analyser
-from flekta.analysis.loading import load
-from flekta.text.analyses import UPOS_TAGS
-from flekta.text.documents import Documents
+from flekta.analysis.loading import find_backend, load, steps_of
+from flekta.hookspecs import hookimpl
+from flekta.text.analyses import UPOS_TAGS, Analysis
+from flekta.text.documents import Depth, Documents
+from flekta.text.markup import without_markup
 from flekta.text.tokens import Document
 
 _AWKWARD = {
@@ -34,9 +31,29 @@ _AWKWARD = {
 
 
 class BackendContract:
+    """Subclass it in a pytest file to hold a back end to the rules that every one keeps.
+
+    A back end whose model a fixture makes overrides the fixture `spec`.
+
+    Attributes
+    ----------
+    lang : str
+    backend : str, optional
+        By default, the language's own.
+    texts : sequence of str
+        A few ordinary sentences, best with a multi-word token among them.
+
+    Examples
+    --------
+    >>> from flekta.testing import BackendContract
+    >>> class TestSlovak(BackendContract):
+    ...     lang = "sk"
+    ...     texts = ("Mačky spali na gauči.", "Keby ste prišli, pomohli by sme vám.")
+    """
+
     lang: str
     backend: str | None = None
-    texts: Sequence[str]  # A few ordinary sentences, best with a multi-word token among them.
+    texts: Sequence[str]
 
     @pytest.fixture
     def spec(self) -> str | None:
@@ -79,6 +96,31 @@ class BackendContract:
             alone = list(threads.map(lambda t: _outlines(analyser.analyze([t]))[0], self.texts))
         assert alone == forwards, "A document alone, on a thread, differs from one in a batch."
 
+    def test_markup_changes_no_lemma(self, analyser: Analyser) -> None:
+        escaped = (html.escape(text).encode("ascii", "xmlcharrefreplace") for text in self.texts)
+        marked = analyser.analyze([f'<p class="a">{text.decode()}</p>' for text in escaped])
+        for got, wanted in zip(marked, analyser.analyze(self.texts), strict=True):
+            check_document(got)
+            assert [t.lemma for t in got] == [t.lemma for t in wanted], wanted.text
+
+    def test_lemmas_alone_are_those_of_the_full_analysis(self, analyser: Analyser) -> None:
+        lemmas = list(analyser.analyze(self.texts, Depth.LEMMAS).layer("lemma"))
+        assert lemmas == list(analyser.analyze(self.texts).layer("lemma"))
+
+    def test_another_plugin_may_answer_first(self, spec: str | None) -> None:
+        language = load(self.lang, spec).language
+        backend, _ = find_backend(language, spec)
+
+        def chained() -> Analyser:
+            steps = steps_of(language, spec)
+            plugins = [_OneWord(), *steps.plugins]
+            return Analyser(language, backend, replace(steps, plugins=plugins))
+
+        texts = [_OneWord.FORM, f"{_OneWord.FORM} {self.texts[0]}", self.texts[-1]]
+        analyser = chained()
+        alone = [_outlines(analyser.analyze([text]))[0] for text in texts]
+        assert alone == _outlines(chained().analyze(texts)), "The batch changed the result."
+
     def test_given_tokens_are_kept(self, analyser: Analyser) -> None:
         forms = [*self.texts[0].split(), "10 000", "K.", "\0"]
         text = " ".join(forms)
@@ -94,20 +136,44 @@ class BackendContract:
         assert any(tags) or not analyser.gives_tags, "No tags came: declare gives_tags=False."
 
 
+class _OneWord:
+    """A user's own plugin, which knows a word that the back end may not."""
+
+    FORM = "Brexitu"
+
+    @hookimpl
+    def morph_analyse(self, forms: Sequence[str]) -> list[list[Analysis] | None]:
+        return [[Analysis("brexit", "NOUN")] if form == self.FORM else None for form in forms]
+
+
 def check_document(document: Document) -> None:
-    """Tokens lie in order and cover all but white space, and each has a lemma."""
+    """Assert that tokens lie in order, cover all but white space and markup, and have lemmas.
+
+    Parameters
+    ----------
+    document : Document
+
+    Examples
+    --------
+    >>> from flekta.testing import check_document
+    >>> check_document(flekta.load("cs").analyze(["Kočky spaly."])[0])
+    """
     text, done = document.text, 0
     for token in document:
         assert token.form.strip(), f"The token at {token.start} is blank."
         assert token.start >= done, f"{token!r} overlaps the token before it."
         assert text[token.start : token.end] == token.form, f"{token!r} is not at its offsets."
-        assert not text[done : token.start].strip(), f"Lost: {text[done : token.start]!r}"
+        assert _is_blank(text[done : token.start]), f"Lost: {text[done : token.start]!r}"
         assert token.lemma, f"{token!r} has no lemma."
         if token.words:
             assert token.words[0].analysis.lemma == token.lemma, f"{token!r} has another's lemma."
         done = token.end
-    assert not text[done:].strip(), f"Lost: {text[done:]!r}"
+    assert _is_blank(text[done:]), f"Lost: {text[done:]!r}"
     assert all(map(len, document.sentences)), "A sentence is empty."
+
+
+def _is_blank(text: str) -> bool:
+    return not without_markup(text).strip()
 
 
 def _outlines(documents: Documents) -> list[object]:

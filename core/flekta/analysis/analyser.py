@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, overload
+from typing import overload
 
 from flekta.analysis.chain import Chain
 from flekta.analysis.chunking import GrammarFile
@@ -19,8 +19,10 @@ from flekta.runtime.limits import TOKEN_CHARACTERS, check_tokens
 from flekta.runtime.parallel import ordered_map
 from flekta.text.analyses import Candidates
 from flekta.text.batch import Batch, batches_of, checked_texts
-from flekta.text.documents import Depth, Documents
+from flekta.text.documents import Depth, Documents, in_originals
+from flekta.text.given_tokens import Tokenised, documents_of_tokens, is_tokenised
 from flekta.text.identity import Identity
+from flekta.text.markup import PlainTexts, may_have_markup
 from flekta.text.tokeniser.tokeniser import Tokeniser
 
 
@@ -40,8 +42,8 @@ class Analyser:
     Examples
     --------
     >>> analyser = flekta.load("tr")
-    >>> analyser.lemmatise("Kediler uyuyor.")
-    ['kedi', 'uyu']
+    >>> analyser.lemmatise("Kediler geldi.")
+    ['kedi', 'gel']
     """
 
     def __init__(
@@ -72,12 +74,6 @@ class Analyser:
 
     def __repr__(self) -> str:
         return f"<Analyser {self.language.code} {self.backend.name}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Locks, caches and outside libraries' models do not pickle, so a copy is loaded afresh.
-        from flekta.analysis.recipe import backend_option, recipe_of, restore
-
-        return restore, (recipe_of(self), backend_option(self))
 
     @overload
     def lemmatise(self, texts: str) -> list[str]: ...  # type: ignore[overload-overlap]
@@ -111,7 +107,10 @@ class Analyser:
         return [lemmas for documents in batches for lemmas in _lemmas(documents)]
 
     def analyze(
-        self, texts: Iterable[str] | Batch, depth: Depth = Depth.CHUNKS, candidates: bool = False
+        self,
+        texts: Iterable[str] | Iterable[Tokenised] | Batch,
+        depth: Depth = Depth.CHUNKS,
+        candidates: bool = False,
     ) -> Documents:
         """Analyse texts as one batch. For more than fits in memory, use `stream`.
 
@@ -120,7 +119,8 @@ class Analyser:
         texts : iterable of str, or Batch
             A list, an array or a data frame's column, in which a missing value is an empty
             document; or a batch of `flekta.read`. Analyses that its file held are used again if
-            this very analyser made them.
+            this very analyser made them. In place of texts there may be ready-made tokens, which
+            are kept: for each document a list of strings, or a list of such sentences.
         depth : Depth
             How far to go.
         candidates : bool
@@ -135,9 +135,14 @@ class Analyser:
         >>> documents = flekta.load("cs").analyze(["Kočky spaly."])
         >>> [(token.lemma, token.upos) for token in documents[0]]
         [('kočka', 'NOUN'), ('spát', 'VERB'), ('.', 'PUNCT')]
+        >>> list(flekta.load("cs").analyze([["Kočky", "spaly"]]).layer("lemma"))
+        ['kočka', 'spát']
         """
         if not isinstance(texts, Batch):
-            return self._deepen(self._tokenise(checked_texts(texts), depth), depth, candidates)
+            items = list(texts) if isinstance(texts, Iterator) else texts
+            if is_tokenised(items):
+                return self._deepen(documents_of_tokens(items), depth, candidates)
+            return self._deepen(self._tokenise(checked_texts(items), depth), depth, candidates)
         documents = texts.stored
         if documents is None or documents.identity != self.identity or candidates:
             documents = self._tokenise(texts.texts, depth)
@@ -210,6 +215,11 @@ class Analyser:
         return self.analyze(batch, candidates=candidates)
 
     def _tokenise(self, texts: Sequence[str], depth: Depth) -> Documents:
+        if any(map(may_have_markup, texts)) and (plain := PlainTexts(texts)).differ:
+            return in_originals(self._cut(plain.texts, depth), plain, texts)
+        return self._cut(texts, depth)
+
+    def _cut(self, texts: Sequence[str], depth: Depth) -> Documents:
         tokens = self._chain.tokenise(texts)
         if tokens is not None:
             return tokens

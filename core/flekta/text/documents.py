@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Column, Flags, Ints, by_first_use, lengths, offsets_of
+from flekta.arrays.ragged import (
+    Array,
+    Column,
+    Flags,
+    Ints,
+    by_first_use,
+    lengths,
+    offsets_of,
+    owners,
+)
+from flekta.arrays.string_table import StringTable
 from flekta.arrays.tables import ListTable, Table, TableColumn
 from flekta.errors import FlektaError
 from flekta.text.analyses import FIELDS, Analyses, Analysis, Candidates
 from flekta.text.batch import Metadata
 from flekta.text.identity import Identity
+from flekta.text.markup import PlainTexts
 from flekta.text.shapes import are_punctuation
 from flekta.text.spelling import normalise
 from flekta.text.tokens import Document
@@ -328,6 +339,29 @@ class Documents:
                     "It must give one for each, or None to leave a token open."
                 )
         return Column.of(values)
+
+
+def in_originals(documents: Documents, plain: PlainTexts, originals: Sequence[str]) -> Documents:
+    """Move the tokens of plain texts to their places in the texts with markup."""
+    token_offsets, plain_ends = documents.token_offsets, documents.ends
+    starts, ends = plain.original_spans(token_offsets, documents.starts, plain_ends)
+    changed = (ends - starts != plain_ends - documents.starts).nonzero()[0]
+    places = owners(token_offsets)[changed], starts[changed], ends[changed]
+    spans = zip(*(column.tolist() for column in places), strict=True)
+    typed = Column.of(originals[document][start:end] for document, start, end in spans)
+
+    forms, spellings, ids = documents.forms.values, documents.spellings, documents.forms.ids.copy()
+    if isinstance(forms, StringTable):  # The tokeniser's own, whose spellings follow by themselves.
+        ids[changed] = forms.add(typed.values).take(typed.ids)
+    else:
+        ids[changed] = len(forms) + typed.ids
+        forms, spellings = [*forms, *typed.values], [*spellings, *map(normalise, typed.values)]
+    return documents._updated(
+        texts=originals,
+        forms=replace(documents.forms, values=forms, ids=ids),
+        spellings=spellings,
+        starts=starts.astype(np.int32),
+    )
 
 
 def _check_extra(name: str) -> None:

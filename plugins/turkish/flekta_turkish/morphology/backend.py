@@ -39,7 +39,7 @@ class Builtin:
     @hookimpl
     def disambiguate(self, tokens: Documents, candidates: Candidates) -> Ints | None:
         analyses, offsets = candidates.analyses, candidates.offsets
-        if not len(analyses):
+        if not len(analyses) or "_form" not in analyses.private:
             return None
         of_forms = analyses.take(np.minimum(offsets[:-1], len(analyses) - 1))["_form"]
         of_forms[candidates.counts == 0] = 0
