@@ -9,13 +9,14 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 import numpy as np
 
-from flekta.arrays.cache import Buffer
+from flekta.arrays.cache import Buffer, Measurable
 from flekta.arrays.ragged import Array, Column, Ints, compact
 from flekta.arrays.strings import Strings
 from flekta.runtime.locks import fork_safe_lock
 
 T = TypeVar("T")
 U = TypeVar("U")
+M = TypeVar("M", bound=Measurable)
 
 # Fewer ids than this are handled faster one by one than by numpy.
 FEW_IDS = 256
@@ -26,11 +27,24 @@ class _Cache(NamedTuple):
     rows: Buffer
 
 
+class _Derived:
+    """A row for each of a table's first `size` values."""
+
+    def __init__(self, first_rows: Array) -> None:
+        self.rows = Buffer(first_rows.shape[1:], first_rows.dtype)
+        self.size = 0
+
+    @property
+    def nbytes(self) -> int:
+        return self.rows.nbytes
+
+
 class Table(Sequence[T]):
     """Values by id. It may be far larger than a batch, and may grow in another thread."""
 
     def __init__(self) -> None:
         self._caches: dict[Hashable, _Cache] = {}
+        self._attached: dict[Hashable, Any] = {}
         self._cache_lock = fork_safe_lock()
 
     @staticmethod
@@ -61,7 +75,31 @@ class Table(Sequence[T]):
     @property
     def nbytes(self) -> int:
         caches = list(self._caches.values())
-        return sum(cache.is_known.nbytes + cache.rows.nbytes for cache in caches)
+        attached: int = sum(part.nbytes for part in list(self._attached.values()))
+        return attached + sum(cache.is_known.nbytes + cache.rows.nbytes for cache in caches)
+
+    def between(self, first: int, end: int) -> list[T]:
+        """The values with ids from `first` up to `end`."""
+        return self.take(np.arange(first, end))
+
+    def attached(self, key: Hashable, make: Callable[[], M]) -> M:
+        """An object that is made once, lives as long as the table, and counts in its size."""
+        found: M = self._attached.get(key) or self._attached.setdefault(key, make())
+        return found
+
+    def derived(self, key: Hashable, compute: Callable[[list[T]], Array]) -> Array:
+        """Rows by id, for every value so far. `compute` gives a row for each new one.
+
+        Cheaper than `cached` where nearly every value will be asked for. Do not write to it.
+        """
+        derived = self._attached.get(key) or self.attached(key, lambda: _Derived(compute([])))
+        size = len(self)
+        if derived.size < size:
+            with self._cache_lock:
+                if derived.size < size:
+                    derived.rows.write(derived.size, compute(self.between(derived.size, size)))
+                    derived.size = size
+        return derived.rows.array
 
     def packed(self: Table[str], ids: Array) -> Strings:
         """The strings with these ids, as valid UTF-8."""
@@ -125,12 +163,21 @@ class MappedTable(Table[U]):
         super().__init__()
         self._table = table
         self._function = function
+        self._latest: tuple[tuple[int, int], list[U]] = (0, 0), []
 
     def __len__(self) -> int:
         return len(self._table)
 
     def take(self, ids: Array) -> list[U]:
         return list(map(self._function, self._table.take(ids)))
+
+    def between(self, first: int, end: int) -> list[U]:
+        """Several callers in turn catch up with the same new values, so the last are kept."""
+        span, values = self._latest
+        if span != (first, end):
+            values = list(map(self._function, self._table.between(first, end)))
+            self._latest = (first, end), values
+        return values
 
 
 @dataclass(frozen=True, eq=False)
