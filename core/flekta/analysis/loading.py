@@ -67,9 +67,7 @@ def _load_again(wanted: Identity, backend: str, entries: list[Entry]) -> Analyse
     if not found.differs_only_in_version(wanted):
         raise FlektaError(f"The model of the back end {backend} has changed since it was loaded.")
     if found != wanted:
-        message = (
-            "This was %s, version %s. Version %s is installed, so results may differ."
-        )
+        message = "This was %s, version %s. Version %s is installed, so results may differ."
         logging.getLogger("flekta").warning(message, backend, wanted.version, found.version)
     return analyser
 
