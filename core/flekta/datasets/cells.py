@@ -26,6 +26,10 @@ _ADDRESS = re.compile(
     r"|jpe?g|png|gif|tiff?|wav|mp[34]|zip)",
     re.IGNORECASE,
 )
+# What no name of a column has: a sentence's end (`Poř. č.` is none), a smiley, an emoji.
+_SPOKEN = re.compile(
+    r"(?:\w{3}|\W)\.$|[!…]|\?\?|[:;]-?[()DP]|^@|[\u2600-\u27bf\U0001f300-\U0001faff]"
+)
 _MOST_WORDS_IN_NAME = 3
 _MOST_WORDS_IN_PHRASE = 8
 _MOST_WORDS_IN_QUESTION = 25  # A survey heads its columns with its questions.
@@ -94,7 +98,7 @@ def shape_of(value: Any) -> Shape:
     if _ADDRESS.fullmatch(text):
         return Shape.ADDRESS
     words = len(text.split())
-    if len(whole) > _SHORT or text.endswith((".", "!", "…")):
+    if len(whole) > _SHORT or _SPOKEN.search(text):
         return Shape.SENTENCE
     if words == 1:
         return Shape.CODE if re.search(r"\d", text) else Shape.WORD
@@ -148,6 +152,14 @@ class Profile:
         if not self.is_mostly(Shape.NUMBER):  # Many numbers are counts; many words may be intents.
             most = max(most, min(self.filled / 3, 5 * math.sqrt(self.filled)))
         return len(self.counts) <= most
+
+    @property
+    def is_counts(self) -> bool:
+        """Whether it holds numbers with a long tail of rare ones, as a count of likes does."""
+        rare = sum(count == 1 for count in self.counts.values())
+        most_grades = 10
+        is_varied = len(self.counts) > most_grades and 3 * rare > len(self.counts)
+        return is_varied and self.is_mostly(Shape.NUMBER)
 
     @property
     def may_be_labels(self) -> bool:

@@ -141,26 +141,34 @@ class ColumnChooser:
         for name in filter(None, (self._options.label_column, self._options.id_column)):
             taken += self._matching(name)
         free = [name for name in self._profiles if name not in taken]
-        found = self._text_among([name for name in free if name in first_columns])
-        if found := found or self._text_among(free):
+        found = self._named_text([name for name in free if name in first_columns], free)
+        if found := found or self._named_text(free, free) or self._guessed_text(free):
             return (found,)
         raise FlektaError(
             f"{self._file} has no column of prose. Its columns: {listed(self._profiles, 20)}. "
             "Name one with --text-column."
         )
 
-    def _text_among(self, columns: Sequence[str]) -> str | None:
+    def _named_text(self, columns: Sequence[str], rivals: Sequence[str]) -> str | None:
         for remembered in self._request.model_columns:
             # A number is only a place, and another file may have its columns in another order.
             for name in (name for name in columns if _key(name) == _key(remembered)):
-                if not name.isdecimal() or name in self._richest(columns):
+                if not name.isdecimal() or name in self._richest(rivals):
                     return name
         for group in self._usual.texts:
             named = [name for name in columns if _key(name) in group]
-            if named := [name for name in named if not self._is_no_text(name, columns)]:
+            if named := [name for name in named if not self._is_no_text(name, rivals)]:
                 return self._only(self._richest(named) or named, "the text", "--text-column")
-        columns = [name for name in columns if not self._usual.is_label(name)] or columns
-        richest = self._richest(columns)
+        return None
+
+    def _guessed_text(self, columns: Sequence[str]) -> str | None:
+        def is_labels(name: str) -> bool:
+            profile = self._profiles[name]
+            if self._usual.is_label(name):
+                return not profile.is_mostly(Shape.PHRASE, Shape.SENTENCE)
+            return len(columns) > 1 and profile.is_categories and not profile.is_mostly(*PROSE)
+
+        richest = self._richest([name for name in columns if not is_labels(name)])
         hinted = [name for name in richest if any(map(self._usual.is_text, words_of(name)))]
         likelier = [name for name in richest if _key(name) not in _NOT_TEXT]
         return self._only(hinted or likelier or richest, "the text", "--text-column")
@@ -225,6 +233,7 @@ class ColumnChooser:
         if request.labels_optional or request.folder_label or self._options.label_column:
             return None
         candidates = [name for name in columns if self._profiles[name].is_categories]
+        candidates = [name for name in candidates if not self._profiles[name].is_counts]
         if request.labelled and request.model_label in candidates:
             return request.model_label
         varied = [name for name in candidates if len(self._profiles[name].counts) > 1]

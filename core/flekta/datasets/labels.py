@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 
 from flekta.errors import FlektaError, listed
-from flekta.text.spelling import INVISIBLE, lower, strip_diacritics
+from flekta.text.spelling import INVISIBLE, lower, normalise, strip_diacritics
 
 _JOINERS = ",;|"
 _AROUND = re.compile(rf"^[\s{INVISIBLE}]+|(?<![\s{INVISIBLE}])[\s{INVISIBLE}]+$")
@@ -85,7 +85,7 @@ def _clean(label: str) -> str:
 
 def _outline(label: str) -> str:
     """The same for `Věda a technika.` and `veda_a_technika`, but not for `-1` and `1`."""
-    bare = strip_diacritics(lower(label)).rstrip(".") or label
+    bare = strip_diacritics(lower(normalise(label))).rstrip(".") or label
     return re.sub(r"(?<=[^\W\d_])[\s_-]+(?=[^\W_])", "", bare)
 
 

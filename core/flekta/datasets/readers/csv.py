@@ -143,7 +143,7 @@ def numbered_rows(source: Source, layout: Layout) -> Iterator[Row]:
         except StopIteration:
             return
         except csv.Error as error:
-            if not may_be_unquoted:
+            if not may_be_unquoted and not _opens_with_speech(feed.taken, layout):
                 raise FlektaError(
                     f"{source.name}, line {number}: a cell opens with a quotation mark and is not "
                     f'closed properly ({error}). Inside a quoted cell, write the mark twice: "".'
@@ -161,6 +161,14 @@ def numbered_rows(source: Source, layout: Layout) -> Iterator[Row]:
         number += len(feed.taken)
 
 
+def _opens_with_speech(lines: Sequence[str], layout: Layout) -> bool:
+    """Whether a line is a whole row once its quotation marks are taken for part of the text."""
+    cells = lines[0].split(layout.separator)
+    quoted = [cell for cell in cells if '"' in cell]
+    is_speech = all(cell.count('"') % 2 == 0 and not cell.endswith('"') for cell in quoted)
+    return len(lines) == 1 and len(cells) == layout.width and is_speech
+
+
 def _are_rows(lines: Sequence[str], layout: Layout) -> bool:
     """Whether lines that quotation marks have joined are each a row of the table."""
     rows = [line.split(layout.separator) for line in lines if line.strip()]
@@ -168,20 +176,22 @@ def _are_rows(lines: Sequence[str], layout: Layout) -> bool:
         return False
     if layout.separator == "\t":
         return all(len(row) == layout.width for row in rows)
-    # Prose has commas too, but does not open or close each line with a label or a number.
+    # Prose has commas too, but does not open or close each of its lines with a label or a number.
     for edge in (0, -1):
-        cells = [row[edge] for row in rows]
-        known = Counter(row[edge] for row in layout.rows if len(row) == layout.width)
-        if all(map(str.isdecimal, cells)) and any(map(str.isdecimal, known)):
+        column = Profile([row[edge] for row in layout.rows if len(row) == layout.width])
+        cells = Profile([row[edge] for row in rows])
+        is_bare = all(row[edge] == row[edge].strip(' "') and row[edge] for row in rows)
+        if not is_bare or column.is_mostly(Shape.PHRASE, Shape.SENTENCE):
+            continue
+        if edge == 0 and not layout.is_padded and any(row[1].startswith(" ") for row in rows):
+            continue
+        shapes = set(map(shape_of, cells.counts))
+        if shapes in ({Shape.NUMBER}, {Shape.CODE}, {Shape.DATE}) and column.is_mostly(*shapes):
             return True
-        is_bare = all(cell and cell == cell.strip(' "') for cell in cells)
-        repeats = len(set(cells)) < len(cells) or sum(cell in known for cell in cells) > 1
-        if is_bare and repeats and len({shape_of(cell) for cell in cells} - _LABEL_SHAPES) == 0:
+        known = sum(cell in column.counts for cell in cells.counts.elements())
+        if shapes <= {Shape.WORD, Shape.NAME} and (known > 1 or len(cells.counts) < len(rows)):
             return True
     return False
-
-
-_LABEL_SHAPES = {Shape.WORD, Shape.NAME, Shape.CODE, Shape.NUMBER}
 
 
 class _Feed:

@@ -35,6 +35,8 @@ _UNNAMED = 0.3  # is empty above a full column;
 _UNLIKE = 20  # is unlike all below it. This is the most, so that one rare label is no header;
 _USUAL = 50  # is such a cell and also a usual name;
 _CERTAIN = 1000  # is a name that the user gave, or `text` or `label`.
+# The odds of a row in which some cells open with a capital and some do not: `Super`, `kladná`.
+_MIXED_CASE = 0.2
 
 # Between these odds, a row is refused as ambiguous.
 _IS_DATA, _IS_HEADER = 0.5, 3
@@ -128,7 +130,9 @@ class _Grid:
         numbered = [text for text in texts if text]
         if len(numbered) > 1 and numbered == list(map(str, range(len(numbered)))):
             return _CERTAIN  # pandas, when the columns have no names
-        return math.prod(self._cell_odds(place, column) for column in self._columns)
+        odds = math.prod(self._cell_odds(place, column) for column in self._columns)
+        capitals = {text[0].isupper() for text in texts if text[:1].isalpha()}
+        return odds * _MIXED_CASE if len(capitals) > 1 and not self._names_in(place) else odds
 
     def _cell_odds(self, place: int, column: int) -> float:
         text, shape = self._texts[place][column], self._shapes[place][column]

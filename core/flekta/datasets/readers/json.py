@@ -195,7 +195,9 @@ def _transposed(record: Record, source: Source) -> list[Record]:
         is_numbered = all(map(str.isdecimal, parts[0]))
         if not is_numbered and not any(map(source.usual.is_text, record)):
             return [{"id": key, **part} for key, part in record.items()]
-    elif not any(map(source.usual.is_text, record)) or any(map(_is_records, parts)):
+    elif any(map(_is_records, parts)) or not (
+        len(parts) > 1 or any(map(source.usual.is_text, record))
+    ):
         return []
     if len(set(map(len, parts))) > 1:
         return []

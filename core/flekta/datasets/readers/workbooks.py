@@ -7,10 +7,10 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import IO, Any, NamedTuple
 
-from flekta.datasets.cells import cell_text, is_blank
+from flekta.datasets.cells import SAMPLE_ROWS, Profile, Shape, cell_text, is_blank
 from flekta.datasets.columns import Table, added_columns
 from flekta.datasets.readers.header import MOST_TITLE_ROWS, Row
 from flekta.datasets.readers.tables import tables_of_grid
@@ -22,6 +22,7 @@ from flekta.text.batch import column_key
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 # Excel writes a carriage return as `_x000D_`, and the underscore of such a text as `_x005F_`.
 _ESCAPE = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_")
+_MOST_ROWS_OF_NOTE = 5
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -101,6 +102,8 @@ def _chosen(sheets: Sequence[Sheet], source: Source) -> Sheet:
     candidates = [sheet for sheet in filled if sheet.is_visible] or filled
     if len(candidates) > 1:
         candidates = list(filter(_has_predictions, candidates)) or candidates
+    if len(candidates) > 1:
+        candidates = _without_notes(candidates, source)
     # Among several workbooks, the name is meant for those that offer a choice.
     has_others = source.request.several_inputs or source.request.in_folder
     if asked and (len(candidates) > 1 or not has_others):
@@ -113,6 +116,25 @@ def _chosen(sheets: Sequence[Sheet], source: Source) -> Sheet:
     chosen = (candidates or sheets)[0]
     source.findings.sheet = chosen.name if len(filled) > 1 else ""
     return chosen
+
+
+def _without_notes(sheets: list[Sheet], source: Source) -> list[Sheet]:
+    """The one table of texts, if each other sheet is a short note or a list without prose."""
+    tables = []
+    longest_other = 0
+    for sheet in sheets:
+        rows = list(islice((row for row in sheet.rows() if not is_blank(row)), SAMPLE_ROWS))
+        columns = [Profile(cells) for cells in zip_longest(*rows) if not is_blank(cells)]
+        names_text = any(source.usual.is_text(cell_text(cell)) for row in rows[:5] for cell in row)
+        is_note = len(columns) == 1 and len(rows) <= _MOST_ROWS_OF_NOTE
+        has_prose = any(column.is_mostly(Shape.PHRASE, Shape.SENTENCE) for column in columns)
+        if names_text or (has_prose and not is_note):
+            tables.append((sheet, len(rows)))
+        else:
+            longest_other = max(longest_other, len(rows))
+    if len(tables) == 1 and tables[0][1] > longest_other:
+        return [tables[0][0]]
+    return sheets
 
 
 def _has_predictions(sheet: Sheet) -> bool:
