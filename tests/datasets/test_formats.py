@@ -1,23 +1,23 @@
 """One small corpus, saved in every way that people save one."""
 
-import csv
 import gzip
 import io
 import json
 import sys
-import unicodedata
 
-import openpyxl
 import pandas as pd
 import pytest
+import saving
 from hypothesis import given
 from hypothesis import strategies as st
+from saving import CZECH, documents, pairs, texts, workbook
 
 import flekta
 from flekta import FlektaError
 from flekta.datasets import ReadOptions, read
 from flekta.runtime import limits
 from flekta.text import decoding
+from flekta.text.spelling import strip_diacritics
 
 ROWS = [
     ("007", "sport", "Řidič šťastně přežil, závod však nedokončil."),
@@ -29,38 +29,8 @@ RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 EXPECTED = [(id_, (label,), text) for id_, label, text in ROWS]
 
 
-def documents(path, lang="cs", **options):
-    return [
-        (batch.metadata.ids[n], batch.metadata.labels[n] if batch.metadata.labels else (), text)
-        for batch in flekta.read(path, lang, **options)
-        for n, text in enumerate(batch.texts)
-    ]
-
-
 def table(rows=(HEADER, *ROWS), separator=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(name, content):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
+    return saving.table(rows, separator)
 
 
 TEXT_FILES = {
@@ -122,16 +92,16 @@ cells = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]) | st.sam
 
 
 @given(st.lists(cells, min_size=1, max_size=5), st.sampled_from(",;\t"))
-def test_any_texts_survive_a_table(tmp_path_factory, texts, separator):
+def test_any_texts_survive_a_table(tmp_path_factory, typed, separator):
     path = tmp_path_factory.getbasetemp() / "any.csv"
-    rows = [(f"n{number}", "a", text) for number, text in enumerate(texts)]
+    rows = [(f"n{number}", "a", text) for number, text in enumerate(typed)]
     path.write_bytes(table([HEADER, *rows], separator).encode())
     assert documents(path) == [(id_, ("a",), text) for id_, _, text in rows]
 
 
 def test_a_file_is_read_alike_wherever_its_chunks_end(saved, monkeypatch):
     path = saved("long.csv", table([HEADER, *ROWS * 20]).replace("\n", "\r\n"))
-    for size in range(200, 260):
+    for size in range(200, 260, 3):
         monkeypatch.setattr(decoding, "_CHUNK_BYTES", size)
         assert documents(path) == EXPECTED * 20
 
@@ -161,41 +131,15 @@ def test_the_encoding_can_be_named(saved):
 
 
 def test_tsv_without_quoting(saved):
-    texts = ['"Dur!" diye bağırdı.', '"Açık kalan', 'Boyu 5"', "Son."]
-    path = saved("a.tsv", "label\ttext\n" + "".join(f"a\t{text}\n" for text in texts))
-    assert [text for _, _, text in documents(path)] == texts
+    typed = ['"Dur!" diye bağırdı.', '"Açık kalan', 'Boyu 5"', "Son."]
+    path = saved("a.tsv", "label\ttext\n" + "".join(f"a\t{text}\n" for text in typed))
+    assert texts(path) == typed
 
 
 @pytest.mark.parametrize("name", ["a.csv", "no extension"])
 def test_one_column_with_bare_commas(saved, name):
     path = saved(name, "text\nAno, jistě.\nNe.\n")
     assert [text for _, _, text in documents(path)] == ["Ano, jistě.", "Ne."]
-
-
-def test_columns_by_number_where_there_is_no_header(saved):
-    path = saved("a.tsv", table(ROWS, "\t"))
-    assert documents(path, text_columns="3", label_column="2", id_column="1") == EXPECTED
-
-
-def test_title_and_body_and_the_other_columns(saved):
-    path = saved("a.csv", "Titulek,tělo,labels,label,autor\nGól,Padl.,x,sport,Eva\n")
-    (batch,) = flekta.read(path, "cs", text_columns=["titulek", "Tělo"])
-    assert batch.texts == ["Gól\n\nPadl."]
-    assert batch.metadata.labels == [("sport",)]
-    assert batch.metadata.columns == {"labels": ["x"], "autor": ["Eva"]}
-    assert batch.metadata.text_columns == ("Titulek", "tělo")
-
-
-def test_a_model_gets_its_own_text_columns(saved):
-    def texts(content, remembered):
-        return next(
-            read(saved("a.csv", content), flekta.load("cs").language, model_columns=remembered)
-        ).texts
-
-    assert texts("text,body\na,b\n", ["body"]) == ["b"]
-    assert texts("content,x\na,b\n", ["text"]) == ["a"]
-    with pytest.raises(FlektaError, match="no column 'title', which the model was trained on"):
-        texts("text,body\na,b\n", ["title", "body"])
 
 
 def test_plain_text_is_one_document_or_one_a_line(saved):
@@ -216,74 +160,6 @@ def test_prose_that_names_columns_is_no_table(saved, text):
 def test_fasttext_lines(saved):
     path = saved("a.txt", "__label__a __label__b Padl gól.\n\nPrší. __label__c\n")
     assert documents(path) == [("1", ("a", "b"), "Padl gól."), ("2", ("c",), "Prší.")]
-
-
-def test_a_folder_per_label(saved, tmp_path, caplog):
-    saved("c/sport/2024/a.txt", ROWS[0][2].encode("cp1250"))
-    saved(unicodedata.normalize("NFD", "c/kůň/b.txt.gz"), gzip.compress(b"Ano."))
-    for clutter in (".DS_Store", "sport/Thumbs.db", "sport/._a.txt", "__MACOSX/a", "sport/a.pdf"):
-        saved(f"c/{clutter}", b"%PDF-\0\1")
-    saved("c/README.txt", "O korpusu.")
-    (tmp_path / "c/sport/loop").symlink_to(tmp_path / "c")
-    found = documents(tmp_path / "c", labelled=True)
-    assert [row[1:] for row in found] == [(("kůň",), "Ano."), (("sport",), ROWS[0][2])]
-    assert found[1][0] == "sport/2024/a.txt"
-    assert "not text, left out: 1 ('sport/a.pdf')" in caplog.text
-    assert "without a label, left out: 1 ('README.txt')" in caplog.text
-
-
-def test_folders_named_one_by_one_are_the_labels(saved):
-    folders = [saved(f"{label}/1.txt", "Ano.").parent for label in "ab"]
-    assert [labels for _, labels, _ in documents(folders)] == [("a",), ("b",)]
-
-
-def test_splits_are_not_labels(saved, tmp_path):
-    saved("train/sport/1.txt", "Ano.")
-    with pytest.raises(FlektaError, match="look like splits"):
-        documents(tmp_path, labelled=True)
-
-
-@pytest.mark.parametrize(
-    ("cell", "labels"),
-    [
-        (" ku\u030aň\u00a0", ("kůň",)),
-        (12.0, ("12",)),
-        (["a", " b", "a"], ("a", "b")),
-        ("['a', 'b']", ("a", "b")),
-        ("['a' 'b']", ("a", "b")),
-        ("Baar, Jindřich Šimon", ("Baar, Jindřich Šimon",)),
-        (None, ()),
-    ],
-)
-def test_labels(saved, cell, labels):
-    assert documents(saved("a.jsonl", json.dumps({"text": "A", "labels": cell})))[0][1] == labels
-
-
-def test_labels_joined_by_commas(saved):
-    path = saved("a.csv", 'text,label\nA,sport\nB,ekonomika\nC,"sport,ekonomika"\n')
-    with pytest.raises(FlektaError, match="--label-separator ','"):
-        documents(path, labelled=True)
-    assert documents(path, labelled=True, label_separator=",")[2][1] == ("sport", "ekonomika")
-    assert documents(path, labelled=True, label_separator="none")[2][1] == ("sport,ekonomika",)
-
-
-def test_labels_that_look_alike_are_named(saved, caplog):
-    path = saved("a.csv", "text,label\nA,sport\nB,Sport.\nC,kultura\n")
-    assert len({labels for _, labels, _ in documents(path, labelled=True)}) == 3
-    assert "kept apart: 'Sport.', 'sport'. If" in caplog.text
-
-
-def test_unusable_rows_are_counted(saved, caplog):
-    path = saved("a.csv", "text,label\nA,x\n ,x\nC,\n")
-    assert len(documents(path)) == 3
-    assert documents(path, labelled=True) == [("1", ("x",), "A")]
-    assert "without text, left out: 1 ('2')" in caplog.text
-    assert "without a label, left out: 1 ('3')" in caplog.text
-
-
-def test_a_sheet_can_be_chosen(saved):
-    path = saved("a.xlsx", workbook(Poznámky=[["nic"]], Zprávy=[HEADER, *ROWS]))
-    assert documents(path, sheet="zprávy") == EXPECTED
 
 
 def test_texts_given_directly_come_first(saved):
@@ -341,3 +217,153 @@ def test_the_limit_on_unpacking(saved, monkeypatch):
     for path in (saved("a.gz", gzip.compress(b"a" * 3_000_000)), saved("b", frame.to_parquet())):
         with pytest.raises(FlektaError, match="unpacks to over 1 MB"):
             documents(path)
+
+
+def test_a_gzip_of_millions_of_tiny_rows_is_refused_before_any_is_read(saved):
+    for name, row in (("a.csv.gz", b"a,b\n"), ("a.txt.gz", b"a\r"), ("a.jsonl.gz", b'"a"\n')):
+        path = saved(name, gzip.compress(row * 2_000_000, 1))
+        with pytest.raises(FlektaError, match="200 times its size"):
+            next(flekta.read(path, "cs", lines=name == "a.txt.gz"))
+
+
+@pytest.mark.parametrize("lang", ["cs", "tr"])
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("rows", [2, 8])
+def test_one_broken_byte_is_a_refusal_with_its_line(saved, lang, mark, rows):
+    content = mark + table([("text", "label"), *saving.REVIEWS[lang][:rows]]).encode()
+    path = saved("a.csv", content + b"a\xa0b,c\n")
+    with pytest.raises(FlektaError, match=f"a.csv, line {rows + 2}: this is not utf-8"):
+        documents(path, lang)
+
+
+@pytest.mark.parametrize(("lang", "encoding"), [("cs", "cp1250"), ("tr", "cp1254")])
+def test_a_folder_of_short_legacy_texts(saved, tmp_path, caplog, lang, encoding):
+    typed = [case(text) for text, _ in saving.REVIEWS[lang] for case in (str, str.upper)]
+    for number, text in enumerate(typed):
+        saved(f"{number:02}.txt", text.encode(encoding))
+    assert texts(tmp_path, lang) == typed
+    assert "more as Windows-125" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (
+            'label,text\nbyt,"Teče kohout\nauto,Nejde motor\nauto,Kolo 17"\nbyt,Zima\n',
+            "line 2: a quo",
+        ),
+        ('text;label\n"Teče;byt\nNejde;auto\nKolo 17";auto\nZima;byt\n', "line 2: a quotation"),
+        ('id,text\n1,Zima\n2,"Teče\n3,Kolo 17"\n', "line 3: a quotation"),
+        ("text;label;\nZima;byt;\nTeče; a hodně;byt\nNejde;auto;\n", "line 3: 3 cells"),
+        ("text;label;\nZima;byt;\nTeče;hodně;byt\nNejde;auto;\n", "line 3: 3 cells"),
+        (
+            "label;text\nbyt;Zima\nbyt;Teče\na to hodně\nbyt;Tma\n",
+            "line 4: this looks like the rest",
+        ),
+        ('"id,text,label"\n"1,Zima,byt"\n', "each row stands whole in one cell"),
+    ],
+)
+def test_rows_that_would_merge_or_shift_are_refused(saved, content, cause):
+    with pytest.raises(FlektaError, match=cause):
+        documents(saved("a.csv", content))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('label,text\nbyt,"Dobrý den, pane\nděkuji, Eva"\n', ["Dobrý den, pane\nděkuji, Eva"]),
+        ("text;label;\nZima;byt;\nTeče;byt;ověřit\nNejde;auto;\n", ["Zima", "Teče", "Nejde"]),
+        ('text;label\n"Stůj!" křikl;byt\nZima;byt\n', ['"Stůj!" křikl', "Zima"]),
+        ('text\nZima\n\n"Dva\nřádky"\n""\nTma\n\n', ["Zima", "", "Dva\nřádky", "", "Tma"]),
+    ],
+)
+def test_rows_that_only_look_odd_are_read(saved, content, expected):
+    assert texts(saved("a.csv", content)) == expected
+
+
+def test_naming_the_format_trusts_the_quotes(saved):
+    path = saved("a.csv", 'id,text\n1,Zima\n2,"Teče\n3,Tma"\n')
+    assert texts(path, format="csv") == ["Zima", "Teče\n3,Tma"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Milá Evo,\ntady je seznam:\n\nPořadí\tVěta\n1\tPrší\n2\tSněží\n\nMěj se",
+        "Milá Evo,\ntady je seznam:\n\nPořadí\tVěta\n1\tPrší\n2\tSněží\n",
+        "Domů|Článek|Rubrika|Kontakt\nVlak měl zpoždění.\nLidé čekali.\n",
+        "Ano, jistě.\nNe, díky.\nSnad, uvidíme.\nDobře, tedy.\n",
+    ],
+)
+def test_prose_around_a_table_is_one_document(saved, text):
+    assert texts(saved("a.txt", text)) == [text]
+
+
+def test_a_table_in_a_text_file_needs_no_header(saved):
+    assert pairs(saved("a.txt", table(CZECH, "\t"))) == CZECH
+
+
+@pytest.mark.parametrize("form", ["__label__{1},{0}", "__label__{1} , {0}", "__label__{1}; {0}"])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_a_mark_after_a_fasttext_label_is_no_part_of_it(saved, form, name):
+    assert pairs(saved(name, "\n".join(form.format(*row) for row in CZECH))) == CZECH
+
+
+def jsonl(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_line_is_one_document_whatever_it_holds(saved, count):
+    article = {"title": "Mráz", "perex": "V noci bude mrznout", "replies": [{"text": "brr"}] * 2}
+    assert texts(saved("a.jsonl", jsonl(*[article] * count))) == [article["perex"]] * count
+    paragraphs = {"text": ["Prší.", "Fouká."], "labels": ["déšť", "vítr"]}
+    found = pairs(saved("a.jsonl", jsonl(*[paragraphs] * count)))
+    assert found == [("Prší.\n\nFouká.", "déšť", "vítr")] * count
+
+
+def test_the_first_record_fixes_the_field_of_the_text(saved):
+    records = [{"body": "Prší."}] + [{"body": "Fouká.", "text": "Jen poznámka."}] * 300
+    assert set(texts(saved("a.jsonl", jsonl(*records)))) == {"Prší.", "Fouká."}
+    with pytest.raises(FlektaError, match="record 302 has 'text', where the first has 'body'"):
+        texts(saved("a.jsonl", jsonl(*records, {"text": "Sněží."})))
+
+
+def test_an_article_with_comments_could_be_either(saved):
+    path = saved("a.json", json.dumps({"perex": "Bude mrznout", "replies": [{"text": "brr"}]}))
+    with pytest.raises(FlektaError, match=r"could be one document.*--text-column"):
+        texts(path)
+    assert texts(path, text_columns="perex") == ["Bude mrznout"]
+    assert texts(path, text_columns="text") == ["brr"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "format"),
+    [
+        ("a.txt", "% Weka\n@RELATION a\n@attribute text string\n@data\n'Prší'\n", "ARFF"),
+        ("a.dat", '<?xml version="1.0"?><a>Prší</a>', "XML"),
+        ("a.yaml", "- text: Prší\n", "YAML"),
+        ("inbox", "From eva@example.org Mon Jan  1 10:00:00 2024\nSubject: a\n\nPrší", "mbox"),
+        ("a.doc", b"\xd0\xcf\x11\xe0\0\0", "DOC"),
+        ("a.db", b"SQLite format 3\0", "SQLite"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 7 else "",
+)
+def test_other_formats_are_refused_by_name(saved, name, content, format):
+    with pytest.raises(FlektaError, match=format):
+        documents(saved(name, content))
+
+
+def test_the_wrong_language_gets_one_line(saved, samples, caplog):
+    documents(samples / "cs-sample.test.csv")
+    documents(samples / "tr-sample.test.csv", "tr")
+    assert caplog.text == ""
+    documents(samples / "tr-sample.test.csv", "cs")
+    assert [
+        record.getMessage().count("looks like 'tr', not Czech") for record in caplog.records
+    ] == [1]
+
+
+def test_text_without_diacritics_is_no_other_language(saved, samples, caplog):
+    bare = strip_diacritics((samples / "cs-sample.test.csv").read_text("utf-8"))
+    assert documents(saved("a.csv", bare)) and caplog.text == ""

@@ -45,10 +45,12 @@ class Shape(Enum):
     WORD = auto()  # `Durum`
     NAME = auto()  # `Text recenze`
     PHRASE = auto()  # `Zboží přišlo v pořádku`
+    QUESTION = auto()  # `Jak jste byli spokojeni?`
     SENTENCE = auto()  # `Zboží přišlo.`, and anything long
 
 
-PROSE = frozenset({Shape.NAME, Shape.PHRASE, Shape.SENTENCE})
+CLAUSES = frozenset({Shape.PHRASE, Shape.QUESTION, Shape.SENTENCE})
+PROSE = CLAUSES | {Shape.NAME}
 
 
 def cell_text(value: Any) -> str:
@@ -104,8 +106,9 @@ def shape_of(value: Any) -> Shape:
         return Shape.CODE if re.search(r"\d", text) else Shape.WORD
     if words <= _MOST_WORDS_IN_NAME:
         return Shape.NAME
-    most = _MOST_WORDS_IN_QUESTION if text.endswith("?") else _MOST_WORDS_IN_PHRASE
-    return Shape.PHRASE if words <= most else Shape.SENTENCE
+    if text.endswith("?") and words <= _MOST_WORDS_IN_QUESTION:
+        return Shape.QUESTION
+    return Shape.PHRASE if words <= _MOST_WORDS_IN_PHRASE else Shape.SENTENCE
 
 
 def _plain(value: Any) -> str:
@@ -167,7 +170,7 @@ class Profile:
         too_few = 20
         if not self.filled or self.is_categories:
             return True
-        is_text = self.is_mostly(Shape.PHRASE, Shape.SENTENCE)
+        is_text = self.is_mostly(*CLAUSES)
         return self.filled < too_few and self._is_short and not is_text
 
     @property

@@ -13,7 +13,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-from flekta.datasets.cells import PROSE, Profile, Shape
+from flekta.datasets.cells import CLAUSES, PROSE, Profile, Shape
 from flekta.datasets.options import ReadRequest
 from flekta.errors import FlektaError, listed
 from flekta.text.batch import column_key
@@ -165,7 +165,7 @@ class ColumnChooser:
         def is_labels(name: str) -> bool:
             profile = self._profiles[name]
             if self._usual.is_label(name):
-                return not profile.is_mostly(Shape.PHRASE, Shape.SENTENCE)
+                return not profile.is_mostly(*CLAUSES)
             return len(columns) > 1 and profile.is_categories and not profile.is_mostly(*PROSE)
 
         richest = self._richest([name for name in columns if not is_labels(name)])
@@ -186,7 +186,7 @@ class ColumnChooser:
         rivals = [other for other in others if other is not own and other.is_mostly(*PROSE)]
         if own.is_mostly(Shape.ADDRESS):
             return bool(rivals) or _key(name) != "text"
-        if not own.is_mostly(*PROSE) or own.is_categories:
+        if not own.is_mostly(*PROSE) or (own.is_categories and not own.is_mostly(*CLAUSES)):
             return any(rival.prose > _CLEAR_LEAD * own.prose for rival in rivals)
         # A comment on every tenth row is a note beside the text.
         return _key(name) != "text" and any(rival.filled > 2 * own.filled for rival in rivals)

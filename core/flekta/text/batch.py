@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from flekta.text.documents import Documents
 
 # Large enough that forms repeat, small enough that both cores have work and memory stays flat.
-BATCH_CHARACTERS = 3_000_000
+BATCH_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,9 @@ class Orthography:
     hyphens_join: bool = False  # Whether `e-posta` is one token or three.
     elisions: tuple[str, ...] = ()  # With `l`, French `l'homme` is `l'` and `homme`.
     endings_after_colon: bool = False  # Finnish `EU:n` is one token.
+    # Endings of capitalised words that continue a sentence after an ordinal, as `ský` does in
+    # `42. Pražský maraton`.
+    endings_after_ordinals: tuple[str, ...] = ()
 
     def without_ending(self, spelling: str) -> str:
         """`Bursa` for `Bursa'da`, in a language that writes endings so."""

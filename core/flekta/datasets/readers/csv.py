@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from flekta.datasets.cells import SAMPLE_ROWS, Profile, Shape, is_blank, shape_of
+from flekta.datasets.cells import CLAUSES, PROSE, SAMPLE_ROWS, Profile, Shape, is_blank, shape_of
 from flekta.datasets.columns import Table, added_columns
 from flekta.datasets.readers.header import MOST_TITLE_ROWS, Row
 from flekta.datasets.readers.tables import tables_of_grid
@@ -181,7 +181,7 @@ def _are_rows(lines: Sequence[str], layout: Layout) -> bool:
         column = Profile([row[edge] for row in layout.rows if len(row) == layout.width])
         cells = Profile([row[edge] for row in rows])
         is_bare = all(row[edge] == row[edge].strip(' "') and row[edge] for row in rows)
-        if not is_bare or column.is_mostly(Shape.PHRASE, Shape.SENTENCE):
+        if not is_bare or column.is_mostly(*CLAUSES):
             continue
         if edge == 0 and not layout.is_padded and any(row[1].startswith(" ") for row in rows):
             continue
@@ -268,7 +268,4 @@ def _is_rest_of_text(row: Row, first_column: Profile) -> bool:
     first = row.cells[0].strip()
     if first in first_column.counts or first_column.is_mostly(shape_of(first)):
         return first_column.is_categories and first not in first_column.counts
-    return first_column.is_categories or not first_column.is_mostly(*_TEXT_SHAPES)
-
-
-_TEXT_SHAPES = (Shape.WORD, Shape.NAME, Shape.PHRASE, Shape.SENTENCE)
+    return first_column.is_categories or not first_column.is_mostly(Shape.WORD, *PROSE)

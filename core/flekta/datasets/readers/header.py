@@ -23,7 +23,8 @@ _SHARE_IN_HEADERS = {
     Shape.WORD: 0.6,
     Shape.NAME: 0.25,
     Shape.PHRASE: 0.08,
-    Shape.CODE: 0.05,
+    Shape.CODE: 0.1,
+    Shape.QUESTION: 0.05,
     Shape.NUMBER: 0.02,
     Shape.SENTENCE: 0.01,
     Shape.DATE: 0.002,
@@ -39,7 +40,9 @@ _CERTAIN = 1000  # is a name that the user gave, or `text` or `label`.
 _MIXED_CASE = 0.2
 
 # Between these odds, a row is refused as ambiguous.
-_IS_DATA, _IS_HEADER = 0.5, 3
+_IS_DATA, _IS_HEADER = 0.5, 5
+# The odds that a header without usual names needs to make titles of full rows right above it.
+_IS_HEADER_BELOW_FULL_ROW = 100
 MOST_TITLE_ROWS = 30
 # Orange writes each column's type under its name, and under that its role.
 _ORANGE_TYPE = re.compile("d|discrete|s|string|c|continuous|t|time|text|basket|")
@@ -119,17 +122,17 @@ class _Grid:
         return places
 
     def _follows_rival(self, place: int, odds: dict[int, float]) -> bool:
-        """Whether the row right above would make as full a header."""
+        """Whether the row right above is as full, and so could be the header or data."""
         if not place or self._is_set_apart(place):
             return False
-        is_as_full = len(self._filled(place - 1)) >= len(self._filled(place))
-        return is_as_full and odds.get(place - 1, 0) >= _IS_HEADER
+        if len(self._filled(place - 1)) < len(self._filled(place)):
+            return False
+        return odds[place] < _IS_HEADER_BELOW_FULL_ROW or odds.get(place - 1, 0) >= odds[place]
 
     def _odds(self, place: int) -> float:
         texts = self._texts[place]
-        numbered = [text for text in texts if text]
-        if len(numbered) > 1 and numbered == list(map(str, range(len(numbered)))):
-            return _CERTAIN  # pandas, when the columns have no names
+        if _is_numbered([text for text in texts if text]):
+            return _CERTAIN
         odds = math.prod(self._cell_odds(place, column) for column in self._columns)
         capitals = {text[0].isupper() for text in texts if text[:1].isalpha()}
         return odds * _MIXED_CASE if len(capitals) > 1 and not self._names_in(place) else odds
@@ -204,7 +207,7 @@ class _Grid:
         filled = self._filled(place)
         if len(filled) < 2 or not set(self._full) <= set(filled):
             return False
-        return all(self._fits(place, column) for column in filled)
+        return self._has_recurring(place) or all(self._fits(place, column) for column in filled)
 
     def _is_set_apart(self, place: int) -> bool:
         """Whether an empty row stands above."""
@@ -269,3 +272,11 @@ class _Grid:
             f"Cannot tell whether row {number} of {self._source.name} ({cells}) is the header. "
             f"Pass --header-row {number} if so, or else {other}."
         )
+
+
+def _is_numbered(names: Sequence[str]) -> bool:
+    """Whether a program named the columns: `0`, `1`, `2`, or `Sloupec1`, `Sloupec2`."""
+    stem = names[0].rstrip("01")
+    first = 0 if names[0] == f"{stem}0" else 1
+    numbered = [f"{stem}{number}" for number in range(first, first + len(names))]
+    return len(names) > 1 and list(names) == numbered

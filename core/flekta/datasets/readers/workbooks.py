@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice, zip_longest
 from typing import IO, Any, NamedTuple
 
-from flekta.datasets.cells import SAMPLE_ROWS, Profile, Shape, cell_text, is_blank
+from flekta.datasets.cells import CLAUSES, SAMPLE_ROWS, Profile, cell_text, is_blank
 from flekta.datasets.columns import Table, added_columns
 from flekta.datasets.readers.header import MOST_TITLE_ROWS, Row
 from flekta.datasets.readers.tables import tables_of_grid
@@ -127,7 +127,7 @@ def _without_notes(sheets: list[Sheet], source: Source) -> list[Sheet]:
         columns = [Profile(cells) for cells in zip_longest(*rows) if not is_blank(cells)]
         names_text = any(source.usual.is_text(cell_text(cell)) for row in rows[:5] for cell in row)
         is_note = len(columns) == 1 and len(rows) <= _MOST_ROWS_OF_NOTE
-        has_prose = any(column.is_mostly(Shape.PHRASE, Shape.SENTENCE) for column in columns)
+        has_prose = any(column.is_mostly(*CLAUSES) for column in columns)
         if names_text or (has_prose and not is_note):
             tables.append((sheet, len(rows)))
         else:
