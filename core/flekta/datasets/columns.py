@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -29,6 +29,7 @@ _TEXT = (
 _LABEL = ("category", "categories", "class", "topic", "topics", "target", "sentiment", "genre")
 _NOT_TEXT = ("title", "headline", "subject", "name", "author")
 _ID = ("id", "doc id", "document id", "index id", "uid", "uuid", "identifier")
+_LONGEST_USUAL = 30
 
 # A column with so many times the prose of any other is the text, and the other its title or note.
 _CLEAR_LEAD = 2.5
@@ -44,12 +45,14 @@ class UsualNames:
     ids: tuple[str, ...]
 
     def is_text(self, name: str) -> bool:
-        return any(_key(name) in group for group in self.texts)
+        return len(name) < _LONGEST_USUAL and any(_key(name) in group for group in self.texts)
 
     def is_label(self, name: str) -> bool:
-        return any(_key(name) in group for group in self.labels)
+        return len(name) < _LONGEST_USUAL and any(_key(name) in group for group in self.labels)
 
     def is_usual(self, name: str) -> bool:
+        if len(name) >= _LONGEST_USUAL:
+            return False
         return self.is_text(name) or self.is_label(name) or _key(name) in self.ids
 
 
@@ -65,10 +68,10 @@ def usual_names(habits: FileHabits) -> UsualNames:
     )
 
 
+@lru_cache(maxsize=1024)
 def _key(name: str) -> str:
     """The second column called `text` goes by `text (2)`, and is as good as the first."""
-    longest = 100
-    return column_key(re.sub(r" \(\d+\)$", "", name[:longest]))
+    return column_key(re.sub(r" \(\d+\)$", "", name))
 
 
 def words_of(name: str) -> list[str]:

@@ -96,7 +96,8 @@ def _layout(source: Source, separator: str) -> Layout:
     split = [row for row in rows if len(row) > 1]
     if not split:
         return Layout(separator, rows, 1, Fit(0, 0, 0, 0))
-    tight = sum(separator != "," or _is_tight(row) for row in split) / len(rows)
+    titles = min(rows.index(split[0]), len(split) - 1)
+    tight = sum(separator != "," or _is_tight(row) for row in split) / (len(rows) - titles)
     is_padded = all(row[1].startswith(" ") or not row[1] for row in split[:MOST_TITLE_ROWS])
     is_padded = is_padded and separator != "\t" and any(row[1] for row in split[:MOST_TITLE_ROWS])
     rows = parsed(True) if is_padded else rows
@@ -111,6 +112,8 @@ def _layout(source: Source, separator: str) -> Layout:
 
 def _is_tight(row: Sequence[str]) -> bool:
     """In prose a space follows a comma, or else it stands inside a number, as in `3,5`."""
+    if any("," in cell or "\n" in cell for cell in row):  # So it stood in quotes.
+        return True
     for before, after in pairwise(row):
         in_number = " " in before and before[-1:].isdecimal() and re.match(r"\d+\W", after)
         if not after.startswith(" ") and not in_number:

@@ -91,13 +91,14 @@ class _Grid:
         given = [*options.text_columns, options.label_column, options.id_column]
         given += [*request.model_columns, request.model_label, "text", "label", "predicted_label"]
         self._certain = {column_key(name) for name in given if name and not name.isdecimal()}
+        self._longest_certain = 2 * max(map(len, self._certain))
 
     def start(self) -> Start:
         if len(self._columns) == 1:
             return self._start_of_one_column()
         odds = {place: self._odds(place) for place in self._candidates()}
         best = max(reversed(odds), key=odds.__getitem__, default=None)
-        if best is None or odds[best] < _IS_DATA:
+        if best is None or (odds[best] < _IS_DATA and not self._is_all_names(best)):
             return Start(None, self._titles())
         if odds[best] < _IS_HEADER:
             if any(name.isdecimal() for name in self._source.options.text_columns):
@@ -120,6 +121,11 @@ class _Grid:
                 places.append(place)
             is_above_data = is_above_data and not self._is_data(place)
         return places
+
+    def _is_all_names(self, place: int) -> bool:
+        """Whether nothing in the row speaks against a header, however like the others it is."""
+        shapes = {self._shapes[place][column] for column in self._full}
+        return shapes <= {Shape.WORD, Shape.NAME} and not self._has_recurring(place)
 
     def _follows_rival(self, place: int, odds: dict[int, float]) -> bool:
         """Whether the row right above is as full, and so could be the header or data."""
@@ -146,10 +152,10 @@ class _Grid:
         below = len(self._rows) - place - 1
         share_in_data = (self._alike(column, shape, place + 1) + 0.5) / (below + 1)
         odds = _SHARE_IN_HEADERS[shape] / share_in_data
-        if self._is_certain(text):
-            return max(odds, 1) * _CERTAIN
         if self._is_name(place, column):
-            return min(odds * _UNLIKE, _USUAL)
+            return (
+                max(odds, 1) * _CERTAIN if self._is_certain(text) else min(odds * _UNLIKE, _USUAL)
+            )
         return 1 if self._is_own_number(place, column) else min(odds, _UNLIKE)
 
     def _is_own_number(self, place: int, column: int) -> bool:
@@ -178,17 +184,16 @@ class _Grid:
         return any(self._recurs(place, column) for column in self._columns)
 
     def _is_certain(self, text: str) -> bool:
-        return len(text) < 200 and column_key(text) in self._certain
+        return len(text) <= self._longest_certain and column_key(text) in self._certain
 
     def _is_name(self, place: int, column: int) -> bool:
         text = self._texts[place][column]
-        if not self._is_certain(text):
-            if not self._usual.is_usual(text):
-                return False
-            # Above single words and beside prose, `recenze` is one of the words.
+        if not self._is_certain(text) and not self._usual.is_usual(text):
+            return False
+        # Above single words and beside prose, `recenze` is one of the words.
+        if self._usual.is_text(text) and not PROSE.isdisjoint(self._shapes[place]):
             below = {row[column] for row in self._shapes[place + 1 :]} - {Shape.EMPTY}
-            is_beside_prose = not PROSE.isdisjoint(self._shapes[place])
-            if self._usual.is_text(text) and below == {Shape.WORD} and is_beside_prose:
+            if below == {Shape.WORD}:
                 return False
         return not self._recurs(place, column)
 
@@ -277,6 +282,6 @@ class _Grid:
 def _is_numbered(names: Sequence[str]) -> bool:
     """Whether a program named the columns: `0`, `1`, `2`, or `Sloupec1`, `Sloupec2`."""
     stem = names[0].rstrip("01")
-    first = 0 if names[0] == f"{stem}0" else 1
+    first = 1 if stem and names[0].endswith("1") else 0
     numbered = [f"{stem}{number}" for number in range(first, first + len(names))]
     return len(names) > 1 and list(names) == numbered
