@@ -7,7 +7,10 @@ import pytest
 
 import flekta
 from flekta import FlektaError
+from flekta.analysis.trainable.pack import Pack
+from flekta.analysis.trainable.training.evidence import WORDFREQ_CREDIT, simplemma_credit
 from flekta.cli.language.new import new
+from flekta.cli.language.train import train
 
 
 @pytest.fixture(autouse=True)
@@ -44,12 +47,43 @@ def test_a_treebank_teaches_lemmas_sentences_and_word_order(basque, folder, inst
     assert {("PG", "Zelaitik kanpo"), ("NG", "katu zuria"), ("VG", "ikusi du")} <= set(chunks)
 
 
-def test_simplemma_is_evidence_unless_refused(basque, folder, install):
-    new("gd", folder, treebank=[basque], credit=["Made up, CC0"])
-    new("gd", folder.with_name("bare"), treebank=[basque], simplemma=False)
+def test_by_default_nothing_rules_out_commercial_use(basque, folder, capsys):
+    new("gd", folder, treebank=[basque])
+    said = capsys.readouterr().err
+    assert "The licence of each file that you gave" in said and "--simplemma would" in said
+    assert "simplemma" not in (folder / "README.md").read_text("utf-8")
+    assert Pack.load(next(folder.rglob("*.pack"))).credits == ()
+
+
+@pytest.mark.parametrize(("version", "is_cleared"), [("1.2.0", True), ("2.0.0", False)])
+def test_the_terms_of_simplemma_depend_on_its_version(monkeypatch, version, is_cleared):
+    monkeypatch.setattr("simplemma.__version__", version)
+    assert "Open Database License" in simplemma_credit()
+    assert ("NOT cleared for commercial use" not in simplemma_credit()) == is_cleared
+
+
+def test_the_terms_of_wordfreq_are_said_and_kept(basque, tmp_path, capsys):
+    pack = tmp_path / "my.pack"
+    train([basque], "is", pack, credit=["Made up, CC0"])
+    assert WORDFREQ_CREDIT in capsys.readouterr().err
+    assert Pack.load(pack).credits == ("Made up, CC0", WORDFREQ_CREDIT)
+    train([basque], "is", pack, wordfreq=False)
+    assert Pack.load(pack).credits == ()
+
+
+def test_a_pack_replaces_no_other_kind_of_file(basque, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("mine")
+    with pytest.raises(FlektaError, match=r"notes\.txt"):
+        train([basque], "eu", notes)
+    assert notes.read_text() == "mine"
+
+
+def test_simplemma_is_evidence_on_request(basque, folder, install, capsys):
+    new("gd", folder, treebank=[basque], simplemma=True, credit=["Made up, CC0"])
+    assert "NOT cleared for commercial use" in capsys.readouterr().err
     readme = (folder / "README.md").read_text("utf-8")
     assert "- Made up, CC0\n- A dictionary of simplemma" in readme
-    assert "simplemma" not in (folder.with_name("bare") / "README.md").read_text("utf-8")
     install(folder)
     token = flekta.load("gd").analyze(["mnathan"], candidates=True)[0][0]
     assert "bean" in [candidate.lemma for candidate in token.candidates]

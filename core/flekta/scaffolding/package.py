@@ -23,7 +23,7 @@ from flekta.scaffolding.lemmatiser import adopt_lemmatiser
 from flekta.scaffolding.naming import Names
 from flekta.scaffolding.request import Request
 from flekta.scaffolding.staging import imported, staged
-from flekta.scaffolding.training import Scores, Trainer
+from flekta.scaffolding.training import PackTrainer, Scores
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.batch import batches_of
 from flekta.text.identity import checksum_of
@@ -39,8 +39,10 @@ def make_plugin(request: Request, folder: Path, say: Callable[[str], None]) -> D
         draft.declare()
         with imported(stage, draft.packages) as plugin:
             if draft.sentences:
-                say(f"Training on {len(draft.sentences):,} sentences.")
-                draft.train(plugin.LANGUAGE)
+                trainer = PackTrainer(plugin.LANGUAGE, request.sources)
+                for line in trainer.summary(draft.sentences):
+                    say(line)
+                draft.train(trainer)
             analyser = _analyser_of(plugin)
             draft.try_out(analyser)
             if request.vectors:
@@ -64,7 +66,7 @@ class Draft:
         spec = request.lemmatiser
         self.lemmatiser = adopt_lemmatiser(spec, self._package) if spec else None
         self.borrowed = None if self.sentences or spec else _best_at_hand(self.names.code)
-        self.credits: Sequence[str] = request.credits
+        self.credits: Sequence[str] = request.sources.credits
         self.scores: Scores | None = None
         self.examples: Mapping[str, str] = {}
 
@@ -93,8 +95,7 @@ class Draft:
             version=checksum_of(*self.request.treebanks)[:8],
         )
 
-    def train(self, language: Language) -> None:
-        trainer = Trainer(language, self.request.simplemma, self.credits)
+    def train(self, trainer: PackTrainer) -> None:
         if not self._test:
             self.scores = trainer.hold_out(self.sentences)
         trainer.train(self.sentences, self._package / "data" / f"{self.names.slug}.pack")
@@ -119,7 +120,7 @@ class Draft:
 
         texts = batches_of(sentence.text for sentence in self.sentences)
         path = self._package / "data" / "meaning.vectors"
-        table = build_table(analyser, path, texts, credits=self.request.credits)
+        table = build_table(analyser, path, texts, credits=self.request.sources.credits)
         self.credits = list(dict.fromkeys([*self.credits, *table.sources]))
 
     def describe(self) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from flekta.errors import FlektaError
+from flekta.scaffolding.training import WordSources
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,8 @@ class Request:
     treebanks: Sequence[Path] = ()
     test: Path | None = None  # A treebank to score on. Without it, a tenth is held out.
     lemmatiser: str | None = None  # MODULE:FUNCTION
-    simplemma: bool = True
+    sources: WordSources = field(default_factory=WordSources)
     vectors: bool = False
-    credits: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.treebanks and self.lemmatiser:

@@ -1,4 +1,4 @@
-"""A new plugin's analyser: trained on its treebanks, and scored on sentences that it never saw."""
+"""Training a pack for a command, and scoring it on sentences that it never saw."""
 
 from __future__ import annotations
 
@@ -12,14 +12,21 @@ from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import Language
 from flekta.analysis.scoring import SplitScores, TagScores, score_splits, score_tags
 from flekta.analysis.trainable.backend import pack_backend
-from flekta.analysis.trainable.training.evidence import SIMPLEMMA_CREDIT, simplemma_evidence
+from flekta.analysis.trainable.training.evidence import (
+    WORDFREQ_CREDIT,
+    simplemma_credit,
+    simplemma_evidence,
+    simplemma_has,
+    wordfreq_frequencies,
+)
 from flekta.analysis.trainable.training.training import train_pack
-from flekta.analysis.trainable.training.treebanks import annotated
+from flekta.analysis.trainable.training.treebanks import annotated, read_form_lists
 from flekta.formats.conllu.treebank import TreebankSentence
 from flekta.scaffolding.orthography import learn_abbreviations
 
 # Sentences are held out in runs, so that a text's names and terms are unknown, as in use.
 _RUNS = 50
+_PARTS, _HELD_OUT_PART = 10, 5
 
 
 @dataclass(frozen=True)
@@ -32,29 +39,71 @@ class Scores:
         return Scores(score_tags(analyser, gold), score_splits(analyser, gold))
 
 
-class Trainer:
-    def __init__(self, language: Language, simplemma: bool, credits: Sequence[str]) -> None:
+@dataclass(frozen=True)
+class WordSources:
+    """What a pack learns from beside its treebanks."""
+
+    form_lists: Sequence[Path] = ()
+    simplemma: bool = False  # Off unless asked for, as it may rule out commercial use.
+    wordfreq: bool = True
+    credits: Sequence[str] = ()  # For the author's own files.
+
+
+class PackTrainer:
+    """Trains the packs of `language train` and `language new`, and knows their terms."""
+
+    def __init__(self, language: Language, sources: WordSources) -> None:
         self._language = language
-        code = code_in("simplemma", language.code)
-        self._evidence = simplemma_evidence(code) if simplemma else ([], [])
-        self.credits = [*credits, *([SIMPLEMMA_CREDIT] if self._evidence[0] else ())]
+        self._listed, pairs = read_form_lists(sources.form_lists)
+        simplemma_code = code_in("simplemma", language.code)
+        forms, lemmas = simplemma_evidence(simplemma_code) if sources.simplemma else ([], [])
+        self._evidence = forms + [form for form, _ in pairs], lemmas + [lemma for _, lemma in pairs]
+        self._frequencies = wordfreq_frequencies(language.code) if sources.wordfreq else {}
+        self._could_use_simplemma = not sources.simplemma and simplemma_has(simplemma_code)
+        self._outside_credits = []
+        if forms:
+            self._outside_credits.append(simplemma_credit())
+        if self._frequencies:
+            self._outside_credits.append(WORDFREQ_CREDIT)
+        self.credits = [*sources.credits, *self._outside_credits]
+
+    def summary(self, sentences: Sequence[TreebankSentence]) -> list[str]:
+        """What the pack will learn from, and whose terms pass to it."""
+        forms = len(self._listed) + len(self._evidence[0])
+        lines = [
+            f"Training on {len(sentences):,} sentences, {forms:,} listed forms and "
+            f"{len(self._frequencies):,} word frequencies.",
+            "These terms pass to the pack:",
+            "- The licence of each file that you gave. Many treebanks are non-commercial.",
+            *(f"- {credit}" for credit in self._outside_credits),
+        ]
+        if self._could_use_simplemma:
+            lines.append(
+                "--simplemma would add a dictionary. It helps a small treebank much, but it may "
+                "rule out commercial use."
+            )
+        return lines
 
     def train(self, sentences: Sequence[TreebankSentence], pack: Path) -> None:
         train_pack(
             self._language.code,
             annotated(sentences),
+            listed=self._listed,
             evidence=self._evidence,
+            frequencies=self._frequencies,
             fold=self._language.orthography.fold,
             credits=self.credits,
         ).save(pack)
 
     def hold_out(self, sentences: Sequence[TreebankSentence]) -> Scores:
         """Learn from nine tenths, and score on the rest."""
-        parts: tuple[list[TreebankSentence], ...] = [], []
+        seen: list[TreebankSentence] = []
+        unseen: list[TreebankSentence] = []
         runs = min(_RUNS, len(sentences))
         for number, sentence in enumerate(sentences):
-            parts[number * runs // len(sentences) % 10 == 5].append(sentence)
-        seen, unseen = parts
+            run = number * runs // len(sentences)
+            part = unseen if run % _PARTS == _HELD_OUT_PART else seen
+            part.append(sentence)
         with TemporaryDirectory() as folder:
             pack, abbreviations = Path(folder, "pack"), Path(folder, "abbreviations")
             self.train(seen, pack)

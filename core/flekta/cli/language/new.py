@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flekta.cli import console
+from flekta.cli.language.train import Credits, Simplemma, Wordfreq
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
@@ -41,13 +42,9 @@ def new(
     vectors: Annotated[
         bool, typer.Option("--vectors", help="Also build word vectors, which help on short texts.")
     ] = False,
-    simplemma: Annotated[
-        bool, typer.Option(help="Learn from simplemma's dictionary, if it has the language.")
-    ] = True,
-    credit: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TEXT", help="A source of the data, and its licence. Can repeat."),
-    ] = None,
+    simplemma: Simplemma = False,
+    wordfreq: Wordfreq = True,
+    credit: Credits = None,
 ) -> None:
     """Write a language's plugin: a package that pip can install.
 
@@ -56,11 +53,13 @@ def new(
     Example: flekta language new hu --treebank hu_szeged-ud-train.conllu -o hungarian
     """
     from flekta.scaffolding import Request, make_plugin
+    from flekta.scaffolding.training import WordSources
 
     if more_treebanks and not treebank:
         raise FlektaError(f"Write --treebank before {more_treebanks[0]}.")
     treebanks = [*(treebank or ()), *(more_treebanks or ())]
-    request = Request(code, name, treebanks, test, lemmatiser, simplemma, vectors, credit or ())
+    sources = WordSources(simplemma=simplemma, wordfreq=wordfreq, credits=credit or ())
+    request = Request(code, name, treebanks, test, lemmatiser, sources, vectors)
     _report(make_plugin(request, output, console.say), output)
 
 

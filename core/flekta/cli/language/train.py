@@ -13,6 +13,21 @@ from flekta.cli.options import Lang
 Treebanks = Annotated[
     list[Path], typer.Argument(metavar="TREEBANK...", help="CoNLL-U files.", show_default=False)
 ]
+Simplemma = Annotated[
+    bool,
+    typer.Option(
+        help="Learn from simplemma's dictionary. It helps a small treebank, but it is under the "
+        "Open Database License and may rule out commercial use."
+    ),
+]
+Wordfreq = Annotated[
+    bool,
+    typer.Option(help="Learn from wordfreq's list (CC BY-SA 4.0), if that package is installed."),
+]
+Credits = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TEXT", help="A source of your data, and its licence. Can repeat."),
+]
 
 
 def train(
@@ -28,42 +43,26 @@ def train(
             help="More words: form and lemma, then perhaps UPOS, features and a count, with tabs.",
         ),
     ] = None,
-    simplemma: Annotated[
-        bool, typer.Option(help="Learn from simplemma's dictionary, if it has the language.")
-    ] = True,
-    credit: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TEXT", help="A source and its licence, to keep inside the pack."),
-    ] = None,
+    simplemma: Simplemma = False,
+    wordfreq: Wordfreq = True,
+    credit: Credits = None,
 ) -> None:
-    """Train an analyser on treebanks. Use it as --backend trained:FILE."""
-    from flekta.adapters.published import code_in
+    """Train an analyser on treebanks. Use it as --backend trained:FILE.
+
+    The licences of its sources pass to the result. The command names them, and so does the pack.
+    """
     from flekta.analysis.discovery import registry
-    from flekta.analysis.trainable.training.evidence import SIMPLEMMA_CREDIT, simplemma_evidence
-    from flekta.analysis.trainable.training.training import train_pack
-    from flekta.analysis.trainable.training.treebanks import (
-        annotated,
-        read_form_lists,
-        read_treebanks,
-    )
-    from flekta.runtime.storage import check_output
+    from flekta.analysis.trainable.pack import KIND
+    from flekta.analysis.trainable.training.treebanks import read_treebanks
+    from flekta.runtime.archive import archive_kind
+    from flekta.runtime.output import check_output
+    from flekta.scaffolding.training import PackTrainer, WordSources
 
     language = registry().language(lang, plugin_needed=False)
-    check_output(output, [*treebanks, *(forms or ())])
+    check_output(output, [*treebanks, *(forms or ())], archive_kind(KIND))
     sentences = read_treebanks(treebanks)
-    tagged, bare = read_form_lists(forms or ())
-    code = code_in("simplemma", language.code)
-    words, lemmas = simplemma_evidence(code) if simplemma else ([], [])
-    console.say(
-        f"Training on {len(sentences):,} sentences, {len(tagged) + len(bare):,} listed forms "
-        f"and {len(words):,} forms from simplemma."
-    )
-    train_pack(
-        language.code,
-        annotated(sentences),
-        listed=tagged,
-        evidence=(words + [form for form, _ in bare], lemmas + [lemma for _, lemma in bare]),
-        fold=language.orthography.fold,
-        credits=[*(credit or ()), *([SIMPLEMMA_CREDIT] if words else ())],
-    ).save(output)
+    trainer = PackTrainer(language, WordSources(forms or (), simplemma, wordfreq, credit or ()))
+    for line in trainer.summary(sentences):
+        console.say(line)
+    trainer.train(sentences, output)
     console.say(f"Wrote {output}. Use it with: --lang {language.code} --backend trained:{output}")

@@ -1,15 +1,45 @@
-"""simplemma's dictionaries as evidence for training. A trained pack never needs them again."""
+"""Word lists of other packages, as evidence for training, and the terms that come with them.
+
+A trained pack never needs these packages again, but it holds words from them.
+"""
 
 from __future__ import annotations
 
-SIMPLEMMA_CREDIT = (
-    "A dictionary of simplemma, by Adrien Barbaresi. Its sources, among them Michal Měchura's "
-    "lemmatization lists (Open Database License) and Wiktionary, keep their own licences."
+from collections.abc import Mapping
+from importlib.util import find_spec
+
+WORDFREQ_CREDIT = (
+    "wordfreq's word list, by Robyn Speer, which counts Wikipedia, OpenSubtitles, the SUBTLEX "
+    "lists of Marc Brysbaert et al., and others: CC BY-SA 4.0. Commercial use is allowed; give "
+    "credit, and share the pack only under that licence."
 )
+# Up to this version, simplemma's dictionaries have no corrections from non-commercial treebanks.
+_LAST_COMMERCIAL_SIMPLEMMA = (1, 2)
 
 
 def simplemma_evidence(code: str) -> tuple[list[str], list[str]]:
-    """Forms and their lemmas; none if simplemma lacks the language."""
+    """Read simplemma's dictionary of a language, as `evidence` for `train_pack`.
+
+    The dictionaries rest on lists under the Open Database License, whose terms pass to a pack.
+    Those of simplemma 2.0 also hold corrections from non-commercial treebanks.
+
+    Parameters
+    ----------
+    code : str
+        simplemma's code for the language.
+
+    Returns
+    -------
+    tuple of (list of str, list of str)
+        Forms, and the lemma of each. Both are empty if simplemma lacks the language.
+
+    Examples
+    --------
+    >>> from flekta.plugin import simplemma_evidence
+    >>> forms, lemmas = simplemma_evidence("gd")
+    >>> lemmas[forms.index("mnathan")]
+    'bean'
+    """
     from simplemma.strategies import DefaultDictionaryFactory
 
     try:
@@ -18,3 +48,36 @@ def simplemma_evidence(code: str) -> tuple[list[str], list[str]]:
         return [], []
     forms = list(dictionary)
     return forms, list(map(dictionary.__getitem__, forms))
+
+
+def simplemma_has(code: str) -> bool:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return code in SUPPORTED_LANGUAGES
+
+
+def simplemma_credit() -> str:
+    """The terms depend on the version that is installed."""
+    from simplemma import __version__ as version
+
+    credit = (
+        f"A dictionary of simplemma {version}, by Adrien Barbaresi, from Michal Měchura's "
+        "lemmatization lists (Open Database License 1.0), Wiktionary (CC BY-SA) and others. "
+        "Give credit, and share the pack's words only under those licences."
+    )
+    if tuple(map(int, version.split(".")[:2])) <= _LAST_COMMERCIAL_SIMPLEMMA:
+        return credit
+    return (
+        f"{credit} It may also hold corrections from non-commercial treebanks, so the pack is "
+        "NOT cleared for commercial use."
+    )
+
+
+def wordfreq_frequencies(code: str) -> Mapping[str, float]:
+    """Each word's share of running text. Empty if wordfreq is missing or lacks the language."""
+    if find_spec("wordfreq") is None:
+        return {}
+    import wordfreq
+
+    # Asked for a language that it lacks, wordfreq would answer with a related one.
+    return wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {}
