@@ -14,7 +14,8 @@ CZECH = Language(
     default_backend="builtin",
     orthography=Orthography(abbreviations=DATA / "abbreviations.txt", domains=("cz", "sk")),
     files=FileHabits(
-        encodings=("cp1250", "iso8859-2"),
+        encodings=("cp1250", "iso8859-2", "cp852"),
+        missing_values=("#NENÍ_K_DISPOZICI",),
         text_columns=("obsah", "zpráva", "článek", "dokument", "věta", "komentář", "recenze"),
         label_columns=("kategorie", "štítek", "štítky", "třída", "téma", "rubrika", "označení"),
         id_columns=("číslo", "identifikátor", "pořadí"),
@@ -22,7 +23,7 @@ CZECH = Language(
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
     mistaken_codes=("cz", "ces", "cze", "cs-cz", "cs_cz", "čeština"),
-    official_models={"stanza": "pdtc", "udpipe": "czech-pdt"},
+    official_models={"udpipe": "czech-pdt"},
 )
 
 

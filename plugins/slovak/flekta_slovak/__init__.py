@@ -13,7 +13,8 @@ LANGUAGE = Language(
     default_backend="builtin",
     orthography=Orthography(abbreviations=DATA / "abbreviations.txt", domains=("sk", "cz")),
     files=FileHabits(
-        encodings=("cp1250", "iso8859-2"),
+        encodings=("cp1250", "iso8859-2", "cp852"),
+        missing_values=("#NEDOSTUPNÝ",),
         text_columns=("obsah", "správa", "článok", "dokument", "veta", "komentár", "recenzia"),
         label_columns=("kategória", "štítok", "štítky", "trieda", "téma", "rubrika", "označenie"),
         id_columns=("číslo", "identifikátor", "poradie"),
