@@ -3,65 +3,107 @@
 from __future__ import annotations
 
 import gzip
+import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-from flekta.plugin import Analysis, TreebankSentence, read_treebank, simplemma_evidence
+from flekta.plugin import Analysis, TreebankSentence, read_treebank
 from flekta_czech.training import verse
-from flekta_czech.training.colloquial import colloquial_forms
+from flekta_czech.training.colloquial import (
+    Sentence,
+    colloquial_forms,
+    spoken_words,
+    without_silent_j,
+)
 from flekta_czech.training.conventions import Conventions, rows_of
+from flekta_czech.training.modern import Counts, modern_vocabulary
 from flekta_czech.training.participles import long_participle, participle_of
 from flekta_czech.training.sentences import own_sentences
+from flekta_czech.training.slovnik import read_slovnik
 
-Sentence = list[tuple[str, Analysis]]
+# A treebank's token tells as much about a word as so many of the verse, whose tags are a program's.
+_TREEBANK_WEIGHT = 12
 
 
 @dataclass(frozen=True)
 class Sources:
-    treebanks: dict[Path, list[Sentence]]
-    listed: Counter[tuple[str, Analysis]]
+    sentences: list[Sentence]
+    listed: Counts
     evidence: tuple[list[str], list[str]]
 
 
-def read_sources(treebanks: Sequence[Path], lexicons: Path) -> Sources:
+def read_sources(
+    treebanks: Sequence[Path],
+    lexicons: Path,
+    frequencies: Mapping[str, float],
+    english: Mapping[str, float],
+) -> Sources:
+    """Everything that `train_pack` takes, in the conventions of today's UD Czech-CAC.
+
+    `frequencies` and `english` give each word's share of Czech and of English text.
+    """
     rows = verse.read_verse(lexicons / "verse_form_lemma_tag_count.tsv.gz")
-    pairs = [*zip(*simplemma_evidence("cs"), strict=True), *_wiktionary(lexicons)]
+    annotated = [sentence for path in treebanks for sentence in read_treebank(path)]
+    tokens = [token for sentence in annotated for token in sentence.tokens]
+    counts = _counted([*verse.analyses_of(rows), *spoken_words()])
+    seen = _counted((token.form, token.analysis, _TREEBANK_WEIGHT) for token in tokens)
+    slovnik = read_slovnik(lexicons / "slovnik")
+    modern = modern_vocabulary(slovnik, frequencies, english, counts + seen)
+    conventions = Conventions(
+        ((token.form, token.analysis) for token in tokens if token.words[0].xpos),
+        verse.aspects_of(rows),
+        {**modern.participles, **_participles(rows)},
+    )
     own_words = {form: row[0] for row in rows_of("words.txt") for form in row}
-    pairs = [*(pair for pair in pairs if pair[0] not in own_words), *own_words.items()]
-    adjectives = [participle_of(*pair) for pair in pairs]
-    participles = {
-        long_participle(row.form, row.tag[10] == "N"): row.lemma
+    counts.update(modern.counts)
+    listed = _counted(_conformed(counts, conventions, own_words))
+    listed.update(_counted(colloquial_forms(listed, frequencies)))
+
+    own = own_sentences(listed)
+    sentences: list[Sentence] = [
+        [(form, conventions.conform(form, a) if a.lemma else a) for form, a in _tokens(sentence)]
+        for sentence in annotated
+    ]
+    sentences += _interleaved(own, list(without_silent_j(own)))
+    pairs = [pair for pair in _wiktionary(lexicons) if pair[0] not in own_words]
+    pairs += own_words.items()
+    lemmas = [participle_of(*pair) or conventions.lemma(*pair) for pair in pairs]
+    return Sources(sentences, listed, ([form for form, _ in pairs], lemmas))
+
+
+def _counted(rows: Iterable[tuple[str, Analysis, int]]) -> Counts:
+    counts: Counts = Counter()
+    for form, analysis, count in rows:
+        counts[form, analysis] += count
+    return counts
+
+
+def _participles(rows: Sequence[verse.Row]) -> dict[str, str]:
+    """The commonest verb of each passive participle."""
+    return {
+        long_participle(row.form, negated=row.tag[10] == "N"): row.lemma
         for row in sorted(rows, key=lambda row: row.tokens)
         if row.tag[:2] == "Vs"
     }
-    participles |= {long: pair[1] for long, pair in zip(adjectives, pairs, strict=True) if long}
-    read = {path: read_treebank(path) for path in treebanks}
-    tokens = (token for sentences in read.values() for s in sentences for token in s.tokens)
-    modern = ((token.form, token.analysis) for token in tokens if token.words[0].xpos)
-    conventions = Conventions(modern, verse.aspects_of(rows), participles)
-    conform = cache(conventions.conform)
-    listed: Counter[tuple[str, Analysis]] = Counter()
-    for form, analysis, count in verse.analyses_of(rows):
-        analysis = conform(form, analysis)
+
+
+def _conformed(
+    counts: Counts, conventions: Conventions, own_words: Mapping[str, str]
+) -> Iterator[tuple[str, Analysis, int]]:
+    for (form, listed), count in counts.items():
+        analysis = conventions.conform(form, listed)
         is_archaic = analysis.upos == "PRON" and analysis.lemma not in conventions.closed
         if not is_archaic and own_words.get(form, analysis.lemma) == analysis.lemma:
-            listed[form, analysis] += count
-    for form, analysis, count in list(colloquial_forms(listed)):
-        listed[form, analysis] += count
-    lemmas = [
-        long or conventions.lemma(*pair) for long, pair in zip(adjectives, pairs, strict=True)
-    ]
-    conformed = {
-        path: [
-            [(form, conform(form, a) if a.lemma else a) for form, a in _tokens(s)] for s in found
-        ]
-        for path, found in read.items()
-    }
-    conformed[Path("sentences.txt")] = own_sentences(listed)
-    return Sources(conformed, listed, ([form for form, _ in pairs], lemmas))
+            yield form, analysis, count
+
+
+def _interleaved(*lists: Sequence[Sentence]) -> list[Sentence]:
+    """Training holds out runs of sentences, and each run should have every kind of example."""
+    sentences = [sentence for found in lists for sentence in found]
+    random.Random(0).shuffle(sentences)
+    return sentences
 
 
 def _wiktionary(lexicons: Path) -> list[tuple[str, str]]:

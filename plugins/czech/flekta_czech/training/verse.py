@@ -12,8 +12,8 @@ from flekta.plugin import Analysis
 from flekta_czech.training.conventions import Features, parse, written
 from flekta_czech.training.participles import long_participle
 
-_CASES = dict(zip("1234567", ("Nom", "Gen", "Dat", "Acc", "Voc", "Loc", "Ins"), strict=True))
-_GENDERS = {
+CASES = dict(zip("1234567", ("Nom", "Gen", "Dat", "Acc", "Voc", "Loc", "Ins"), strict=True))
+GENDERS = {
     "M": "Animacy=Anim|Gender=Masc",
     "I": "Animacy=Inan|Gender=Masc",
     "F": "Gender=Fem",
@@ -21,9 +21,9 @@ _GENDERS = {
 }
 # By a tag's position: what each letter there means.
 _POSITIONS = {
-    2: _GENDERS,
+    2: GENDERS,
     3: {"S": "Number=Sing", "P": "Number=Plur", "D": "Number=Dual"},
-    4: {digit: f"Case={case}" for digit, case in _CASES.items()},
+    4: {digit: f"Case={case}" for digit, case in CASES.items()},
     7: {digit: f"Person={digit}" for digit in "123"},
     9: {"1": "Degree=Pos", "2": "Degree=Cmp", "3": "Degree=Sup"},
     10: {"A": "Polarity=Pos", "N": "Polarity=Neg"},
@@ -56,7 +56,7 @@ _CLASSES = {
     "T": "PART",
 }
 # UD does not settle a participle's gender from context: it tells only what the ending shows.
-_PARTICIPLE_ENDINGS = {
+PARTICIPLE_ENDINGS = {
     "a": "Gender=Fem,Neut|Number=Plur,Sing",
     "o": "Gender=Neut|Number=Sing",
     "i": "Animacy=Anim|Gender=Masc|Number=Plur",
@@ -113,7 +113,7 @@ def _class_of(tag: str) -> str:
 def _features(form: str, tag: str) -> Features:
     features = parse("|".join(values.get(tag[at], "") for at, values in _POSITIONS.items()))
     if tag[:2] in ("Vp", "Vs", "AC"):
-        agreement = _PARTICIPLE_ENDINGS.get(form[-1], "Gender=Masc|Number=Sing")
+        agreement = PARTICIPLE_ENDINGS.get(form[-1], "Gender=Masc|Number=Sing")
         return {"Polarity": features.get("Polarity", "Pos")} | parse(agreement)
     if tag[:2] == "VB" and tag[8] == "F":
         features["Tense"] = "Fut"
