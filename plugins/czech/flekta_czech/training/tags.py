@@ -46,8 +46,17 @@ _NAME_PLURAL = 0.03  # Names have so much less of a plural than other nouns.
 _ADJECTIVE_FACTORS = {"gM": 0.15, "gI": 0.3, "gF": 0.4, "gN": 0.15, "eN": 0.02}
 _DEGREE_FACTORS = {"d2": 0.03, "d3": 0.02}
 _VERB_FACTORS = {
-    "mF": 1.0, "mI": 1.0, "mA": 0.6, "mR": 0.08, "eN": 0.1,
-    "p1": 0.3, "p2": 0.2, "nP": 0.45, "gI": 0.3, "gF": 0.6, "gN": 0.2,
+    "mF": 1.0,
+    "mI": 1.0,
+    "mA": 0.6,
+    "mR": 0.08,
+    "eN": 0.1,
+    "p1": 0.3,
+    "p2": 0.2,
+    "nP": 0.45,
+    "gI": 0.3,
+    "gF": 0.6,
+    "gN": 0.2,
 }
 
 
