@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.views.keys import keys_of
 from flekta.categorisation.views.privacy import EMAIL, PUNCTUATION, URL, WORD, kinds_of
+from flekta.categorisation.views.word_table import keys_of
 from flekta.cli.inspect import inspect
 from flekta.text.documents import Documents
 

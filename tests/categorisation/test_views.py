@@ -11,8 +11,9 @@ from flekta.analysis.declarations import View
 from flekta.analysis.discovery import registry
 from flekta.categorisation.features.extractor import count_corpus
 from flekta.categorisation.features.space import fit_space
-from flekta.categorisation.views.keys import keys_of, paired
+from flekta.categorisation.views.keys import paired
 from flekta.categorisation.views.registry import parse_views
+from flekta.categorisation.views.word_table import keys_of
 from flekta.text.batch import Batch
 
 EVERY_VIEW = (
@@ -91,6 +92,16 @@ def test_a_terms_key_is_that_of_its_name(texts):
     views = parse_views("word+lemma:bare+prefix5+lead+chars", analyser.language)
     for counts in count_corpus(analyser, [Batch([text]) for text in texts], views, jobs=1):
         assert keys_of(counts.names(np.arange(len(counts.keys)))).tolist() == counts.keys.tolist()
+
+
+@pytest.mark.parametrize("learner", ["svm", "bernoulli"])
+def test_scoring_terms_directly_gives_what_the_matrix_gives(czech, learner):
+    features = "lemma+chars+style+chunk" + ("+meaning" if learner == "svm" else "")
+    model = flekta.Categoriser("cs", features, learner=learner).fit(*czech).model_
+    batch = Batch([*czech[0][:5], "", "qxzv", "Gól, gól a gól! Pište na jana@example.org"])
+    direct, by_matrix = model.predict(batch), model.classifier.predict(model.extractor.count(batch))
+    assert np.array_equal(direct.probabilities, by_matrix.probabilities)
+    assert direct.has_known_terms.tolist() == by_matrix.has_known_terms.tolist()
 
 
 def test_keys_are_those_that_stored_models_hold():

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flekta.arrays.csr import CsrMatrix
-from flekta.arrays.ragged import Flags, Floats
+from flekta.arrays.ragged import Floats
 from flekta.categorisation.calibration import Calibration, calibrate
 from flekta.categorisation.features.counts import Counts
-from flekta.categorisation.features.space import Space
+from flekta.categorisation.features.space import Space, TermTotals
 from flekta.categorisation.folds import HeldOutScores
-from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.learners.registry import Predictor
 from flekta.categorisation.predictions import Expectation, Predictions
 from flekta.categorisation.targets import Targets
@@ -34,18 +33,19 @@ class Classifier:
         """`counts` may hold more views than are used."""
         by_view = {counted.view: counted for counted in counts}
         used = [by_view[view] for view in self.views]
-        scores, has_known_terms = score(self.space, self.predictor, used)
-        return self.calibration.apply(self.labels, scores, has_known_terms)
+        return self.decide(*score(self.space, self.predictor, used))
+
+    def decide(self, scores: Floats, totals: TermTotals) -> Predictions:
+        """From the predictor's scores to labels."""
+        return self.calibration.apply(self.labels, scores, self.space.has_known_terms(totals))
 
 
-def score(space: Space, predictor: Predictor, counts: Sequence[Counts]) -> tuple[Floats, Flags]:
-    """The scores, document × label, and whether each document has known terms."""
+def score(
+    space: Space, predictor: Predictor, counts: Sequence[Counts]
+) -> tuple[Floats, TermTotals]:
+    """The scores, document × label, and how many of each document's terms are known."""
     blocks = space.blocks(counts)
-    if isinstance(predictor, Linear):
-        scores = predictor.scores(*blocks)
-    else:
-        scores = predictor.scores(CsrMatrix.beside(blocks))
-    return scores, space.has_known_terms(counts, blocks)
+    return predictor.scores(CsrMatrix.beside(blocks)), TermTotals.of(counts, blocks)
 
 
 def calibrated(

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from flekta.analysis.analyser import Analyser
 from flekta.categorisation.classifier import Classifier
 from flekta.categorisation.features.extractor import Extractor
+from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.predictions import Expectation, Predictions
+from flekta.categorisation.scoring import score_batch
 from flekta.categorisation.settings import Settings
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
@@ -44,7 +46,12 @@ class Model:
 
     def predict(self, batch: Batch) -> Predictions:
         """Safe to call from several threads."""
-        return self.classifier.predict(self.extractor.count(batch))
+        extractor, classifier = self.extractor, self.classifier
+        if not isinstance(classifier.predictor, Linear):
+            return classifier.predict(extractor.count(batch))
+        prepared = extractor.prepare(batch)
+        scored = score_batch(prepared, extractor.views, classifier.space, classifier.predictor)
+        return classifier.decide(*scored)
 
     def stream(
         self, batches: Iterable[Batch], jobs: int | None = None

@@ -117,9 +117,9 @@ def _fit_one_learner(
     has_known_terms: list[Flags] = [np.zeros(0, np.bool_)]
     for fold, (fold_space, fold_predictor) in zip(folds, learnt, strict=True):
         unseen = [counted.take(fold.held) for counted in counts]
-        fold_scores, fold_has_known_terms = score(fold_space, fold_predictor, unseen)
+        fold_scores, totals = score(fold_space, fold_predictor, unseen)
         scores.append(fold_scores)
-        has_known_terms.append(fold_has_known_terms)
+        has_known_terms.append(fold_space.has_known_terms(totals))
     held = HeldOutScores(held_out(folds), np.concatenate(scores), np.concatenate(has_known_terms))
     return calibrated(space, predictor, targets, held)
 

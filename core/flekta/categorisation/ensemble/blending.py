@@ -14,7 +14,7 @@ from flekta.categorisation.classifier import Classifier, calibrated
 from flekta.categorisation.ensemble.blocks import Block
 from flekta.categorisation.ensemble.stacking import Stack, fit_stack, prior_stack
 from flekta.categorisation.features.counts import Counts
-from flekta.categorisation.features.space import space_of
+from flekta.categorisation.features.space import TermTotals, space_of
 from flekta.categorisation.folds import Fold, HeldOutScores, held_out
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.targets import Targets
@@ -64,9 +64,8 @@ class Ensemble:
         else:
             stack, total = self._prior_stack(), np.zeros((0, len(self.targets.labels)))
         blocks = [block for block, _ in self._chosen(stack)]
-        has_known_terms = space_of([block.vocabulary for block in blocks]).has_known_terms(
-            [block.counts for block in blocks], [block.rows for block in blocks]
-        )
+        totals = TermTotals.of([block.counts for block in blocks], [block.rows for block in blocks])
+        has_known_terms = space_of([block.vocabulary for block in blocks]).has_known_terms(totals)
         return stack, HeldOutScores(held, total, has_known_terms[held])
 
     def classifier(self, stack: Stack, held: HeldOutScores) -> Classifier:

@@ -15,7 +15,7 @@ from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView
 from flekta.categorisation.views.terms import Terms
 from flekta.categorisation.views.words import PreparedBatch, Speller
-from flekta.runtime.kernels import kernel
+from flekta.runtime.kernels import kernel, subroutine
 from flekta.runtime.parallel import ordered_map
 
 _ENTRIES_AT_ONCE = 1 << 18
@@ -50,9 +50,9 @@ def count_terms(view: str, terms: Terms, token_offsets: Ints) -> Counts:
     occurrences = int((terms.ends - terms.starts).sum())
     indptr = np.zeros(len(token_offsets), np.int32)
     indices, data = np.empty(occurrences, np.int32), np.empty(occurrences, np.float32)
-    latest = np.zeros(len(examples), np.int32)
+    entries = np.zeros(len(examples), np.int32)
     size = _tally.sized(4 * occurrences)(
-        token_offsets, terms.starts, terms.ends, columns, latest, indptr, indices, data
+        token_offsets, terms.starts, terms.ends, columns, entries, indptr, indices, data
     )
     rows = CsrMatrix(indptr, indices[:size], data[:size], len(examples))
     return Counts(view, rows, numbering.keys, partial(_spell_examples, terms.spell, examples))
@@ -64,27 +64,49 @@ def _tally(
     starts: Ints,
     ends: Ints,
     columns: Ints,
-    latest: Ints,
+    entries: Ints,
     indptr: Ints,
     indices: Ints,
     data: Array,
 ) -> int:
-    """Fills a sparse matrix, and gives its size. `latest` is where a column's last entry ends."""
-    size = 0
-    for document in range(len(token_offsets) - 1):
-        first = size
-        for token in range(token_offsets[document], token_offsets[document + 1]):
-            for term in range(starts[token], ends[token]):
-                column = columns[term]
-                if latest[column] > first:
-                    data[latest[column] - 1] += 1.0
-                else:
-                    indices[size] = column
-                    data[size] = 1.0
-                    size += 1
-                    latest[column] = size
-        indptr[document + 1] = size
-    return size
+    """Fills a sparse matrix, and returns its size."""
+    for row in range(len(token_offsets) - 1):
+        tokens = token_offsets[row], token_offsets[row + 1]
+        indptr[row + 1] = tally_row(
+            tokens, starts, ends, columns, entries, indices, data, indptr[row]
+        )
+    return int(indptr[len(indptr) - 1])
+
+
+@subroutine
+def tally_row(
+    tokens: tuple[int, int],
+    starts: Ints,
+    ends: Ints,
+    columns: Ints,
+    entries: Ints,
+    indices: Ints,
+    data: Array,
+    first: int,
+) -> int:
+    """Counts a span of tokens' terms into the entries from `first` on, and returns their end.
+
+    `entries` is all zeros before and after. Meanwhile it holds each column's entry plus one.
+    """
+    end = first
+    for token in range(tokens[0], tokens[1]):
+        for term in range(starts[token], ends[token]):
+            column = columns[term]
+            if entries[column]:
+                data[entries[column] - 1] += 1.0
+            else:
+                indices[end] = column
+                data[end] = 1.0
+                end += 1
+                entries[column] = end
+    for entry in range(first, end):
+        entries[indices[entry]] = 0
+    return end
 
 
 def join_batches(batches: Iterable[Sequence[Counts]], jobs: int | None = 1) -> list[Counts]:

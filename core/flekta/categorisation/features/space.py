@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from flekta.arrays.key_tables import Index
 from flekta.arrays.ragged import Array, Flags, Ints, offsets_of
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.selection import Ranking
-from flekta.runtime.kernels import kernel
+from flekta.runtime.kernels import kernel, subroutine
 
 # What becomes of a count before it meets its term's factor.
 _AS_IS, _LOGARITHM, _ONE = range(3)
@@ -28,6 +30,21 @@ WEIGHTS = {
 _FORMAL_VIEWS = ("style", "tags", "bigram", "lemma-bigram")
 # Half of the character n-grams of `qxzv` are unknown, but seldom all.
 _LEAST_KNOWN_CHARS = 0.6
+
+# For a kernel: a vocabulary's value in `WEIGHTS`, its `length` and its `unknown`.
+Rule: TypeAlias = tuple[int, float, float]
+
+
+class TermTotals(NamedTuple):
+    """View × document: how many distinct terms there are, and how many of them a space knows."""
+
+    distinct: Ints
+    known: Ints
+
+    @staticmethod
+    def of(counts: Sequence[Counts], blocks: Sequence[CsrMatrix]) -> TermTotals:
+        distinct = np.array([counted.rows.sizes for counted in counts])
+        return TermTotals(distinct, np.array([block.sizes for block in blocks]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +63,20 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.factors)
 
+    @cached_property
+    def rule(self) -> Rule:
+        return WEIGHTS[self.weights], float(self.length), float(self.unknown)
+
+    def centred(self, vectors: Array) -> Array:
+        """The values of a dense view."""
+        centred: Array = (vectors - self.factors) * float(self.length)
+        return centred
+
     def weigh(self, counts: Counts) -> CsrMatrix:
         """The values of the terms that are here, in a column for each."""
         rows, width = counts.rows, len(self.factors)
         if self.dense:
-            centred = rows.data.reshape(-1, width) - self.factors
-            centred *= self.length
+            centred = self.centred(rows.data.reshape(-1, width))
             return CsrMatrix(rows.indptr, rows.indices, centred.ravel(), width)
         indptr = np.zeros(len(rows.indptr), np.int32)
         indices, data = np.empty(len(rows.data), np.int32), np.empty(len(rows.data), np.float32)
@@ -59,7 +84,7 @@ class Vocabulary:
             (rows.indptr, rows.indices, rows.data),
             self.index.find(counts.keys),
             self.factors,
-            (WEIGHTS[self.weights], self.length, self.unknown),
+            self.rule,
             (indptr, indices, data),
         )
         return CsrMatrix(indptr, indices[:size], data[:size], width)
@@ -81,14 +106,22 @@ class Space:
     def weigh(self, counts: Sequence[Counts]) -> CsrMatrix:
         return CsrMatrix.beside(self.blocks(counts))
 
-    def has_known_terms(self, counts: Sequence[Counts], blocks: Sequence[CsrMatrix]) -> Flags:
+    def has_known_terms(self, totals: TermTotals) -> Flags:
         """Per document: whether it has words that the space knows."""
-        has_known_terms = np.zeros(len(blocks[0]), np.bool_)
-        for vocabulary, counted, block in zip(self.vocabularies, counts, blocks, strict=True):
-            has_known_terms |= block.sizes > vocabulary.least_known * counted.rows.sizes
-            if has_known_terms.all():
-                break
-        return has_known_terms
+        has_known: Flags = np.logical_or.reduce(totals.known > self._least_known * totals.distinct)
+        return has_known
+
+    @cached_property
+    def _least_known(self) -> Array:
+        return np.array([[vocabulary.least_known] for vocabulary in self.vocabularies])
+
+    @cached_property
+    def word_view(self) -> int | None:
+        """The view that best shows whether a text's words are known: the first that has words."""
+        for view, vocabulary in enumerate(self.vocabularies):
+            if not vocabulary.dense and _base_name(vocabulary.view) not in _FORMAL_VIEWS:
+                return view
+        return None
 
     def names(self, counts: Sequence[Counts], columns: Array | None = None) -> list[str]:
         """`view:term` for all columns, or for some in ascending order, from the training counts."""
@@ -181,29 +214,51 @@ def _weigh(
     counts: tuple[Ints, Ints, Array],
     columns: Ints,
     factors: Array,
-    rule: tuple[int, float, float],
+    rule: Rule,
     result: tuple[Ints, Ints, Array],
 ) -> int:
+    """Fills a sparse matrix, and returns its size."""
     indptr, indices, data = counts
     new_indptr, new_indices, new_data = result
-    damping, length, unknown = rule
-    size = 0
     for row in range(len(indptr) - 1):
-        squares = 0.0
-        for entry in range(indptr[row], indptr[row + 1]):
-            value = 1.0 * data[entry]
-            if value > 1.0 and damping != _AS_IS:
-                value = 1.0 + math.log(value) if damping == _LOGARITHM else 1.0
-            column = columns[indices[entry]]
-            value *= unknown if column < 0 else 1.0 * factors[column]
-            squares += value * value
-            if column >= 0:
-                new_indices[size] = column
-                new_data[size] = value
-                size += 1
-        new_indptr[row + 1] = size
-        if length > 0.0 and squares > 0.0:
-            scale = length / math.sqrt(squares)
-            for entry in range(new_indptr[row], size):
-                new_data[entry] = new_data[entry] * scale
-    return size
+        entries = indptr[row], indptr[row + 1]
+        new_indptr[row + 1] = weigh_row(
+            entries, indices, data, columns, factors, rule, new_indices, new_data, new_indptr[row]
+        )
+    return int(new_indptr[len(indptr) - 1])
+
+
+@subroutine
+def weigh_row(
+    entries: tuple[int, int],
+    indices: Ints,
+    counts: Array,
+    columns: Ints,
+    factors: Array,
+    rule: Rule,
+    new_indices: Ints,
+    values: Array,
+    first: int,
+) -> int:
+    """Writes the values of a span of entries from `first` on, and returns their end.
+
+    `columns` maps each of `indices` to a term of the vocabulary, or to -1.
+    """
+    damping, length, unknown = rule
+    end, squares = first, 0.0
+    for entry in range(entries[0], entries[1]):
+        value = 1.0 * counts[entry]
+        if value > 1.0 and damping != _AS_IS:
+            value = 1.0 + math.log(value) if damping == _LOGARITHM else 1.0
+        column = columns[indices[entry]]
+        value *= unknown if column < 0 else 1.0 * factors[column]
+        squares += value * value
+        if column >= 0:
+            new_indices[end] = column
+            values[end] = value
+            end += 1
+    if length > 0.0 and squares > 0.0:
+        scale = length / math.sqrt(squares)
+        for entry in range(first, end):
+            values[entry] = values[entry] * scale
+    return end

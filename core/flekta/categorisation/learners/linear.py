@@ -8,7 +8,7 @@ import numpy as np
 
 from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Array, Ints, owners
-from flekta.runtime.kernels import kernel
+from flekta.runtime.kernels import kernel, subroutine
 
 _LEVELS = 127
 _TERMS_AT_ONCE = 1 << 14
@@ -38,17 +38,11 @@ class Linear:
         shapes = (self.levels.shape, self.steps.shape, self.biases.shape)
         return shapes == ((width, labels), (width,), (labels,))
 
-    def scores(self, rows: CsrMatrix, *more_columns: CsrMatrix) -> Array:
-        """Document × label. The matrix may come as blocks of columns, which saves joining them."""
-        scores = np.empty((len(rows), len(self.biases)))
-        scores[:] = self.biases
-        first = 0
-        for block in (rows, *more_columns):
-            values = self._values(block)
-            _multiply.sized(len(values) * (len(self.biases) + 4))(
-                block.indptr, block.indices, values, first, self.levels, self.steps, scores
-            )
-            first += block.width
+    def scores(self, rows: CsrMatrix) -> Array:
+        """Document × label."""
+        scores = self.biases[None].repeat(len(rows), axis=0)
+        multiply = _multiply.sized(len(rows.data) * (len(self.biases) + 4))
+        multiply(rows.indptr, rows.indices, self._values(rows), self.levels, self.steps, scores)
         return scores
 
     def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
@@ -80,12 +74,16 @@ def _best(values: Array, count: int) -> Array:
 
 @kernel
 def _multiply(
-    indptr: Ints, indices: Ints, data: Array, first: int, levels: Array, steps: Array, scores: Array
+    indptr: Ints, indices: Ints, data: Array, levels: Array, steps: Array, scores: Array
 ) -> None:
-    labels = scores.shape[1]
     for row in range(len(indptr) - 1):
         for entry in range(indptr[row], indptr[row + 1]):
-            term = first + indices[entry]
-            value = 1.0 * data[entry] * steps[term]
-            for label in range(labels):
-                scores[row, label] += value * levels[term, label]
+            add_term(indices[entry], data[entry], levels, steps, scores, row)
+
+
+@subroutine
+def add_term(term: int, value: float, levels: Array, steps: Array, scores: Array, row: int) -> None:
+    """Adds a term's weights, times its value, to a row of scores."""
+    factor = 1.0 * value * steps[term]
+    for label in range(scores.shape[1]):
+        scores[row, label] += factor * levels[term, label]

@@ -33,7 +33,7 @@ _SCHEMES = frozenset(("http", "https", "www"))
 def kinds_of(documents: Documents) -> Bytes:
     """Each token's kind."""
     spellings = documents.layer("spelling")
-    traits = spellings.values.cached("privacy", spellings.ids, _traits)
+    traits = spellings.values.derived(_traits, _traits).take(spellings.ids, axis=0)
     kinds = np.empty(len(traits), np.int8)
     _find_kinds.sized(8 * len(kinds))(
         traits, documents.starts, documents.ends, documents.token_offsets, kinds

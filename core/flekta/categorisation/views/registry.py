@@ -12,14 +12,13 @@ import numpy as np
 
 from flekta.analysis.declarations import Language, View
 from flekta.analysis.discovery import registry
-from flekta.arrays.ragged import Array
 from flekta.categorisation.views import terms
 from flekta.categorisation.views.chunks import chunk_terms, kinds_named
 from flekta.categorisation.views.dense import DenseView
-from flekta.categorisation.views.keys import ALL_LETTERS, keys_of
 from flekta.categorisation.views.style import style_terms
 from flekta.categorisation.views.terms import Terms
-from flekta.categorisation.views.words import Folding, PreparedBatch
+from flekta.categorisation.views.word_table import ALL_LETTERS
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
 from flekta.text.documents import Depth
 
@@ -60,7 +59,7 @@ def _bigrams(layer: str, bare: bool, batch: PreparedBatch) -> Terms:
 
 
 def _characters(bare: bool, batch: PreparedBatch) -> Terms:
-    return terms.character_ngrams(batch.words("spelling", bare))
+    return terms.character_ngrams(batch.word_ids("spelling", bare))
 
 
 def _tag_sequences(batch: PreparedBatch) -> Terms:
@@ -166,9 +165,4 @@ def _plugin_terms(view: View, batch: PreparedBatch) -> Terms:
             "It must give one for each, or None for no term."
         )
     has_term = np.array([term is not None for term in column.values], np.bool_)[column.ids]
-    strings = [term or "" for term in column.values]
-
-    def spell(tokens: Array) -> list[str]:
-        return Folding().spell([strings[string] for string in column.ids[tokens].tolist()])
-
-    return terms.singles(batch.with_placeholders(keys_of(strings)[column.ids], spell), has_term)
+    return terms.singles(batch.strings(column.map(lambda term: term or "")), has_term)

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
-from flekta.arrays.key_tables import Keys
-from flekta.arrays.ragged import Array, Ints, code_points, lengths
-from flekta.arrays.tables import Table
+from flekta.arrays.ragged import Ints, code_points, lengths
+from flekta.arrays.tables import ListTable, TableColumn
 from flekta.categorisation.views.privacy import Bytes
 from flekta.categorisation.views.terms import Terms, token_ngrams
-from flekta.categorisation.views.words import Folding, PreparedBatch
+from flekta.categorisation.views.word_table import Folding
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.kernels import kernel, subroutine
 from flekta.text.documents import Documents
 from flekta.text.spelling import APOSTROPHES, normalise
@@ -23,6 +22,7 @@ from flekta.text.spelling import APOSTROPHES, normalise
 _SPACE, _NOTHING, _LINE_BREAK, _START, _MARKUP = range(5)
 _SIGNS = ("", "~", "¶", "^")
 _MOST_TOKENS = 4
+_BYTES_PER_STRING = 100
 
 _LINE_ENDS = tuple(map(ord, "\n\r\x85\u2028\u2029"))
 _TAG_START, _ENTITY_START = ord("<"), ord("&")
@@ -35,40 +35,40 @@ def style_terms(batch: PreparedBatch) -> Terms:
 
     Capitals are left out, or a text typed in them would look like no author's.
     """
-    forms, gaps = batch.documents.layer("form"), _gaps(batch.documents)
-    compute = partial(_keys_by_gap, batch.fold)
-    by_gap = forms.values.cached(("style", batch.fold), forms.ids, compute)
-    keys = by_gap[np.arange(len(gaps)), gaps]
-    spell = partial(_spell, batch.fold, forms.values, forms.ids, gaps)
-    return token_ngrams(batch.with_placeholders(keys, spell), batch.offsets, 1, _MOST_TOKENS)
+    forms = batch.documents.layer("form")
+    outlines = forms.values.attached(_Outlines, _Outlines)
+    ids = forms.values.derived(outlines, outlines.number).take(forms.ids)
+    ids += _gaps(batch.documents)
+    words = batch.ids_of(TableColumn(outlines.signed, ids), Folding(batch.fold)).words()
+    return token_ngrams(words, batch.offsets, 1, _MOST_TOKENS)
 
 
-def _keys_by_gap(fold: Callable[[str], str], forms: list[str]) -> Keys:
-    """Form × gap."""
-    keys = np.empty((len(forms), len(_SIGNS)), np.int64)
-    keys[:] = _keys_of_outline(fold, "a")
-    for row, form in enumerate(forms):
-        if not form.isalpha():
-            keys[row] = _keys_of_outline(fold, _outline(form))
-    return keys
+class _Outlines:
+    """The distinct outlines of a table's forms. Each stands in `signed` once after each sign."""
 
+    def __init__(self) -> None:
+        self._strings: list[str] = []
+        self._firsts: dict[str, int] = {}
+        self.signed = ListTable(self._strings)
 
-@lru_cache(1024)
-def _keys_of_outline(fold: Callable[[str], str], outline: str) -> Keys:
-    return Folding(fold).keys([sign + outline for sign in _SIGNS])
+    @property
+    def nbytes(self) -> int:
+        return self.signed.nbytes + _BYTES_PER_STRING * len(self._strings)
 
-
-def _spell(
-    fold: Callable[[str], str], forms: Table[str], ids: Ints, gaps: Bytes, tokens: Array
-) -> list[str]:
-    pairs = zip(gaps[tokens].tolist(), forms.take(ids[tokens]), strict=True)
-    return Folding(fold).spell([_SIGNS[gap] + _outline(form) for gap, form in pairs])
+    def number(self, forms: list[str]) -> Ints:
+        """For each form, the first of its outline's places in `signed`."""
+        firsts = []
+        for form in forms:
+            outline = "a" if form.isalpha() else _outline(form)
+            if outline not in self._firsts:
+                self._firsts[outline] = len(self._strings)
+                self._strings += [sign + outline for sign in _SIGNS]
+            firsts.append(self._firsts[outline])
+        return np.array(firsts, np.int32)
 
 
 def _outline(form: str) -> str:
     """`18:45’te` is `0:0’a`. The shape of an apostrophe is a habit too, so it stays as typed."""
-    if form.isalpha():
-        return "a"
     parts = _APOSTROPHE.split(html.unescape(form))
     parts[::2] = map(normalise, parts[::2])
     return _DIGITS.sub("0", _LETTERS.sub("a", "".join(parts)))

@@ -10,16 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.arrays.key_tables import Keys, Numbering
-from flekta.arrays.ragged import Array, Flags, Ints, code_points, offsets_of, select_runs
+from flekta.arrays.ragged import Array, Flags, Ints, offsets_of, select_runs
 from flekta.categorisation.views.keys import (
     BASE,
-    LINE_END,
-    as_lines,
     paired,
     scrambled,
     with_letter,
 )
-from flekta.categorisation.views.words import Speller, Words
+from flekta.categorisation.views.words import Speller, WordIds, Words
 from flekta.runtime.kernels import kernel
 
 # Of character n-grams.
@@ -27,6 +25,7 @@ _FEWEST_LETTERS, _MOST_LETTERS = 2, 5
 # The rest of a longer token is noise, and a pasted blob would bring thousands of terms.
 _LONGEST_SPLIT = 40
 _SPACE = ord(" ")
+_STEPS_PER_WORD = 150
 
 
 class Terms(NamedTuple):
@@ -75,26 +74,28 @@ def _spell_joined(left: Speller, right: Speller, tokens: Array) -> list[str]:
     return [f"{one}+{other}" for one, other in zip(left(tokens), right(tokens), strict=True)]
 
 
-def character_ngrams(words: Words) -> Terms:
+def character_ngrams(words: WordIds) -> Terms:
     """The stretches of each token, with the spaces that mark its edges."""
-    distinct, examples = Numbering(len(words.keys)).add(words.keys)
-    codes = code_points(as_lines(words.spell(examples)))
-    keys = np.empty((_MOST_LETTERS - _FEWEST_LETTERS + 1) * len(codes), np.int64)
-    offsets = np.zeros(len(examples) + 1, np.int32)
-    _hash_stretches.sized(4 * len(keys))(codes, keys, offsets)
-    spell = partial(_spell_stretches, words.spell, examples, offsets)
-    return Terms(keys[: offsets[-1]], offsets.take(distinct), offsets[1:].take(distinct), spell)
+    table = words.table
+    numbers, examples = Numbering(len(words.ids)).add(table.keys.array.take(words.ids))
+    distinct = words.ids.take(examples)
+    letters = min(table.characters, _LONGEST_SPLIT * len(distinct)) + len(distinct)  # At most.
+    keys = np.empty((_MOST_LETTERS - _FEWEST_LETTERS + 1) * letters, np.int64)
+    offsets = np.zeros(len(distinct) + 1, np.int32)
+    size = _hash_stretches.sized(_STEPS_PER_WORD * len(distinct))(
+        distinct, table.codes.array, table.offsets.array, keys, offsets
+    )
+    spell = partial(_spell_stretches, WordIds(table, distinct).spell, offsets)
+    return Terms(keys[:size], offsets.take(numbers), offsets[1:].take(numbers), spell)
 
 
 @kernel
-def _hash_stretches(codes: Ints, keys: Keys, offsets: Ints) -> None:
-    """For each line, the keys of what `_stretches` gives."""
-    first = size = 0
-    for word in range(len(offsets) - 1):
-        last = first
-        while codes[last] != LINE_END:
-            last += 1
-        length = min(last - first, _LONGEST_SPLIT)
+def _hash_stretches(words: Ints, codes: Ints, code_offsets: Ints, keys: Keys, offsets: Ints) -> int:
+    """For each word, the keys of what `_stretches` gives."""
+    size = 0
+    for item in range(len(words)):
+        first = code_offsets[words[item]]
+        length = min(code_offsets[words[item] + 1] - first, _LONGEST_SPLIT)
         for start in range(-1, length):  # At -1 and at `length` stand the spaces.
             total, power = 0, BASE
             for place in range(start, min(start + _MOST_LETTERS, length + 1)):
@@ -103,8 +104,8 @@ def _hash_stretches(codes: Ints, keys: Keys, offsets: Ints) -> None:
                 if place + 1 - start >= _FEWEST_LETTERS:
                     keys[size] = scrambled(total)
                     size += 1
-        offsets[word + 1] = size
-        first = last + 1
+        offsets[item + 1] = size
+    return size
 
 
 def _stretches(word: str) -> list[str]:
@@ -116,10 +117,10 @@ def _stretches(word: str) -> list[str]:
     ]
 
 
-def _spell_stretches(spell: Speller, examples: Ints, offsets: Ints, positions: Array) -> list[str]:
+def _spell_stretches(spell: Speller, offsets: Ints, positions: Array) -> list[str]:
     owners = _owners(offsets, positions)
     used, numbers = np.unique(owners, return_inverse=True)
-    stretches = list(map(_stretches, spell(examples[used])))
+    stretches = list(map(_stretches, spell(used)))
     places = positions - offsets[owners]
     return [stretches[word][place] for word, place in zip(numbers, places, strict=True)]
 

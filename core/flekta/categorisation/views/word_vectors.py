@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
 from flekta.arrays.ragged import Array, Ints
-from flekta.categorisation.views.words import Folding, PreparedBatch
+from flekta.categorisation.views.word_table import as_lines, bare_letters
+from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.archive import Archive, read_archive, write_archive
 
 KIND, _FORMAT = "table of word vectors", 1
@@ -82,30 +84,37 @@ class RowFinder:
 
     def __init__(self, rows: Mapping[str, int], fold: Callable[[str], str]) -> None:
         self._rows = rows
-        self._folding, self._bare_folding = Folding(fold), Folding(fold, bare=True)
+        self._fold = fold
 
     def __call__(self, batch: PreparedBatch) -> Ints:
         """Each token's row, or `NO_ROW`."""
-        lemmas, forms = batch.documents.layer("lemma"), batch.documents.layer("spelling")
-        rows: Ints = lemmas.values.cached((self, "lemma"), lemmas.ids, self._of_lemmas)
-        missing = (rows == NO_ROW).nonzero()[0]
-        rows[missing] = forms.values.cached((self, "form"), forms.ids[missing], self._of_forms)
+        lemmas = batch.documents.layer("lemma")
+        rows: Ints = lemmas.values.derived(self, self._of_lemmas).take(lemmas.ids)
+        missing = ((rows == NO_ROW) & batch.is_content).nonzero()[0]
+        if len(missing):
+            forms = batch.documents.layer("spelling")
+            rows[missing] = forms.values.cached(self, forms.ids.take(missing), self._of_forms)
         rows[batch.hidden] = NO_ROW
         return rows
 
     def _of_lemmas(self, lemmas: list[str]) -> Ints:
-        rows = self._rows
-        pairs = zip(self._folding.spell(lemmas), self._bare_folding.spell(lemmas), strict=True)
-        return np.array([rows.get(word, rows.get(bare, NO_ROW)) for word, bare in pairs], np.int32)
+        find, lines = self._rows.get, self._fold(as_lines(lemmas))
+        bare_rows = map(find, _without_diacritics(lines), repeat(NO_ROW))
+        return np.fromiter(map(find, lines.split("\n"), bare_rows), np.int32, len(lemmas))
 
     def _of_forms(self, forms: list[str]) -> Ints:
-        return np.array(list(map(self._of_beginning, self._bare_folding.spell(forms))), np.int32)
+        bare = _without_diacritics(self._fold(as_lines(forms)))
+        return np.fromiter(map(self._of_beginning, bare), np.int32, len(forms))
 
     def _of_beginning(self, form: str) -> int:
         beginning = form.removeprefix("#")[:_LONGEST_BEGINNING]
         while beginning not in self._rows and len(beginning) > _SHORTEST_BEGINNING:
             beginning = beginning[:-1]
         return self._rows.get(beginning, NO_ROW)
+
+
+def _without_diacritics(lines: str) -> list[str]:
+    return lines.translate(bare_letters()).split("\n")
 
 
 def _packed(steps: Array) -> Array:

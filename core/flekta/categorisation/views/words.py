@@ -2,30 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from flekta.arrays.key_tables import Keys
-from flekta.arrays.ragged import Array, Flags, Ints, code_points, text_of
-from flekta.arrays.tables import Table
-from flekta.categorisation.views.keys import (
-    ALL_LETTERS,
-    EMPTY_KEY,
-    as_lines,
-    keys_of,
-    keys_of_lines,
-)
-from flekta.categorisation.views.privacy import PLACEHOLDERS, PUNCTUATION, URL, Bytes, kinds_of
+from flekta.arrays.ragged import Array, Column, Flags, Ints
+from flekta.arrays.tables import Table, TableColumn
+from flekta.categorisation.views.keys import EMPTY_KEY
+from flekta.categorisation.views.privacy import PUNCTUATION, URL, kinds_of
+from flekta.categorisation.views.word_table import ALL_LETTERS, FIRST_WORD, Folding, WordTable
 from flekta.text.documents import Documents
-from flekta.text.spelling import strip_diacritics
 
 # From some positions to their strings. Training keeps these, so they must hold little in memory.
 Speller: TypeAlias = Callable[[Array], list[str]]
-
-_LATIN_END = 0x250  # The code points of Latin letters, with and without diacritics, end here.
 
 
 class Words(NamedTuple):
@@ -40,27 +32,17 @@ class Words(NamedTuple):
         return Words(keys, partial(_spell_either, condition, self.spell, otherwise.spell))
 
 
-class Folding(NamedTuple):
-    """How a string becomes a word. Each method takes many strings, and folds them in one call."""
+class WordIds(NamedTuple):
+    """A word for each token of a batch, by its number in a table."""
 
-    fold: Callable[[str], str] = str  # The language's case folding, or none.
-    bare: bool = False  # Whether diacritics are dropped.
-    letters: int = ALL_LETTERS
+    table: WordTable
+    ids: Ints
 
-    def keys(self, strings: Sequence[str]) -> Keys:
-        return keys_of_lines(self._codes(strings), len(strings), self.letters)
+    def spell(self, tokens: Array) -> list[str]:
+        return self.table.spell(self.ids[tokens])
 
-    def spell(self, strings: Sequence[str]) -> list[str]:
-        words = text_of(self._codes(strings)).split("\n")[:-1]
-        if self.letters == ALL_LETTERS:
-            return words
-        return [word[: self.letters] for word in words]
-
-    def _codes(self, strings: Sequence[str]) -> Ints:
-        codes = code_points(self.fold(as_lines(strings)))
-        if not self.bare:
-            return codes
-        return np.where(codes < _LATIN_END, _bare_letters().take(codes, mode="clip"), codes)
+    def words(self) -> Words:
+        return Words(self.table.keys.array.take(self.ids), self.spell)
 
 
 class PreparedBatch:
@@ -73,58 +55,42 @@ class PreparedBatch:
         self.kinds = kinds_of(documents)
         self.hidden = (self.kinds >= URL).nonzero()[0]  # Addresses and long numbers.
         self.is_content = self.kinds != PUNCTUATION
-        self._layers: dict[tuple[str, Folding], Words] = {}
+        self._layers: dict[tuple[str, bool, int], WordIds] = {}
+
+    def word_ids(self, layer: str, bare: bool = False, letters: int = ALL_LETTERS) -> WordIds:
+        """The `spelling`, `lemma` or `stem` of each token, in lower case."""
+        found = self._layers.get((layer, bare, letters))
+        if found is None:
+            found = self.ids_of(self.documents.layer(layer), Folding(self.fold, bare, letters))
+            self._layers[layer, bare, letters] = found
+        return found
 
     def words(self, layer: str, bare: bool = False, letters: int = ALL_LETTERS) -> Words:
-        """The `spelling`, `lemma` or `stem` of each token, in lower case."""
-        return self._layer(layer, Folding(self.fold, bare, letters))
+        """As `word_ids`, with their keys."""
+        return self.word_ids(layer, bare, letters).words()
 
     def tags(self, layer: str) -> Words:
         """Each token's `upos`, or a tag of the analyser's own, such as the Turkish `StemTag`.
 
         For a token that has no such tag, UPOS serves.
         """
-        own, upos = self._layer(layer, Folding()), self._layer("upos", Folding())
+        own, upos = (
+            self.strings(self.documents.layer(name).compacted()) for name in (layer, "upos")
+        )
         return own.where(own.keys != EMPTY_KEY, upos)
 
-    def with_placeholders(self, keys: Keys, spell: Speller) -> Words:
-        """Words in which each hidden token has its placeholder. It changes `keys`."""
-        if not len(self.hidden):
-            return Words(keys, spell)
-        keys[self.hidden] = _placeholder_keys()[self.kinds[self.hidden] - URL]
-        return Words(keys, partial(_spell_with_placeholders, spell, self.kinds))
+    def strings(self, column: Column[str]) -> Words:
+        """Any string for each token, as it is."""
+        return self.ids_of(TableColumn(Table.of(column.values), column.ids), Folding()).words()
 
-    def _layer(self, name: str, folding: Folding) -> Words:
-        if (name, folding) not in self._layers:
-            column = self.documents.layer(name)
-            keys = column.values.cached(folding, column.ids, folding.keys)
-            spell = partial(_spell, column.values, column.ids, folding)
-            self._layers[name, folding] = self.with_placeholders(keys, spell)
-        return self._layers[name, folding]
-
-
-def _spell(table: Table[str], ids: Ints, folding: Folding, tokens: Array) -> list[str]:
-    return folding.spell(table.take(ids[tokens]))
+    def ids_of(self, column: TableColumn[str], folding: Folding) -> WordIds:
+        """A hidden token has its placeholder."""
+        ids = column.ids + FIRST_WORD
+        if len(self.hidden):
+            ids[self.hidden] = self.kinds[self.hidden] - URL
+        return WordIds(WordTable.of(column.values, folding), ids)
 
 
 def _spell_either(condition: Flags, yes: Speller, no: Speller, tokens: Array) -> list[str]:
     choices = zip(condition[tokens].tolist(), yes(tokens), no(tokens), strict=True)
     return [one if is_met else other for is_met, one, other in choices]
-
-
-def _spell_with_placeholders(spell: Speller, kinds: Bytes, tokens: Array) -> list[str]:
-    words = spell(tokens)
-    for place in (kinds[tokens] >= URL).nonzero()[0].tolist():
-        words[place] = PLACEHOLDERS[kinds[tokens[place]] - URL]
-    return words
-
-
-@cache
-def _placeholder_keys() -> Keys:
-    return keys_of(PLACEHOLDERS)
-
-
-@cache
-def _bare_letters() -> Ints:
-    """By code point."""
-    return code_points(strip_diacritics("".join(map(chr, range(_LATIN_END)))))
