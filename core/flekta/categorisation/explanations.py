@@ -11,7 +11,7 @@ import numpy as np
 
 from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.key_tables import Numbering
-from flekta.arrays.ragged import Array, Ints, offsets_of, owners
+from flekta.arrays.ragged import Array, Flags, Ints, offsets_of, owners
 from flekta.categorisation.features.counts import Counts, count, count_terms
 from flekta.categorisation.features.space import Vocabulary
 from flekta.categorisation.model import Model
@@ -50,11 +50,18 @@ class _Occurrences(NamedTuple):
     shares: Array  # Its part in its document's label.
 
 
-def explain(model: Model, batch: Batch) -> tuple[Predictions, list[list[Reason]]]:
-    """Predict, and give each document's strongest reasons for each of its labels."""
+def explain(
+    model: Model, batch: Batch, chosen: Flags | None = None
+) -> tuple[Predictions, list[list[Reason]]]:
+    """Predict, and give each document's strongest reasons for each of its labels.
+
+    With `chosen`, document × label, the reasons are for those labels instead.
+    """
     prepared = model.extractor.prepare(batch)
     views = [_count(view, prepared) for view in model.extractor.views]
     predictions = model.classifier.predict([view.counts for view in views])
+    if chosen is not None:
+        predictions = replace(predictions, chosen=chosen)
     reasons: list[list[Reason]] = [[] for _ in batch.texts]
     chosen_first = np.where(predictions.chosen, -predictions.probabilities, 1).argsort(
         kind="stable"

@@ -27,6 +27,7 @@ class Model:
     text_columns: tuple[str, ...] = ()
     label_form: str = ""  # The type and shape in which Python gave the labels, if it did.
     label_column: str = ""  # The one that the training labels came from.
+    unlabelled: int = 0  # How many unlabelled documents it learnt from.
 
     @property
     def analyser(self) -> Analyser:

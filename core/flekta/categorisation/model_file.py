@@ -77,6 +77,7 @@ def save_model(model: Model, path: Path) -> None:
         "labels": model.labels,
         "label_form": model.label_form,
         "sizes": model.sizes,
+        "unlabelled": model.unlabelled,
         "views": list(map(_view_entry, model.extractor.views, vocabularies)),
         "predictor": predictor_entry,
         "calibration": _calibration_entry(classifier.calibration),
@@ -151,7 +152,9 @@ def _model_of(
         strongest=strongest,
         text_columns=tuple(map(str, manifest["text_columns"])),
         label_form=str(manifest["label_form"]),
-        label_column=str(manifest.get("label_column", "")),  # Format 1 has none.
+        # Format 1 has none of the rest.
+        label_column=str(manifest.get("label_column", "")),
+        unlabelled=int(manifest.get("unlabelled", 0)),
     )
 
 

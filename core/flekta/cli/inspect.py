@@ -61,6 +61,12 @@ def print_expectation(model: Model) -> None:
     console.print_table(("--min-confidence", "Labelled", "Right"), rows, right=(0, 1, 2))
 
 
+def strongest_terms(model: Model, label: int, top: int) -> list[str]:
+    """The terms that speak most for a label, as people read them. Only a linear model has any."""
+    columns = model.strongest[label] if model.strongest else ()
+    return list(dict.fromkeys(_term(model, column) for column in columns))[:top]
+
+
 def _print_settings(model: Model) -> None:
     analyser, settings = model.analyser, model.settings
     vocabularies = model.classifier.space.vocabularies
@@ -76,6 +82,7 @@ def _print_settings(model: Model) -> None:
         "Weights": settings.weights,
         "Learner": settings.learner_name,
         "Labels": f"{len(model.labels):,}, {'several' if model.multilabel else 'one'} per document",
+        "Unlabelled": model.unlabelled and f"{model.unlabelled:,} documents",
     }
     for name, value in lines.items():
         if value:
@@ -85,9 +92,9 @@ def _print_settings(model: Model) -> None:
 
 def _print_labels(model: Model, top: int) -> None:
     rows: list[list[object]] = [[*pair] for pair in zip(model.labels, model.sizes, strict=True)]
-    for row, columns in zip(rows, model.strongest, strict=False):
-        terms = (_term(model, column) for column in columns)
-        row.append(", ".join(list(dict.fromkeys(terms))[:top]))
+    if model.strongest:
+        for label, row in enumerate(rows):
+            row.append(", ".join(strongest_terms(model, label, top)))
     header = ("Label", "Documents", "Strongest features")[: len(rows[0])]
     console.print_table(header, rows, right=(1,))
 
