@@ -294,3 +294,27 @@ def test_what_a_copy_cannot_keep_is_named(model, caplog):
     invoke("classify", model, "book.xlsx", "-o", "out.xlsx")
     assert "no header row" in caplog.text and "no other sheets" in caplog.text
     assert labelled("out.xlsx") == WRONG
+
+
+BAD_LINES = [
+    b'{"text": "Padl',
+    b"12",
+    b'{"body": "Padl gol."}',
+    b'{"text": {"cs": "Padl gol."}}',
+    b'{"text": "Padl g\xf3l."}',
+    b'{"text": "' + b"a" * 100_001 + b'"}',
+]
+
+
+@pytest.mark.parametrize("bad", BAD_LINES, ids=range(len(BAD_LINES)))
+def test_a_bad_record_stops_the_run_or_gets_an_error_in_its_place(model, tmp_path, bad):
+    good = [json.dumps({"text": text}, ensure_ascii=False).encode() for text in (SPORT, MONEY)]
+    (tmp_path / "a.jsonl").write_bytes(b"\n".join([good[0], bad, good[1]]))
+    with pytest.raises(FlektaError):
+        invoke("classify", model, "a.jsonl", "-o", "out.jsonl")
+    assert not (tmp_path / "out.jsonl").exists()
+    with pytest.raises(FlektaError, match="were skipped: 1"):
+        invoke("classify", model, "a.jsonl", "-o", "out.jsonl", "--on-error", "skip")
+    found = list(map(json.loads, (tmp_path / "out.jsonl").read_text("utf-8").splitlines()))
+    assert [row.get("label") for row in found] == ["sport", None, "ekonomika"]
+    assert found[1]["id"] == "2" and found[1]["error"]

@@ -6,7 +6,7 @@ import zipfile
 
 import numpy as np
 
-from flekta.runtime.storage import Archive, read_archive, write_archive
+from flekta.runtime.archive import Archive, read_archive, write_archive
 
 _WORDS = [
     *"\t\n\r _|=#\\\"',;:<>{}[]()*+?~-$%!.\0\u2028\ufeff\u0301",

@@ -61,6 +61,9 @@ def predict(
         _listed(predictions, among_top),
         reasons,
     )
+    if errors := batch.metadata.errors:
+        nothing = Prediction((), 0.0, 0.0, (), ())
+        return batch, [nothing if e else own for e, own in zip(errors, results, strict=True)]
     return batch, list(results)
 
 
@@ -72,9 +75,10 @@ def prediction_records(
     if not batch.metadata.table:
         table.pop("id", None)
     rows = zip(*(map(_json_value, cells) for cells in table.values()), strict=True)
+    ids, errors = batch.metadata.ids or (), batch.metadata.errors or [""] * len(predictions)
     records = []
-    for id_, prediction, row in zip(batch.metadata.ids or (), predictions, rows, strict=True):
-        fields = _fields(prediction, options, multilabel)
+    for id_, prediction, row, error in zip(ids, predictions, rows, errors, strict=True):
+        fields = {"error": error} if error else _fields(prediction, options, multilabel)
         records.append({"id": id_, **fields, "columns": dict(zip(table, row, strict=True))})
     return records
 

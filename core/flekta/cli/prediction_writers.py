@@ -71,7 +71,7 @@ class ResultFormat:
             opened = workbook_sink(file, self.labels)
         with opened as sink:
             table = TableWriter(sink, to_correct)
-            yield lambda batch, predictions: table.write(batch, self._added(predictions))
+            yield lambda batch, predictions: table.write(batch, self._added(batch, predictions))
             table.flush()
         if to_correct and table.header:
             console.say(
@@ -86,14 +86,14 @@ class ResultFormat:
             text = text.replace(mark, json.dumps(mark)[1:-1])
         return text.encode(errors="backslashreplace")
 
-    def _added(self, predictions: Sequence[Prediction]) -> dict[str, Sequence[Any]]:
+    def _added(self, batch: Batch, predictions: Sequence[Prediction]) -> dict[str, Sequence[Any]]:
         """The columns that a spreadsheet gains."""
         labels, confidences = [], []
         for prediction in predictions:
             labels.append(labels_as_cell([label for label, _ in prediction.labels]))
             several = [confidence for _, confidence in prediction.labels]
             confidences.append(_encode(several) if len(several) > 1 else prediction.confidence)
-        return {"label": labels, "confidence": confidences, **self._details(predictions)}
+        return {"label": labels, "confidence": confidences, **self._details(batch, predictions)}
 
     def _shown(self, batch: Batch, predictions: Sequence[Prediction]) -> dict[str, Sequence[str]]:
         """The columns of the table for a terminal."""
@@ -103,17 +103,19 @@ class ResultFormat:
             labels.append("; ".join(label for label, _ in given))
             confidences.append("; ".join(f"{confidence:.2f}" for _, confidence in given))
         columns = {"id": batch.metadata.ids or (), "label": labels, "confidence": confidences}
-        columns |= self._details(predictions)
+        columns |= self._details(batch, predictions)
         if not self.options.explain:
             columns["text"] = list(map(_excerpt, batch.texts))
         return columns
 
-    def _details(self, predictions: Sequence[Prediction]) -> dict[str, list[str]]:
+    def _details(self, batch: Batch, predictions: Sequence[Prediction]) -> dict[str, list[str]]:
         columns = {}
         if self.options.top:
             columns["top"] = list(map(_ranking, predictions))
         if self.options.explain:
             columns["explanation"] = list(map(self._explanation, predictions))
+        if batch.metadata.errors is not None:
+            columns["error"] = list(batch.metadata.errors)
         return columns
 
     def _explanation(self, prediction: Prediction) -> str:

@@ -3,12 +3,14 @@
 import functools
 import inspect
 from collections.abc import Callable
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from flekta.datasets.options import FORMATS, ReadOptions
+from flekta.errors import FlektaError
 
 Inputs = Annotated[
     list[Path] | None,
@@ -22,6 +24,11 @@ def _option(kind: Any, flag: str, metavar: str | None, help: str) -> Any:
         flag, metavar=metavar, help=help, rich_help_panel=panel, show_default=False
     )
     return Annotated[kind, option]
+
+
+class _OnError(StrEnum):
+    STOP = "stop"
+    SKIP = "skip"
 
 
 _ONE, _MANY = str | None, list[str] | None
@@ -43,6 +50,12 @@ _OPTIONS = {
     "lines": _option(bool, "--lines", None, "Each line of a text file is a document."),
     "encoding": _option(_ONE, "--encoding", "NAME", "Such as windows-1250. Default: detected."),
     "format": _option(_ONE, "--from", "FORMAT", f"{', '.join(FORMATS)}. Default: detected."),
+    "skipped": _option(
+        _OnError | None,
+        "--on-error",
+        "stop|skip",
+        "With skip, a bad line gets an error in its place, and the status is 2. Default: stop.",
+    ),
 }
 
 
@@ -51,7 +64,9 @@ def as_arguments(options: ReadOptions) -> list[str]:
     words = []
     for field, annotation in _OPTIONS.items():
         flag, value = annotation.__metadata__[0].default, getattr(options, field)
-        if value is True:
+        if field == "skipped":
+            words += [] if value is None else [f"{flag}=skip"]
+        elif value is True:
             words.append(flag)
         elif type(value) is int:
             words.append(f"{flag}={value}")
@@ -67,7 +82,14 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(**arguments: Any) -> None:
         given = {field: arguments.pop(f"reading_{field}") for field in _OPTIONS}
         given = {field: value for field, value in given.items() if value not in (None, "")}
-        command(**arguments, reading=ReadOptions(**given))
+        skipped: list[str] | None = [] if given.pop("skipped", None) == _OnError.SKIP else None
+        if skipped is not None and arguments.get("scheduler"):
+            raise FlektaError(
+                "--on-error skip cannot count bad records on a cluster. Omit --scheduler."
+            )
+        command(**arguments, reading=ReadOptions(**given, skipped=skipped))
+        if skipped:
+            raise FlektaError(f"Bad records were skipped: {len(skipped):,}. The rest is written.")
 
     signature = inspect.signature(command, eval_str=True, locals={"ReadOptions": ReadOptions})
     parameters = [p for p in signature.parameters.values() if p.name != "reading"]

@@ -14,12 +14,12 @@ _CHARACTERS_PER_DOCUMENT = 30
 
 
 def joined(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Batches with stored analyses pass as they are."""
+    """Batches with stored analyses pass as they are. The end of a burst is passed on at once."""
     waiting: list[Batch] = []
     size = 0
     for batch in batches:
-        if waiting and (batch.stored is not None or size >= BATCH_CHARACTERS):
-            yield _join(waiting)
+        if waiting and (batch.stored is not None or batch.ends_burst or size >= BATCH_CHARACTERS):
+            yield replace(_join(waiting), ends_burst=batch.ends_burst)
             waiting, size = [], 0
         if batch.stored is not None:
             yield batch
@@ -36,6 +36,7 @@ def _join(batches: Sequence[Batch]) -> Batch:
     parts = [batch.metadata for batch in batches]
     sizes = [len(batch.texts) for batch in batches]
     labels = [part.labels or [()] * size for part, size in zip(parts, sizes, strict=True)]
+    errors = [part.errors or [""] * size for part, size in zip(parts, sizes, strict=True)]
     has_table = any(part.table for part in parts)
     metadata = Metadata(
         ids=list(chain.from_iterable(part.ids or () for part in parts)),
@@ -45,6 +46,7 @@ def _join(batches: Sequence[Batch]) -> Batch:
         text_columns=next((part.text_columns for part in parts if part.text_columns), ()),
         label_column=next((part.label_column for part in parts if part.label_column), ""),
         unlabelled=list(chain.from_iterable(part.unlabelled or () for part in parts)) or None,
+        errors=list(chain(*errors)) if any(part.errors for part in parts) else None,
     )
     return Batch(list(chain.from_iterable(batch.texts for batch in batches)), metadata)
 
@@ -79,6 +81,7 @@ def selected(batch: Batch, rows: Sequence[int]) -> Batch:
         old,
         ids=old.ids and take(old.ids),
         labels=old.labels and take(old.labels),
+        errors=old.errors and take(old.errors),
         unlabelled=old.unlabelled and take(old.unlabelled),
         columns={name: take(values) for name, values in old.columns.items()},
         table={name: take(values) for name, values in old.table.items()},

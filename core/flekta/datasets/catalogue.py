@@ -38,7 +38,7 @@ def find(name: str) -> Corpus:
 
 def fetch(corpus: Corpus, folder: Path) -> list[Path]:
     """Put `NAME.train.tsv` and so on into the folder. A file that differs is never replaced."""
-    from flekta.runtime.storage import atomic_output
+    from flekta.runtime.output import atomic_output
 
     paths = []
     for part, checksum in corpus.files.items():

@@ -33,7 +33,7 @@ _LONGEST_USUAL = 30
 
 # A column with so many times the prose of any other is the text, and the other its title or note.
 _CLEAR_LEAD = 2.5
-_ADDED = re.compile("(?:predicted)*(label|confidence|top|explanation)")
+_ADDED = re.compile("(?:predicted)*(label|confidence|top|explanation|error)")
 
 
 @dataclass(frozen=True)

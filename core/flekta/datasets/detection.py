@@ -95,7 +95,16 @@ _MAIL = re.compile(
 
 
 def read_source(source: Source) -> Iterator[Batch]:
-    match kind := format_of(source):
+    """Where a pipe runs dry comes a batch without documents, which ends a burst."""
+    kind = format_of(source)
+    yield from _read_as(kind, source)
+    while not source.has_ended:
+        yield Batch([], ends_burst=True)
+        yield from _read_as(kind, source)
+
+
+def _read_as(kind: str, source: Source) -> Iterator[Batch]:
+    match kind:
         case "csv" | "tsv":
             return batches_of_tables(read_delimited(source), source)
         case "json" | "jsonl":

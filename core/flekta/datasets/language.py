@@ -33,7 +33,9 @@ def warn_of_other_language(
 ) -> Iterator[Batch]:
     """Passes the batches on. The first one is judged."""
     for batch in batches:
-        if other := _other_language(passages_of(batch.texts), language.code):
+        passages = passages_of(batch.texts)
+        is_one_message = batch.ends_burst and len(passages) < 3  # Its answer should not wait.
+        if not is_one_message and (other := _other_language(passages, language.code)):
             logging.getLogger("flekta").warning(
                 "The language of %s looks like %r, not %s (%s). Check --lang, or the model.",
                 *(name, other, language.name, language.code),

@@ -27,6 +27,8 @@ class ReadOptions:
     lines: bool = False
     encoding: str | None = None
     format: str | None = None  # One of FORMATS.
+    # With `--on-error skip`, a list that gains the message of each bad record.
+    skipped: list[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias, cast
 
 from flekta.datasets.batching import joined, with_metadata
 from flekta.datasets.language import ReaderLanguage, warn_of_other_language
@@ -28,7 +28,7 @@ Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] |
 
 def read(
     sources: Sources | Part,
-    language: Any,
+    language: ReaderLanguage,
     options: ReadOptions = ReadOptions(),  # noqa: B008
     *,
     labelled: bool = False,
@@ -42,10 +42,6 @@ def read(
     With `labelled`, rows without text or label are left out and reported, and a corpus without
     any is an error. `ReadRequest` explains the other keywords. What was read is logged at the end.
     """
-    if not hasattr(language, "files"):
-        from types import SimpleNamespace
-
-        language = SimpleNamespace(code="", name="", files=language)
     request = ReadRequest(
         options,
         language.files,
@@ -70,14 +66,15 @@ def _batches(
     parts: Sequence[Part], name: str, request: ReadRequest, language: ReaderLanguage
 ) -> Iterator[Batch]:
     summary, screen = Summary(request), Screen(name, request)
+    may_pause = len(parts) == 1 and not request.labelled
     of_files = chain.from_iterable(
-        _read_part(part, number, request, summary) for number, part in enumerate(parts)
+        _read_part(part, number, request, summary, may_pause) for number, part in enumerate(parts)
     )
     found = screen.passed(chain(_given_texts(request.options.texts), of_files))
     if len(parts) > 1:
         found = with_corrections(found) if request.labelled else OutputGuard(parts).passed(found)
     batches = joined(each.batch for each in found)
-    if parts and language.code:
+    if parts:
         batches = warn_of_other_language(batches, language, name)
     yield from batches
     summary.report()
@@ -91,9 +88,10 @@ def _given_texts(texts: Sequence[str]) -> Iterator[FileBatch]:
 
 
 def _read_part(
-    part: Part, number: int, request: ReadRequest, summary: Summary
+    part: Part, number: int, request: ReadRequest, summary: Summary, may_pause: bool
 ) -> Iterator[FileBatch]:
     # Texts that are given directly should not wait for these.
+    from flekta.datasets.pipe import Pipe, is_pipe
     from flekta.datasets.source import Source
     from flekta.text.decoding import NotTextError
 
@@ -105,8 +103,16 @@ def _read_part(
     )
     count = 0
     try:
-        with nullcontext(sys.stdin.buffer) if part.is_standard_input else part.path.open("rb") as f:
-            source = Source(part.shown, f, request)
+        with (
+            nullcontext(sys.stdin.buffer)
+            if part.is_standard_input
+            else part.path.open("rb") as file
+        ):
+            if may_pause and part.is_standard_input and is_pipe(file):
+                pipe = Pipe(file, request.options)
+                options = replace(request.options, format=pipe.format or request.options.format)
+                file, request = cast(BinaryIO, pipe), replace(request, options=options)
+            source = Source(part.shown, file, request)
             for batch in _named_batches(source, part):
                 count += len(batch.texts)
                 yield FileBatch(batch, number, source.findings.is_own_output)
@@ -125,6 +131,9 @@ def _named_batches(source: Source, part: Part) -> Iterator[Batch]:
     prefix = f"{part.name}:" if part.several_inputs or part.folder else ""
     count = 0
     for batch in read_source(source):
+        if batch.ends_burst:
+            yield batch
+            continue
         given = batch.metadata.ids or [""] * len(batch.texts)
         if given == [source.name]:
             given = [part.name]

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from flekta.datasets.columns import Roles, usual_names
 from flekta.datasets.options import ReadRequest
+from flekta.errors import FlektaError
 from flekta.runtime import limits
 from flekta.text.decoding import Contents, Decoder, plain_line_ends
 
 _REMEDY = "If you know how it was saved, say so with --encoding; otherwise save it again as UTF-8."
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class BadRecord(NamedTuple):
+    """Stands in the place of a record that `--on-error skip` passes over."""
+
+    error: str
 
 
 @dataclass
@@ -26,18 +35,36 @@ class Findings:
     has_header: bool = True
     title_rows: int = 0
     is_own_output: bool = False
+    records: int = 0  # Of JSON, so far.
+    text_fields: set[str] | None = None  # Those of its first record that are named like a text.
 
 
 class Source:
-    """`head` and `opening` may be looked at freely; the contents can be taken once."""
+    """`head` and `opening` may be looked at freely; the contents can be taken once.
+
+    The lines of a `Pipe` stop when it runs dry, and can be taken again until `has_ended`.
+    """
 
     def __init__(self, name: str, file: BinaryIO, request: ReadRequest) -> None:
         self.name, self.request, self.options = name, request, request.options
         self.usual = usual_names(request.habits)
-        self.decoder = Decoder(name, request.habits.encodings, request.options.encoding)
+        # Only `records` looks for the bytes that this leaves undecoded.
+        options = request.options
+        is_by_line = options.lines or options.format == "jsonl" or ".jsonl" in name.lower()
+        errors = "surrogateescape" if is_by_line and options.skipped is not None else "strict"
+        self.decoder = Decoder(name, request.habits.encodings, options.encoding, errors)
         self.contents = Contents(file, name)
         self.head = self.contents.head
         self.findings = Findings()
+        self._file = file
+        self._lines_taken = 0
+        self.has_ended = True
+
+    def bad_record(self, error: str) -> BadRecord:
+        """Raises the error, unless the user asked to skip such records."""
+        if self.options.skipped is None:
+            raise FlektaError(error)
+        return BadRecord(error)
 
     @cached_property
     def _decoded(self) -> tuple[str, Iterator[str]]:
@@ -73,8 +100,28 @@ class Source:
         return (piece.encode(errors="replace") for piece in self.pieces())
 
     def lines(self) -> Iterator[str]:
-        return chain.from_iterable(self._runs_of_lines())
+        return chain.from_iterable(self._until_dry())
 
+    def records(self) -> Iterator[tuple[int, str | BadRecord]]:
+        """The numbered lines of a format in which each stands alone, so that one can be skipped."""
+        skips = self.options.skipped is not None
+        for line in self.lines():
+            self._lines_taken += 1
+            if skips and _UNDECODED.search(line):
+                place = f"{self.name}, line {self._lines_taken}"
+                yield self._lines_taken, BadRecord(f"{place}: this is not {self.decoder.encoding}.")
+            else:
+                yield self._lines_taken, line
+
+    def _until_dry(self) -> Iterator[list[str]]:
+        self.has_ended = True
+        for lines in self._runs_of_lines:
+            yield lines
+            if getattr(self._file, "is_dry", False):
+                self.has_ended = False
+                return
+
+    @cached_property
     def _runs_of_lines(self) -> Iterator[list[str]]:
         unfinished: list[str] = []
         for piece in self.pieces():

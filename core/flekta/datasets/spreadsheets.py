@@ -56,7 +56,7 @@ class TableWriter:
         """The first column of `added` is `label`."""
         self._waiting.append((batch, added))
         self._characters += sum(map(len, batch.texts)) + len(batch.texts)
-        if self.header or self._characters >= _CHARACTERS_BEFORE_HEADER:
+        if self.header or batch.ends_burst or self._characters >= _CHARACTERS_BEFORE_HEADER:
             self.flush()
 
     def flush(self) -> None:

@@ -57,20 +57,40 @@ class Screen:
 
     def passed(self, found: Iterable[FileBatch]) -> Iterator[FileBatch]:
         for each in found:
-            batch = self._screened(each.batch)
+            if each.batch.ends_burst:
+                yield each
+                continue
+            batch = self._screened(self._with_errors(each.batch))
             self._kept += len(batch.texts)
             if batch.texts:
                 yield each._replace(batch=batch)
 
+    def _with_errors(self, batch: Batch) -> Batch:
+        """For `--on-error skip`: empties the texts past a limit, and reports each bad record."""
+        skipped = self._request.options.skipped
+        if skipped is None or batch.stored is not None:
+            return batch
+        texts = list(batch.texts)
+        errors = list(batch.metadata.errors or [""] * len(texts))
+        for row, id_ in enumerate(batch.metadata.ids or ()):
+            try:
+                limits.check_text(f"The document {id_[:80]!r}", texts[row])
+            except FlektaError as error:
+                texts[row], errors[row] = "", str(error)
+            if errors[row]:
+                skipped.append(errors[row])
+                _log.warning("Skipped: %s", errors[row])
+        return with_metadata(Batch(texts, batch.metadata), errors=errors)
+
     def _screened(self, batch: Batch) -> Batch:
         ids, typed = batch.metadata.ids or (), batch.metadata.labels
-        blank = []
+        blank, errors = [], batch.metadata.errors
         for row, text in enumerate(batch.texts):
             if len(text) > limits.DOCUMENT_CHARACTERS:
                 limits.check_document(f"The document {ids[row][:80]!r}", len(text))
             if not text or text.isspace():
                 blank.append(row)
-        self._no_text.add([ids[row] for row in blank])
+        self._no_text.add([ids[row] for row in blank if not (errors and errors[row])])
         if typed is not None:
             batch = with_metadata(batch, labels=list(map(self._clean, typed)))
         if not self._request.labelled:

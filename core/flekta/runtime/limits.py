@@ -27,6 +27,13 @@ def check_document(name: str, characters: int, remedy: str = "Split it.") -> Non
         )
 
 
+def check_text(name: str, text: str) -> None:
+    """Both limits, before the text is tokenised. Any long run without a space counts as a token."""
+    check_document(name, len(text))
+    if len(text) > TOKEN_CHARACTERS and max(map(len, text.split()), default=0) > TOKEN_CHARACTERS:
+        raise FlektaError(f"{name} has a token past the limit of {TOKEN_CHARACTERS:,} characters.")
+
+
 def check_tokens(documents: Documents) -> None:
     forms = documents.forms
     if len(longest := max(forms.values, key=len, default="")) > TOKEN_CHARACTERS:

@@ -34,6 +34,8 @@ class Metadata:
     label_column: str = ""
     # Only where training keeps rows without labels. It tells them from `[]`: "none applies".
     unlabelled: Sequence[bool] | None = None
+    # With `--on-error skip`, what is wrong with each record, or "". A bad one has no text.
+    errors: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Batch:
     texts: Sequence[str]
     metadata: Metadata = Metadata()
     stored: Documents | None = None  # The tokens and analyses that CoNLL-U or Parquet held.
+    ends_burst: bool = False  # No more input was waiting, so no answer should wait for more.
 
     def as_table(self) -> Mapping[str, Sequence[Any]]:
         """The user's own table, or the nearest thing to it for a file that is none."""
@@ -90,6 +93,18 @@ def batches_of(texts: Iterable[str]) -> Iterator[Batch]:
             held, size = [], 0
     if held:
         yield Batch(held)
+
+
+def bursts_of(batches: Iterable[Batch]) -> Iterator[Iterator[Batch]]:
+    """Runs of batches that can be read ahead without waiting. Take each whole, in turn."""
+    rest = iter(batches)
+
+    def burst(batch: Batch | None) -> Iterator[Batch]:
+        while batch is not None:
+            yield batch
+            batch = None if batch.ends_burst else next(rest, None)
+
+    return map(burst, rest)
 
 
 def checked_texts(texts: Iterable[object]) -> list[str]:

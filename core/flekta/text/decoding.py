@@ -106,7 +106,10 @@ class Contents:
 class Decoder:
     """`encoding` is the one that was given, or the one found in what has been read so far."""
 
-    def __init__(self, name: str, legacy: Sequence[str], encoding: str | None) -> None:
+    def __init__(
+        self, name: str, legacy: Sequence[str], encoding: str | None, errors: str = "strict"
+    ) -> None:
+        self._errors = errors
         self._name, self._legacy, self.encoding = name, legacy, encoding
         self._is_given = encoding is not None
 
@@ -116,14 +119,14 @@ class Decoder:
         return not self._is_given and (self.encoding or "ascii").lower() not in _UNICODE
 
     def decode(self, chunks: Iterable[bytes], remedy: str = "Save it as UTF-8.") -> Iterator[str]:
-        decoder = _incremental(self.encoding or "ascii")
+        decoder = _incremental(self.encoding or "ascii", self._errors)
         line, mark = 1, "\ufeff"
         try:
             for chunk in chunks:
                 # ASCII says nothing about the letters that follow it.
                 if not self._is_given and self.encoding in (None, "ascii"):
                     self.encoding = self._detected(chunk)
-                    decoder = _incremental(self.encoding)
+                    decoder = _incremental(self.encoding, self._errors)
                 yield decoder.decode(chunk).removeprefix(mark)
                 line, mark = line + chunk.count(b"\n"), ""
             yield decoder.decode(b"", final=True)
@@ -159,10 +162,10 @@ def _is_garbled(text: str) -> bool:
     return badness(text) * _LETTERS_PER_MOJIBAKE > accented
 
 
-def _incremental(encoding: str) -> codecs.IncrementalDecoder:
+def _incremental(encoding: str, errors: str) -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)  # Refuses codecs such as `zip`, which do not give text.
-        return codecs.getincrementaldecoder(encoding)()
+        return codecs.getincrementaldecoder(encoding)(errors)
     except (LookupError, ValueError):
         raise FlektaError(
             f"There is no encoding {encoding!r}. Some that exist: utf-8, utf-16, windows-1250."

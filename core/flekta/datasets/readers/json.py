@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 from flekta.datasets.cells import PROSE, SAMPLE_ROWS, shape_of
 from flekta.datasets.columns import Table, may_hold_labels
-from flekta.datasets.readers.tables import ROWS_AT_A_TIME
-from flekta.datasets.source import Source
+from flekta.datasets.readers.tables import ERROR_COLUMN, ROWS_AT_A_TIME
+from flekta.datasets.source import BadRecord, Source
 from flekta.errors import FlektaError, listed
 from flekta.text.batch import column_key
 
@@ -29,7 +29,7 @@ def read_json(source: Source, is_lines: bool) -> Iterator[Table]:
 
     `is_lines` settles only a file of one line: it is one document, whatever it holds.
     """
-    by_line = _has_one_a_line(source.opening)
+    by_line = (is_lines and not _is_spread(source.opening)) or _has_one_a_line(source.opening)
     values = _line_values(source) if by_line else _values("".join(source.pieces()), source.name, 1)
     first = list(islice(values, 2))
     if len(first) == 1 and isinstance(first[0], dict) and not (is_lines and by_line):
@@ -47,6 +47,12 @@ def _table(records: Sequence[Record]) -> Table:
     return {name: [record.get(name) for record in records] for name in names}
 
 
+def _is_spread(opening: str) -> bool:
+    """Whether the first value is laid out over several lines, for people to read."""
+    first = opening.lstrip().partition("\n")[0].rstrip()
+    return first.endswith(("{", "[", ","))
+
+
 def _has_one_a_line(opening: str) -> bool:
     first, newline, _ = opening.lstrip().partition("\n")
     if not newline:
@@ -59,8 +65,28 @@ def _has_one_a_line(opening: str) -> bool:
 
 
 def _line_values(source: Source) -> Iterator[Any]:
-    for number, line in enumerate(source.lines(), 1):
-        yield from _values(line, source.name, number)
+    for number, line in source.records():
+        if isinstance(line, BadRecord):
+            yield line
+            continue
+        try:
+            values = list(_values(line, source.name, number))
+        except FlektaError as error:
+            values = [source.bad_record(str(error))]
+        for value in values:
+            is_row = isinstance(value, list) and number > 1 and not _is_records(value)
+            if is_row or not isinstance(value, dict | list | str | BadRecord):
+                place = f"{source.name}, line {number},"
+                yield source.bad_record(_no_document(place, value))
+            else:
+                yield value
+
+
+def _no_document(place: str, value: Any) -> str:
+    return (
+        f"{place} holds {str(value)[:40]} where a document should be. "
+        'Each must be a string or an object such as {"text": "...", "label": "..."}.'
+    )
 
 
 def _values(text: str, name: str, line: int) -> Iterator[Any]:
@@ -73,17 +99,7 @@ def _values(text: str, name: str, line: int) -> Iterator[Any]:
             raise FlektaError(f"{place}: this is not valid JSON ({error.msg}).") from error
         except (ValueError, RecursionError) as error:
             raise FlektaError(f"{name}, line {line}: unreadable JSON ({error}).") from error
-        if isinstance(value, list) and text[position:].strip() == "" and line > 1:
-            _check_is_no_row(value, f"{name}, line {line}")
         yield value
-
-
-def _check_is_no_row(items: list[Any], place: str) -> None:
-    if any(isinstance(item, str) for item in items):
-        raise FlektaError(
-            f"{place} is a list, which would be several documents. "
-            'Each line must be a string or an object such as {"text": "...", "label": "..."}.'
-        )
 
 
 def _after_space(text: str, position: int) -> int:
@@ -94,31 +110,38 @@ def _after_space(text: str, position: int) -> int:
 def _records(value: Any, source: Source) -> Iterable[Record]:
     if isinstance(value, dict):
         return [value]
+    if isinstance(value, BadRecord):
+        return [{ERROR_COLUMN: value.error}]
     items = value if isinstance(value, list) else [value]
     source.contents.check_rows(len(items))
+    records = []
     for item in items:
-        if not isinstance(item, str | dict):
-            raise FlektaError(
-                f"{source.name} holds {str(item)[:40]} where a document should be. "
-                'Each must be a string or an object such as {"text": "...", "label": "..."}.'
-            )
-    return [{"text": item} if isinstance(item, str) else item for item in items]
+        if isinstance(item, str | dict):
+            records.append({"text": item} if isinstance(item, str) else item)
+        else:
+            records += _records(source.bad_record(_no_document(source.name, item)), source)
+    return records
 
 
 def _with_one_text_field(records: Iterator[Record], source: Source) -> Iterator[Record]:
-    """Refuses a record that has its text under another usual name than the first record has."""
-    first = next(records, None)
-    if first is None:
-        return
-    yield first
-    fields = set() if source.options.text_columns else set(filter(source.usual.is_text, first))
-    for number, record in enumerate(records, 2):
-        lacks_them = fields and fields.isdisjoint(record)
-        if lacks_them and (others := list(filter(source.usual.is_text, record))):
-            raise FlektaError(
-                f"{source.name}: record {number} has {listed(others)}, where the first has "
-                f"{listed(sorted(fields))}. Give both with --text-column, or rename one."
-            )
+    """A record is bad if it has its text under another usual name than the first record has."""
+    skips, findings = source.options.skipped is not None, source.findings
+    asked = set(map(column_key, source.options.text_columns))
+    for record in records:
+        findings.records += 1
+        fields = findings.text_fields
+        if fields is None and ERROR_COLUMN not in record:
+            named = (name for name in record if column_key(name) in asked)
+            findings.text_fields = set(named if asked else filter(source.usual.is_text, record))
+        elif fields and fields.isdisjoint(record) and ERROR_COLUMN not in record:
+            others = [] if asked else list(filter(source.usual.is_text, record))
+            # Unless errors are to be shown in place, a record without any text is just empty.
+            if others or skips:
+                error = (
+                    f"{source.name}: record {findings.records} has {listed(others or record)}, "
+                    f"where the first has {listed(sorted(fields))}. Give the text's field one name."
+                )
+                record = {**record, ERROR_COLUMN: source.bad_record(error).error}
         yield record
 
 
@@ -138,8 +161,8 @@ def _without_predictions(records: Iterator[Record], source: Source) -> Iterator[
 
 
 def _is_prediction(record: Record) -> bool:
-    has_confidence = "confidence" in record or "confidences" in record
-    return has_confidence and isinstance(record.get("columns"), dict)
+    is_answer = not record.keys().isdisjoint(("confidence", "confidences", "error"))
+    return is_answer and "id" in record and isinstance(record.get("columns"), dict)
 
 
 def _as_row(record: Record, name: str, source: Source) -> Record:

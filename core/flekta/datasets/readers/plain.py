@@ -21,9 +21,11 @@ def read_text(source: Source) -> Iterator[Batch]:
 
 def read_lines(source: Source) -> Iterator[Batch]:
     """An empty line is an empty document, so that the results line up with the file."""
-    lines = source.lines()
+    lines = (line for _, line in source.records())
     while part := list(islice(lines, ROWS_AT_A_TIME)):
-        yield Batch(part)
+        texts = [line if isinstance(line, str) else "" for line in part]
+        errors = ["" if isinstance(line, str) else line.error for line in part]
+        yield Batch(texts, Metadata(errors=errors if any(errors) else None))
 
 
 def read_fasttext(source: Source) -> Iterator[Batch]:

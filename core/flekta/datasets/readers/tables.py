@@ -16,6 +16,8 @@ from flekta.text.batch import Batch, Metadata
 
 # Few enough that even long documents make no large batch. The reader joins small ones.
 ROWS_AT_A_TIME = 64
+# Holds what is wrong with a record that is skipped. No file has a column of this name.
+ERROR_COLUMN = "\0error"
 
 # Passes rows on, or refuses one. It also gets the header, if any, and the first rows of data.
 RowCheck = Callable[[Iterable[Row], Row | None, Sequence[Row]], Iterable[Row]]
@@ -27,20 +29,24 @@ def batches_of_tables(tables: Iterable[Table], source: Source) -> Iterator[Batch
     seen = _first_tables(rest)
     if not seen:
         return
-    chooser = _chooser(seen, source)
-    if source.request.labelled and not chooser.has_named_labels():
-        # Many corpora are sorted by label, or labelled in part, so the first rows tell too little.
-        seen += rest
+    if source.findings.roles is None and any(table.keys() - {ERROR_COLUMN} for table in seen):
         chooser = _chooser(seen, source)
-    roles = chooser.roles(first_columns=seen[0])
-    source.findings.roles = roles
-    columns = dict.fromkeys(chain.from_iterable(seen))
+        if source.request.labelled and not chooser.has_named_labels():
+            # Many corpora are sorted by label or labelled in part, so first rows tell too little.
+            seen += rest
+            chooser = _chooser(seen, source)
+        source.findings.roles = chooser.roles(first_columns=seen[0])
+    roles = source.findings.roles or Roles((), None, None)
+    columns = dict.fromkeys(chain(*seen, roles.texts, filter(None, (roles.label, roles.id))))
     source.findings.is_own_output |= bool(added_columns(columns))
     seen.reverse()
     for table in chain((seen.pop() for _ in range(len(seen))), rest):
         columns.update(dict.fromkeys(table))
         blank = [None] * _size(table)
-        yield _batch({name: table.get(name, blank) for name in columns}, roles, source.name)
+        whole = {name: table.get(name, blank) for name in columns if name != ERROR_COLUMN}
+        yield _batch(
+            whole, [error or "" for error in table.get(ERROR_COLUMN, blank)], roles, source
+        )
 
 
 def _first_tables(tables: Iterator[Table]) -> list[Table]:
@@ -54,14 +60,23 @@ def _first_tables(tables: Iterator[Table]) -> list[Table]:
 
 
 def _chooser(tables: Sequence[Table], source: Source) -> ColumnChooser:
-    return ColumnChooser(stacked(tables, list(map(_size, tables))), source.request, source.name)
+    sample = stacked(tables, list(map(_size, tables)))
+    sample.pop(ERROR_COLUMN, None)
+    return ColumnChooser(sample, source.request, source.name)
 
 
 def _size(table: Table) -> int:
     return len(next(iter(table.values()), ()))
 
 
-def _batch(table: Table, roles: Roles, file: str) -> Batch:
+def _batch(table: Table, errors: list[str], roles: Roles, source: Source) -> Batch:
+    texts = []
+    for row, error in enumerate(errors):
+        try:
+            parts = [_text(table[name][row], name, source.name) for name in roles.texts]
+        except FlektaError as no_text:
+            error = errors[row] = source.bad_record(str(no_text)).error
+        texts.append("" if error else "\n\n".join(filter(None, parts)))
     taken = {*roles.texts, roles.id, None if roles.is_label_guessed else roles.label}
     metadata = Metadata(
         ids=None if roles.id is None else list(map(cell_text, table[roles.id])),
@@ -70,9 +85,9 @@ def _batch(table: Table, roles: Roles, file: str) -> Batch:
         table=table,
         text_columns=roles.texts,
         label_column=roles.label or "",
+        errors=errors if any(errors) else None,
     )
-    parts = [[_text(cell, name, file) for cell in table[name]] for name in roles.texts]
-    return Batch(["\n\n".join(filter(None, row)) for row in zip(*parts, strict=True)], metadata)
+    return Batch(texts, metadata)
 
 
 def _text(cell: Any, column: str, file: str) -> str:
