@@ -13,8 +13,7 @@ from flekta.analysis.dictionary import UserDictionary
 from flekta.analysis.readings import ReadingTable
 from flekta.analysis.revision import fall_back_on_prefixes
 from flekta.arrays.cache import Generations
-from flekta.arrays.ragged import Ints, offsets_of
-from flekta.arrays.tables import TableColumn
+from flekta.arrays.ragged import Ints
 from flekta.runtime.limits import TOKEN_CHARACTERS, check_tokens
 from flekta.runtime.parallel import ordered_map
 from flekta.text.analyses import Candidates
@@ -23,6 +22,7 @@ from flekta.text.documents import Depth, Documents, in_originals
 from flekta.text.given_tokens import Tokenised, documents_of_tokens, is_tokenised
 from flekta.text.identity import Identity
 from flekta.text.markup import PlainTexts, may_have_markup
+from flekta.text.tokeniser.sentences import PUNCTUATION
 from flekta.text.tokeniser.tokeniser import Tokeniser
 
 
@@ -102,9 +102,10 @@ class Analyser:
         [['pršet'], ['pes', 'štěkat']]
         """
         if isinstance(texts, str) or not isinstance(texts, Iterable):
-            return _lemmas(self.analyze([texts], Depth.LEMMAS))[0]
+            tokens = self._tokenise(checked_texts([texts]), Depth.LEMMAS)
+            return self._lemmas(self._deepen(tokens, Depth.LEMMAS, False))[0]
         batches = self.stream(batches_of(checked_texts(texts)), Depth.LEMMAS)
-        return [lemmas for documents in batches for lemmas in _lemmas(documents)]
+        return [lemmas for documents in batches for lemmas in self._lemmas(documents)]
 
     def analyze(
         self,
@@ -273,6 +274,16 @@ class Analyser:
         ids = table.vocabulary.forms.add(spellings.values)
         return table, ids, ids.take(spellings.ids)
 
+    def _lemmas(self, documents: Documents) -> list[list[str]]:
+        """Each document's lemmas, without punctuation."""
+        spellings = documents.layer("spelling")
+        flags = self._tokeniser.flags(spellings.values).take(spellings.ids).tolist()
+        lemmas = documents.layer("lemma").tolist()
+        return [
+            [lemmas[token] for token in range(first, end) if not flags[token] & PUNCTUATION]
+            for first, end in pairwise(documents.token_offsets.tolist())
+        ]
+
     def _settle_lemmas(self, documents: Documents) -> Documents:
         documents = self._chain.lemmatise(documents)
         documents = fall_back_on_prefixes(documents, self.language.orthography)
@@ -283,12 +294,3 @@ def _without_analyses(documents: Documents) -> Documents:
     return documents._updated(
         analyses=None, analysis_ids=None, chunks=None, identity=None, lemmas_only=False
     )
-
-
-def _lemmas(documents: Documents) -> list[list[str]]:
-    """Each document's lemmas, without punctuation."""
-    is_word = ~documents.is_punctuation
-    layer = documents.layer("lemma")
-    lemmas = TableColumn(layer.values, layer.ids[is_word]).tolist()
-    offsets = offsets_of(is_word).take(documents.token_offsets).tolist()
-    return [lemmas[first:end] for first, end in pairwise(offsets)]

@@ -15,7 +15,6 @@ from flekta.arrays.ragged import Column, Ints, compact, objects
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis, Candidates
 from flekta.text.documents import Chunks, Documents, Word
-from flekta.text.spelling import normalise
 
 _OPEN = -1
 # So many forms at a time keep a back end's working arrays small, and in the processor's cache.
@@ -72,7 +71,7 @@ class Chain:
                 table.commit(end)
 
     def _morph_analyse(self, table: ReadingTable, first: int, end: int) -> None:
-        spellings = list(map(normalise, table.vocabulary.forms.between(first, end)))
+        spellings = list(table.vocabulary.spellings.between(first, end))
         form_ids = np.arange(first, end, dtype=np.int32)
         has_answers = False
         for hook in self._hooks["morph_analyse"]:
@@ -97,6 +96,8 @@ class Chain:
         own = _OwnAnalyses(len(analyses), tokens)
         rows: Ints | None = None
         for hook in self._hooks["disambiguate"]:
+            if rows is not None and _OPEN not in rows:
+                break
             if "choices" in hook.arguments:
                 choices = table.choices(hook.place, tokens.sentence_offsets, form_ids, lemmas_only)
                 answer = choices and hook(tokens=tokens, choices=choices)
@@ -108,11 +109,7 @@ class Chain:
             if isinstance(answer, Column):
                 answer = own.adopt(answer, rows)
             rows = answer if rows is None else np.where(rows == _OPEN, answer, rows)
-            if _OPEN not in rows:
-                break
-        else:
-            firsts = table.first_rows(form_ids)
-            rows = firsts if rows is None else np.where(rows == _OPEN, firsts, rows)
+        rows = table.with_first_rows(rows, form_ids)
         if own.analyses:
             analyses, rows = own.beside(analyses, rows)
         return tokens._updated(

@@ -236,6 +236,14 @@ class ReadingTable:
         """Each form's likeliest reading, or `NO_READING`."""
         return self._first_rows.array.take(form_ids)
 
+    def with_first_rows(self, rows: Ints | None, form_ids: Ints) -> Ints:
+        """`rows`, in which each token that nobody chose for gets its form's likeliest reading."""
+        if rows is None:
+            return self.first_rows(form_ids)
+        rows = np.ascontiguousarray(rows, np.int32)
+        _fill_open_rows.sized(len(rows))(rows, form_ids, self._first_rows.array)
+        return rows
+
     def choices(
         self, plugin: int, sentence_offsets: Ints, form_ids: Ints, lemmas_only: bool
     ) -> Choices | None:
@@ -284,3 +292,10 @@ def _store_rows(
         if start < end:
             first_rows[form] = first_row + start
             end_rows[form] = first_row + end
+
+
+@kernel
+def _fill_open_rows(rows: Ints, form_ids: Ints, first_rows: Ints) -> None:
+    for token in range(len(rows)):
+        if rows[token] < 0:
+            rows[token] = first_rows[form_ids[token]]

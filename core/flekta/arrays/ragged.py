@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from codecs import utf_32_le_decode as _decode
-from codecs import utf_32_le_encode as _encode
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
@@ -241,7 +239,7 @@ def code_points(text: str) -> Ints:
     >>> code_points("čaj").tolist()
     [269, 97, 106]
     """
-    return np.frombuffer(bytearray(_encode(text, "surrogatepass")[0]), np.int32)
+    return np.array((text,)).view(np.int32)[: len(text)]  # An empty text would get one zero.
 
 
 def text_of(codes: Ints) -> str:
@@ -262,4 +260,4 @@ def text_of(codes: Ints) -> str:
     >>> text_of(code_points("kočka")[:3])
     'koč'
     """
-    return _decode(codes.data, "surrogatepass", True)[0]
+    return str(codes.data, "utf-32-le", "surrogatepass")

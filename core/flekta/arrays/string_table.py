@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Bytes, Ints, code_points, lengths, offsets_of
+from flekta.arrays.ragged import Array, Bytes, Ints, code_points
 from flekta.arrays.strings import Strings
 from flekta.arrays.tables import Table
 from flekta.runtime.kernels import kernel, subroutine
@@ -52,8 +53,8 @@ class StringTable(Table[str]):
 
     def add(self, strings: Sequence[str]) -> Ints:
         """Each string's id."""
-        offsets = offsets_of(lengths(strings))
-        spans = np.stack([offsets[:-1], offsets[1:]], axis=1)
+        bounds = np.array(list(accumulate(map(len, strings), initial=0)), np.int32)
+        spans = bounds.repeat(2)[1:-1].reshape(-1, 2)  # Each but the outer two ends and starts one.
         return self.add_spans(code_points("".join(strings)), spans)
 
     def add_spans(self, codes: Ints, spans: Ints) -> Ints:
@@ -70,21 +71,18 @@ class StringTable(Table[str]):
     def take(self, ids: Array) -> list[str]:
         arrays = self._arrays
         data, offsets = arrays.data.data, arrays.offsets.data
-        return [
-            str(data[offsets[id_] : offsets[id_ + 1] - 1], "utf-8", "surrogatepass")
-            for id_ in ids.tolist()
-        ]
-
-    def lines(self, first: int, end: int) -> str:
-        """The strings with ids from `first` up to `end`, each followed by a line feed."""
-        data, offsets, *_ = self._arrays
-        return str(data.data[offsets.item(first) : offsets.item(end)], "utf-8", "surrogatepass")
+        lines = [data[offsets[id_] : offsets[id_ + 1]] for id_ in ids.tolist()]
+        strings = _split(b"".join(lines))
+        if len(strings) > len(lines):  # Some string has a line feed of its own.
+            return ["\n".join(_split(bytes(line))) for line in lines]
+        return strings
 
     def between(self, first: int, end: int) -> list[str]:
-        strings = self.lines(first, end).split("\n")[:-1]
-        if len(strings) > end - first:  # Some string has a line feed of its own.
-            return self.take(np.arange(first, end))
-        return strings
+        arrays = self._arrays
+        strings = _split(
+            arrays.data[arrays.offsets.item(first) : arrays.offsets.item(end)].tobytes()
+        )
+        return strings if len(strings) == end - first else super().between(first, end)
 
     def packed(self, ids: Array) -> Strings:
         data, offsets, _, _, state = self._arrays
@@ -107,6 +105,12 @@ class StringTable(Table[str]):
             slots = np.zeros(4 * size, np.int32)
             state[_INDEXED] = 1
         self._arrays = _Arrays(data, offsets, hashes, slots, state)
+
+
+def _split(lines: bytes) -> list[str]:
+    strings = lines.decode("utf-8", "surrogatepass").split("\n")
+    strings.pop()
+    return strings
 
 
 def _longer(array: Array, size: int) -> Array:

@@ -216,14 +216,14 @@ class Documents:
     def ends(self) -> Ints:
         """Per token: the index after its last character in its document's text."""
         forms = self.layer("form")
-        ends: Ints = self.starts + forms.values.cached(len, forms.ids, lengths)
+        ends: Ints = self.starts + forms.values.derived(len, lengths).take(forms.ids)
         return ends
 
     @property
     def is_punctuation(self) -> Flags:
         """Per token: whether it is a punctuation mark, by its spelling."""
         spellings = self.layer("spelling")
-        return spellings.values.cached(are_punctuation, spellings.ids, are_punctuation)
+        return spellings.values.derived(are_punctuation, are_punctuation).take(spellings.ids)
 
     def layer(self, name: str) -> TableColumn[str]:
         """One string for every token, without an object per token.

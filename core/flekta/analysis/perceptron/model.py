@@ -98,7 +98,9 @@ class Perceptron:
         lowest, beyond = lattice.offsets[lattice.form_ids], lattice.offsets[lattice.form_ids + 1]
         if len(gold) != len(lowest) or np.any((gold >= 0) & ((gold < lowest) | (gold >= beyond))):
             raise FlektaError("Each token needs one of its own candidate rows as gold, or -1.")
-        costs = np.zeros(len(features.candidate_columns), np.int64)
+        columns = len(features.candidate_columns)
+        _check_shapes(features, lattice.offsets, lattice.forms, lattice.candidates, columns)
+        costs = np.zeros(columns, np.int64)
         costs[[features.candidate_columns.index(name) for name in margins]] = list(margins.values())
         random, mean = np.random.RandomState(0), np.zeros(1 << bits)
         sentences = len(lattice.sentence_offsets) - 1
@@ -109,7 +111,7 @@ class Perceptron:
         for _ in range(runs):
             order = np.concatenate([random.permutation(sentences) for _ in range(epochs)])
             weights, totals = np.zeros(1 << bits, np.int32), np.zeros(1 << bits, np.int64)
-            scorer = _scorer(features, lattice, weights, starts.copy())
+            scorer = _scorer(features, weights, np.zeros(len(lattice.candidates), np.int32))
             learn(lattice, features.program, scorer, space, Learning(order, starts, totals))
             mean += (weights - totals / max(len(order), 1)) / runs
         return Perceptron(features, (mean * _SCALE).round().clip(-32767, 32767).astype(np.int16))
@@ -130,12 +132,13 @@ class Perceptron:
         -------
         Ints
         """
-        each = np.arange(len(offsets), dtype=np.int32)
-        lattice = Lattice(each, each[:-1], offsets, forms, candidates)
-        priors = _per_candidate(candidates, head_starts) * np.int32(_SCALE)
-        alone = self.features.program.alone
-        add_priors = search.add_priors.sized(3 * len(alone.templates) * len(candidates))
-        add_priors(lattice, alone, _scorer(self.features, lattice, self.weights, priors))
+        features = self.features
+        _check_shapes(features, offsets, forms, candidates, len(features.candidate_columns))
+        priors = np.empty(len(candidates), np.int32)
+        starts = _per_candidate(candidates, head_starts)
+        alone, scorer = features.program.alone, _scorer(features, self.weights, priors)
+        find = search.find_priors.sized(3 * len(alone.templates) * len(candidates))
+        find(offsets, forms, candidates, starts, _SCALE, alone, scorer)
         return priors
 
     def decode(
@@ -179,7 +182,11 @@ class Perceptron:
             priors = self.priors(lattice.offsets, lattice.forms, lattice.candidates, head_starts)
         features = self.features
         _, around, history = features.program
-        scorer = _scorer(features, lattice, self.weights, priors, features.context_width)
+        _, _, offsets, forms, candidates = lattice
+        _check_shapes(features, offsets, forms, candidates, features.context_width)
+        if len(priors) < offsets.item(-1):
+            raise FlektaError(f"There are {len(priors)} priors for {offsets[-1]} candidates.")
+        scorer = _scorer(features, self.weights, priors)
         lemmas = _NO_NUMBERS if lemmas is None else lemmas
         splits = features.reads_only_last_choice
         decode = search.decode.sized(_steps(features, lattice))
@@ -196,28 +203,29 @@ def _steps(features: Features, lattice: Lattice) -> int:
 
 def _per_candidate(candidates: Ints, scores: Ints | None) -> Ints:
     if scores is None:
-        return np.zeros(len(candidates), np.int32)
-    return np.full(len(candidates), scores, np.int32)
+        return _NO_NUMBERS
+    if len(scores) != len(candidates):
+        raise FlektaError(f"There are {len(scores)} scores for {len(candidates)} candidates.")
+    return np.ascontiguousarray(scores, np.int32)
 
 
-def _scorer(
-    features: Features, lattice: Lattice, weights: Array, priors: Ints, columns: int | None = None
-) -> Scorer:
-    """Kernels check no bounds. Only so many candidate `columns` are needed; by default all."""
-    form_count, form_columns = lattice.forms.shape
-    row_count, row_columns = lattice.candidates.shape
-    rows = lattice.offsets.item(-1)  # Or 0, if the tables have spare rows at their end.
-    if (
-        form_columns < len(features.form_columns)
-        or row_columns < (columns or len(features.candidate_columns))
-        or min(row_count, len(priors)) < rows
-        or (rows and form_count < len(lattice.offsets) - 1)
-    ):
-        shapes = lattice.offsets.shape, lattice.forms.shape, lattice.candidates.shape, priors.shape
+def _check_shapes(
+    features: Features, offsets: Ints, forms: Ints, candidates: Ints, candidate_columns: int
+) -> None:
+    """Kernels check no bounds."""
+    form_count, form_width = forms.shape
+    row_count, row_width = candidates.shape
+    rows = offsets.item(-1)  # Or 0, in the analyser's own tables, which end in spare rows.
+    is_narrow = form_width < len(features.form_columns) or row_width < candidate_columns
+    is_short = rows > 0 and (row_count < rows or form_count < len(offsets) - 1)
+    if is_narrow or is_short:
         raise FlektaError(
-            f"The offsets, forms, candidates and priors have the shapes {shapes}, "
-            "which do not fit each other or the features."
+            f"The offsets, forms and candidates have the shapes {offsets.shape}, {forms.shape} and "
+            f"{candidates.shape}, which do not fit each other or the features."
         )
+
+
+def _scorer(features: Features, weights: Array, priors: Ints) -> Scorer:
     slots = 1 + MOST_SLOTS * len(features.templates)
     return Scorer(weights, np.zeros(slots, np.int64), np.empty(slots, np.int64), priors)
 

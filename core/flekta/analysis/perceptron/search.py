@@ -150,22 +150,29 @@ def _score(
 
 
 @kernel
-def add_priors(lattice: Lattice, alone: Phase, scorer: Scorer) -> None:
-    """The lattice has each form once."""
-    for token in range(len(lattice.form_ids)):
-        _add_priors(lattice, alone, scorer, token)
+def find_priors(
+    offsets: Ints, forms: Ints, candidates: Ints, head_starts: Ints, scale: int,
+    alone: Phase, scorer: Scorer,
+) -> None:  # fmt: skip
+    for form in range(len(offsets) - 1):
+        _find_priors(offsets, forms, candidates, head_starts, scale, alone, scorer, form)
 
 
 @subroutine
-def _add_priors(lattice: Lattice, alone: Phase, scorer: Scorer, token: int) -> None:
-    """A form's only candidate needs no score."""
-    _, form_ids, offsets, forms, candidates = lattice
+def _find_priors(
+    offsets: Ints, forms: Ints, candidates: Ints, head_starts: Ints, scale: int,
+    alone: Phase, scorer: Scorer, form: int,
+) -> None:  # fmt: skip
+    """Score one form's candidates without context. `head_starts` may be empty."""
     weights, values, contexts, priors = scorer
-    low, high = offsets[form_ids[token]], offsets[form_ids[token] + 1]
-    if high - low > 1:
-        _read_forms(forms, form_ids, alone.form_slots, values, token, token, token + 1)
+    low, high = int(offsets[form]), int(offsets[form + 1])
+    for row in range(low, high):
+        priors[row] = head_starts[row] * scale if len(head_starts) else 0
+    if high - low > 1:  # A form's only candidate needs no score.
+        for slot in range(len(alone.form_slots)):
+            values[1 + slot] = forms[form, alone.form_slots[slot, _COLUMN]]
         _hash_contexts(alone.templates, values, contexts)
-        for row in range(int(low), int(high)):
+        for row in range(low, high):
             priors[row] += _score(candidates, row, alone.templates, contexts, weights)
 
 
@@ -340,18 +347,17 @@ class Learning(NamedTuple):
 def learn(
     lattice: Lattice, program: Program, scorer: Scorer, search: Search, learning: Learning
 ) -> None:
-    for step in range(len(learning.order)):
-        first = int(lattice.sentence_offsets[learning.order[step]])
-        last = int(lattice.sentence_offsets[learning.order[step] + 1])
+    sentence_offsets, form_ids, offsets, forms, candidates = lattice
+    order, head_starts, totals = learning
+    for step in range(len(order)):
+        first, last = int(sentence_offsets[order[step]]), int(sentence_offsets[order[step] + 1])
         for token in range(first, last):
-            form = lattice.form_ids[token]
-            for row in range(lattice.offsets[form], lattice.offsets[form + 1]):
-                scorer.priors[row] = learning.head_starts[row]
-            _add_priors(lattice, program.alone, scorer, token)
+            form = form_ids[token]
+            _find_priors(offsets, forms, candidates, head_starts, 1, program.alone, scorer, form)
         _search(lattice, program.around, program.history, scorer, search, first, last, first, last)
         # First the path that was found loses, then the right one gains.
         for change in range(-1, 2, 2):
-            _reward(lattice, program, scorer, search, learning.totals, first, last, change, step)
+            _reward(lattice, program, scorer, search, totals, first, last, change, step)
             for token in range(first, last):
                 if search.gold[token] >= 0:
                     search.chosen[token] = search.gold[token]

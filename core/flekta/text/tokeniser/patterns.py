@@ -38,10 +38,7 @@ def url_pattern(domains: Iterable[str]) -> str:
 
 
 def token_pattern(orthography: Orthography) -> str:
-    """Matches a token and any plain words after it, in pieces that each end in a line feed.
-
-    A match that reaches the end of a piece takes its line feed too.
-    """
+    """Matches each token of a piece of text without white space."""
     joiner = f"[{APOSTROPHES}‐‑-]" if orthography.hyphens_join else _APOSTROPHE
     if orthography.endings_after_colon:
         joiner = rf"(?:{joiner}|:(?=\p{{Ll}}))"
@@ -57,13 +54,10 @@ def token_pattern(orthography: Orthography) -> str:
         EMOTICON,
         EMOJI,
         r"\.{2,}+|-{2,}+|''|’’|``",
-        r"[^\n]",
+        ".",
     )
     token = rf"[{INVISIBLE}]*+(?:{'|'.join(kinds)})[\p{{M}}{INVISIBLE}]*+|[{INVISIBLE}]++"
     if orthography.elisions:
         elided = "|".join(map(re.escape, orthography.elisions))
         token = rf"(?i:{elided}){_APOSTROPHE}(?=\p{{L}})|{token}"
-    # Most words need none of the costly looks ahead, nor a match of their own.
-    tail = "" if orthography.elisions else rf"(?:{_APOSTROPHE}\p{{L}}++)?+"
-    plain = rf"\p{{L}}++{tail}(?=[,.]?\n)"
-    return rf"(?:[,.](?=\n)|{plain}|{token})(?:\n{plain}){{0,100}}+\n?"
+    return token

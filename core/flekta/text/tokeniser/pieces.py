@@ -1,4 +1,8 @@
-"""Cutting text at white space, into pieces that hold one token or a few."""
+"""Cutting text at white space, and taking plain words and the marks after them as tokens.
+
+Most pieces between two spaces are letters and perhaps a comma or a stop. The others, such as
+`(12.5` or `idnes.cz`, are left whole for the patterns to cut.
+"""
 
 from __future__ import annotations
 
@@ -7,57 +11,76 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.arrays.ragged import Bytes, Ints, code_points
-from flekta.arrays.string_table import StringTable
 from flekta.runtime.kernels import kernel
 
 # What stands before a token. A second line break makes a paragraph.
 NOTHING, SPACE, LINE, PARAGRAPH = range(4)
+# The kinds of character that are no white space.
+_LETTER, _MARK, _OTHER = range(4, 7)
 
-_LINE_FEED, _CARRIAGE_RETURN = 10, 13
+_LINE_FEED, _CARRIAGE_RETURN, _STOP = map(ord, "\n\r.")
 _LAST_SPACE = 0x3000
-_GAPS = np.zeros(_LAST_SPACE + 1, np.uint8)
-_GAPS[[code for code in range(_LAST_SPACE + 1) if chr(code).isspace()]] = SPACE
-_GAPS[code_points("\n\r\x0b\x85")] = LINE
-_GAPS[code_points("\x0c\u2028\u2029")] = PARAGRAPH
+_KINDS = np.full(_LAST_SPACE + 1, _OTHER, np.uint8)
+_KINDS[[code for code in range(_LAST_SPACE + 1) if chr(code).isspace()]] = SPACE
+_KINDS[code_points("\n\r\x0b\x85")] = LINE
+_KINDS[code_points("\x0c\u2028\u2029")] = PARAGRAPH
+# Latin, Greek and Cyrillic. The modifier letters between them include an apostrophe.
+_KINDS[[code for code in (*range(0x2B0), *range(0x370, 0x530)) if chr(code).isalpha()]] = _LETTER
+_KINDS[code_points(",.!?")] = _MARK
 
 
 class Pieces(NamedTuple):
-    """Per piece of a text."""
+    codes: Ints  # The text.
+    spans: Ints  # Rows of start and end: a token, or an empty span where a mixed piece starts.
+    gaps: Bytes  # Per span.
+    mixed: Ints  # Rows of start and end of the pieces that are left to the patterns.
 
-    ids: Ints
-    spans: Ints  # Rows of start and end.
-    gaps: Bytes
 
-
-def split_into_pieces(text: str, table: StringTable) -> Pieces:
-    """The text's pieces, numbered by `table`."""
+def split_into_pieces(text: str) -> Pieces:
     codes = code_points(text + " ")
-    most = len(codes) // 2
-    spans, gaps = np.empty((most, 2), np.int32), np.empty(most, np.uint8)
-    count = _split.sized(len(codes))(codes, _GAPS, spans, gaps)
-    spans = spans[:count]
-    return Pieces(table.add_spans(codes, spans), spans, gaps[:count])
+    size = len(codes)  # Rows that are never written take no memory.
+    spans, mixed = np.empty((size, 2), np.int32), np.empty((size, 2), np.int32)
+    gaps = np.empty(size, np.uint8)
+    span_count, mixed_count = _split.sized(size)(codes, _KINDS, spans, gaps, mixed)
+    return Pieces(codes, spans[:span_count], gaps, mixed[:mixed_count])
 
 
 @kernel
-def _split(codes: Ints, gap_of: Bytes, spans: Ints, gaps: Bytes) -> int:
-    count = start = 0
+def _split(codes: Ints, kinds: Bytes, spans: Ints, gaps: Bytes, mixed: Ints) -> tuple[int, int]:
+    count = mixed_count = 0
+    start = letters_end = 0  # Of the piece in hand.
+    is_plain = True  # Whether it is letters and then marks, so far.
     gap = PARAGRAPH
     for position in range(len(codes)):
         code = codes[position]
-        if code > _LAST_SPACE or gap_of[code] == NOTHING:
+        kind = int(kinds[code]) if code <= _LAST_SPACE else _OTHER
+        if kind == _LETTER and letters_end == position:
+            letters_end = position + 1
             continue
-        if position > start:
+        if kind > PARAGRAPH:
+            is_ellipsis = code == _STOP and position > start and codes[position - 1] == _STOP
+            if kind != _MARK or is_ellipsis:
+                is_plain = False
+            continue
+
+        if not is_plain:
+            mixed[mixed_count, 0] = start
+            mixed[mixed_count, 1] = position
+            mixed_count += 1
+        while start < position:
+            end = letters_end if start < letters_end else start + 1
             spans[count, 0] = start
-            spans[count, 1] = position
+            spans[count, 1] = end if is_plain else start
             gaps[count] = gap
             count += 1
             gap = NOTHING
-        kind = int(gap_of[code])
+            start = end if is_plain else position
+
         if kind == LINE and gap == LINE:
             is_same_break = code == _LINE_FEED and codes[position - 1] == _CARRIAGE_RETURN
             kind = LINE if is_same_break else PARAGRAPH
         if kind > gap:
             gap = kind
-        start = position + 1
-    return count
+        start = letters_end = position + 1
+        is_plain = True
+    return count, mixed_count

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+import numpy as np
+
 from flekta.arrays.ragged import Ints
 from flekta.runtime.kernels import subroutine
 from flekta.text.conventions import Orthography
@@ -28,6 +30,7 @@ TITLE = 1 << 12  # Cased like a sentence's first word.
 ACRONYM = 1 << 13  # Two or more letters, all capitals.
 NEVER_FIRST = 1 << 14  # It has a capital, but belongs to what stands before it: `Kč`, `USD`.
 AFTER_ORDINAL = 1 << 15  # Likelier part of a numbered name than a sentence's first word.
+PUNCTUATION = 1 << 16  # By its shape. It has no bearing on sentences.
 
 _MARKS = {
     ".": STOP | FINAL,
@@ -50,20 +53,26 @@ class SentenceSplitter:
         self._listed = dict.fromkeys(_CURRENCIES.split(), NEVER_FIRST)
         self._listed |= _read_abbreviations(orthography)
 
-    def flags(self, spelling: str) -> int:
-        first = spelling[0]
+    def flags(self, spellings: list[str]) -> Ints:
+        """What matters about each form to the end of a sentence."""
+        return np.array(list(map(self._flags, spellings)), np.int32)
+
+    def _flags(self, spelling: str) -> int:
+        first = spelling[:1] or " "
         if first.islower():
             return LOWER | self._listed.get(spelling, 0)
         if first.isalpha():
             return CAPITAL | self._capital_flags(spelling)
         if first.isdigit():
             return (DIGIT | ORDINAL) if _ORDINAL.fullmatch(spelling) else DIGIT
+        shape = shape_of(spelling)
+        punctuation = PUNCTUATION if shape is Shape.PUNCTUATION else 0
         if spelling.startswith(".."):
-            return FINAL
+            return punctuation | FINAL
         if spelling in _MARKS:
-            return _MARKS[spelling]
+            return punctuation | _MARKS[spelling]
         pictured = first in ":;<" or unicodedata.category(first) == "So"
-        return PICTURE if pictured and shape_of(spelling) is Shape.SYMBOL else 0
+        return PICTURE if pictured and shape is Shape.SYMBOL else punctuation
 
     def _capital_flags(self, spelling: str) -> int:
         listed = self._listed.get(spelling, 0)

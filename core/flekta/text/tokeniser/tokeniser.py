@@ -1,46 +1,48 @@
-"""The one tokeniser. It cuts each distinct piece of text once, and only ids are per token."""
+"""The one tokeniser. Patterns cut each distinct mixed piece once, and only ids are per token."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
+from functools import cached_property
 
 import numpy as np
 import regex
 
 from flekta.arrays.cache import Buffer, Generations
 from flekta.arrays.ragged import Bytes, Ints
-from flekta.arrays.string_table import StringTable
-from flekta.arrays.tables import MappedTable, TableColumn
+from flekta.arrays.string_table import EMPTY, StringTable
+from flekta.arrays.tables import MappedTable, Table, TableColumn
 from flekta.runtime.kernels import kernel
 from flekta.runtime.locks import fork_safe_lock
 from flekta.text.conventions import Orthography
 from flekta.text.documents import Documents
 from flekta.text.spelling import normalise
 from flekta.text.tokeniser.patterns import token_pattern
-from flekta.text.tokeniser.pieces import NOTHING, SPACE, split_into_pieces
+from flekta.text.tokeniser.pieces import NOTHING, split_into_pieces
 from flekta.text.tokeniser.sentences import SentenceSplitter, split_sentences
+
+_FORM, _START, _GAP, _FLAGS = range(4)
+_COLUMNS = 4
+_NO_PIECES = np.zeros(0, np.int32)
 
 
 class Vocabulary:
-    """The pieces and forms that the tokeniser has met, and each piece's tokens."""
+    """The forms that the tokeniser has met, and the tokens of each mixed piece."""
 
     def __init__(self) -> None:
-        self.pieces = StringTable()
         self.forms = StringTable()
         self.spellings = MappedTable(self.forms, normalise)
-        self.token_offsets = Buffer()  # Per piece, and one more: where its run of `tokens` starts.
-        self.tokens = Buffer()  # Form ids.
-        self.sizes = Buffer()  # Per form: its number of characters.
-        self.flags = Buffer()  # Per form: what matters to the end of a sentence.
+        self.pieces = StringTable()
         self.pieces_cut = 1  # Id 0 is the empty string.
-        self.forms_described = 1
+        self.token_offsets = Buffer()  # Per piece, and one more: where its tokens start.
+        self.token_forms = Buffer()
+        self.token_sizes = Buffer()  # In characters.
         self.lock = fork_safe_lock()
 
     @property
     def nbytes(self) -> int:
-        tables = self.pieces, self.forms, self.spellings
-        buffers = self.token_offsets, self.tokens, self.sizes, self.flags
+        tables = self.forms, self.spellings, self.pieces
+        buffers = self.token_offsets, self.token_forms, self.token_sizes
         return sum(table.nbytes for table in tables) + sum(buffer.nbytes for buffer in buffers)
 
 
@@ -48,102 +50,114 @@ class Tokeniser:
     """Safe to share among threads."""
 
     def __init__(self, orthography: Orthography) -> None:
-        self._pattern = regex.compile(token_pattern(orthography))
+        self._orthography = orthography
         self._splitter = SentenceSplitter(orthography)
-        self._ordinals_bind = orthography.ordinals_before_capitals
         self._vocabularies = Generations(Vocabulary)
 
     def tokenise(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Documents:
         """The forms are ids into `vocabulary`, or else into one of the tokeniser's own."""
         text = " ".join(texts)
         vocabulary = vocabulary or self._vocabularies.with_room(len(text))
-        pieces = split_into_pieces(text, vocabulary.pieces)
-        with vocabulary.lock:
-            self._cut_new_pieces(vocabulary)
+        codes, spans, span_gaps, mixed = split_into_pieces(text)
+        span_forms = vocabulary.forms.add_spans(codes, spans)
+        piece_ids = self._cut(vocabulary, codes, mixed) if len(mixed) else _NO_PIECES
 
-        text_ends = np.array(list(accumulate(len(text) + 1 for text in texts)), np.int32)
+        text_sizes = np.array(list(map(len, texts)), np.int32)
         # Every token has a character, and rows that are never written take no memory.
-        form_ids, starts, gaps, flags, sentence_offsets = np.empty((5, len(text) + 1), np.int32)
+        columns = np.empty((_COLUMNS, len(codes)), np.int32)
+        sentence_offsets = np.empty(len(codes), np.int32)
         document_offsets = np.empty(len(texts) + 1, np.int32)
-        tokens, sentences = _lay_out.sized(5 * len(pieces.ids))(
-            *pieces,
+        tokens, sentences = _lay_out.sized(5 * len(spans))(
+            spans,
+            span_gaps,
+            span_forms,
+            piece_ids,
             vocabulary.token_offsets.array,
-            vocabulary.tokens.array,
-            vocabulary.sizes.array,
-            vocabulary.flags.array,
-            text_ends,
-            self._ordinals_bind,
-            form_ids,
-            starts,
-            gaps,
-            flags,
+            vocabulary.token_forms.array,
+            vocabulary.token_sizes.array,
+            self.flags(vocabulary.spellings),
+            text_sizes,
+            self._orthography.ordinals_before_capitals,
+            columns[_FORM],
+            columns[_START],
+            columns[_GAP],
+            columns[_FLAGS],
             sentence_offsets,
             document_offsets,
         )
         return Documents(
             texts,
-            TableColumn(vocabulary.forms, form_ids[:tokens].copy()),
+            TableColumn(vocabulary.forms, columns[_FORM, :tokens].copy()),
             vocabulary.spellings,
-            starts[:tokens].copy(),
+            columns[_START, :tokens].copy(),
             sentence_offsets[: sentences + 1].copy(),
             document_offsets,
         )
 
-    def _cut_new_pieces(self, vocabulary: Vocabulary) -> None:
-        first, end = vocabulary.pieces_cut, len(vocabulary.pieces)
-        if first == end:
-            return
-        found = self._pattern.findall(vocabulary.pieces.lines(first, end), concurrent=False)
-        # Now a space parts the tokens of a piece, and a line feed the pieces.
-        tokens = split_into_pieces(" ".join(found), vocabulary.forms)
-        earlier = vocabulary.token_offsets.array.item(first)
-        vocabulary.tokens.write(earlier, tokens.ids)
-        offsets = vocabulary.token_offsets.reserve(end + 1)
-        offsets[first:end] = (tokens.gaps > SPACE).nonzero()[0] + earlier
-        offsets[end] = earlier + len(tokens.ids)
-        self._describe_new_forms(vocabulary)
-        vocabulary.pieces_cut = end
+    def flags(self, spellings: Table[str]) -> Ints:
+        """Per spelling: the flags of `flekta.text.tokeniser.sentences`."""
+        return spellings.derived(self._splitter, self._splitter.flags)
 
-    def _describe_new_forms(self, vocabulary: Vocabulary) -> None:
-        first, end = vocabulary.forms_described, len(vocabulary.forms)
-        forms = vocabulary.forms.between(first, end)
-        vocabulary.sizes.write(first, list(map(len, forms)))
-        vocabulary.flags.write(first, list(map(self._splitter.flags, map(normalise, forms))))
-        vocabulary.forms_described = end
+    @cached_property
+    def _pattern(self) -> regex.Pattern[str]:
+        return regex.compile(token_pattern(self._orthography))
+
+    def _cut(self, vocabulary: Vocabulary, codes: Ints, mixed: Ints) -> Ints:
+        """The ids of mixed pieces. Those that are new get their tokens."""
+        ids = vocabulary.pieces.add_spans(codes, mixed)
+        with vocabulary.lock:
+            first, end = vocabulary.pieces_cut, len(vocabulary.pieces)
+            if first < end:
+                tokens: list[str] = []
+                earlier = vocabulary.token_offsets.array.item(first)
+                ends = []
+                for piece in vocabulary.pieces.between(first, end):
+                    tokens += self._pattern.findall(piece, concurrent=False)
+                    ends.append(earlier + len(tokens))
+                vocabulary.token_forms.write(earlier, vocabulary.forms.add(tokens))
+                vocabulary.token_sizes.write(earlier, list(map(len, tokens)))
+                vocabulary.token_offsets.write(first + 1, ends)
+                vocabulary.pieces_cut = end
+        return ids
 
 
 @kernel
 def _lay_out(
-    piece_ids: Ints, piece_spans: Ints, piece_gaps: Bytes,
-    token_offsets: Ints, piece_tokens: Ints, form_sizes: Ints, form_flags: Ints,
-    text_ends: Ints, ordinals_bind: bool,
+    spans: Ints, span_gaps: Bytes, span_forms: Ints, piece_ids: Ints,
+    token_offsets: Ints, token_forms: Ints, token_sizes: Ints, form_flags: Ints,
+    text_sizes: Ints, ordinals_bind: bool,
     form_ids: Ints, starts: Ints, gaps: Ints, flags: Ints,
     sentence_offsets: Ints, document_offsets: Ints,
 ) -> tuple[int, int]:  # fmt: skip
-    """Turn each text's pieces into tokens and sentences. Gives the number of each."""
-    piece = token = sentences = text_start = 0
-    for document in range(len(text_ends)):
+    """Turn each text's spans into tokens and sentences. Gives the number of each."""
+    span = piece = token = sentences = text_start = 0
+    for document in range(len(text_sizes)):
         first_token = token
-        while piece < len(piece_ids) and piece_spans[piece, 0] < text_ends[document]:
-            start = piece_spans[piece, 0] - text_start
-            gap = int(piece_gaps[piece])
-            for place in range(
-                token_offsets[piece_ids[piece]], token_offsets[piece_ids[piece] + 1]
-            ):
-                form = piece_tokens[place]
-                form_ids[token] = form
+        text_end = text_start + text_sizes[document]
+        while span < len(spans) and spans[span, 0] < text_end:
+            start = spans[span, 0] - text_start
+            if span_forms[span] != EMPTY:
+                form_ids[token] = span_forms[span]
                 starts[token] = start
-                gaps[token] = gap
-                flags[token] = form_flags[form]
+                gaps[token] = span_gaps[span]
                 token += 1
-                start += form_sizes[form]
-                gap = NOTHING
-            piece += 1
+            else:
+                low, high = token_offsets[piece_ids[piece]], token_offsets[piece_ids[piece] + 1]
+                for place in range(low, high):
+                    form_ids[token] = token_forms[place]
+                    starts[token] = start
+                    gaps[token] = span_gaps[span] if place == low else NOTHING
+                    token += 1
+                    start += token_sizes[place]
+                piece += 1
+            span += 1
+        for own in range(first_token, token):
+            flags[own] = form_flags[form_ids[own]]
         document_offsets[document] = sentences
         sentences = split_sentences(
             flags, gaps, first_token, token, ordinals_bind, sentence_offsets, sentences
         )
-        text_start = text_ends[document]
+        text_start = text_end + 1
     sentence_offsets[sentences] = token
-    document_offsets[len(text_ends)] = sentences
+    document_offsets[len(text_sizes)] = sentences
     return token, sentences
