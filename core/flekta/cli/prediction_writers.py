@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -81,10 +81,7 @@ class ResultFormat:
 
     def _lines(self, batch: Batch, predictions: Sequence[Prediction]) -> bytes:
         records = prediction_records(batch, predictions, self.options, self.multilabel)
-        text = "".join(_encode(record) + "\n" for record in records)
-        for mark in _LINE_BREAKS:
-            text = text.replace(mark, json.dumps(mark)[1:-1])
-        return text.encode(errors="backslashreplace")
+        return json_lines(records)
 
     def _added(self, batch: Batch, predictions: Sequence[Prediction]) -> dict[str, Sequence[Any]]:
         """The columns that a spreadsheet gains."""
@@ -105,7 +102,7 @@ class ResultFormat:
         columns = {"id": batch.metadata.ids or (), "label": labels, "confidence": confidences}
         columns |= self._details(batch, predictions)
         if not self.options.explain:
-            columns["text"] = list(map(_excerpt, batch.texts))
+            columns["text"] = list(map(excerpt, batch.texts))
         return columns
 
     def _details(self, batch: Batch, predictions: Sequence[Prediction]) -> dict[str, list[str]]:
@@ -129,6 +126,13 @@ class ResultFormat:
         return "; ".join(parts)
 
 
+def json_lines(records: Iterable[Mapping[str, Any]]) -> bytes:
+    text = "".join(_encode(record) + "\n" for record in records)
+    for mark in _LINE_BREAKS:
+        text = text.replace(mark, json.dumps(mark)[1:-1])
+    return text.encode(errors="backslashreplace")
+
+
 def _put(file: BinaryIO, text: str) -> None:
     file.write(text.encode(errors="backslashreplace"))
 
@@ -137,6 +141,7 @@ def _ranking(prediction: Prediction) -> str:
     return "; ".join(f"{label} {confidence:.2f}" for label, confidence in prediction.top)
 
 
-def _excerpt(text: str) -> str:
-    start = " ".join(text[: 4 * _EXCERPT].split())
-    return start if len(start) <= _EXCERPT else start[: _EXCERPT - 1] + "…"
+def excerpt(text: str, length: int = _EXCERPT) -> str:
+    """The start of a text, on one line."""
+    start = " ".join(text[: 4 * length].split())
+    return start if len(start) <= length else start[: length - 1] + "…"

@@ -34,6 +34,7 @@ _LONGEST_USUAL = 30
 # A column with so many times the prose of any other is the text, and the other its title or note.
 _CLEAR_LEAD = 2.5
 _ADDED = re.compile("(?:predicted)*(label|confidence|top|explanation|error)")
+_ADDED_BY_AUDIT = ("suggested_label", "reason", "words")
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def words_of(name: str) -> list[str]:
 
 
 def added_columns(columns: Collection[str]) -> list[str]:
-    """The columns that `classify` added to this table, the prediction first. Usually none."""
+    """The columns that `classify` or `audit` added to this table. Usually none."""
     kinds = {name: match[1] for name in columns if (match := _ADDED.fullmatch(_key(name)))}
     added: list[str] = []
     for name, following in pairwise([*columns, ""]):
@@ -88,6 +89,8 @@ def added_columns(columns: Collection[str]) -> list[str]:
         is_marked = name in kinds and _key(name).startswith("predicted")
         if opens or is_marked or (added and kinds.get(name, "label") != "label"):
             added.append(name)
+    if "suggested_label" in columns:
+        added += [name for name in _ADDED_BY_AUDIT if name in columns]
     return added
 
 

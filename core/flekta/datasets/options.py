@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from flekta.text.conventions import FileHabits
+if TYPE_CHECKING:
+    from flekta.text.conventions import FileHabits
 
 FORMATS = (
     *("text", "csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl", "parquet", "fasttext"),
