@@ -8,7 +8,7 @@ import numpy as np
 
 from flekta.arrays.ragged import Flags, Floats
 from flekta.categorisation.metrics import Measures
-from flekta.categorisation.predictions import Predictions
+from flekta.categorisation.predictions import Predictions, WordTotals
 from flekta.categorisation.regression import Prior, probabilities_of, regress, sufficient_sample
 from flekta.categorisation.targets import Targets
 
@@ -31,7 +31,13 @@ class Calibration:
     threshold: float = 0.5
     at_least_one: bool = True
 
-    def apply(self, labels: tuple[str, ...], scores: Floats, has_known_terms: Flags) -> Predictions:
+    def apply(
+        self,
+        labels: tuple[str, ...],
+        scores: Floats,
+        has_known_terms: Flags,
+        words: WordTotals | None = None,
+    ) -> Predictions:
         logits = self.scale * scores
         if self.multilabel:
             logits += self.best_score_weight * scores.max(axis=1, keepdims=True) + self.biases
@@ -41,7 +47,7 @@ class Calibration:
             if not self.multilabel:
                 probabilities[~has_known_terms] += (1 - _TRUST_WITHOUT_KNOWN_TERMS) / len(labels)
         chosen = self._chosen(probabilities)
-        return Predictions(labels, probabilities, chosen, has_known_terms, self.multilabel)
+        return Predictions(labels, probabilities, chosen, has_known_terms, self.multilabel, words)
 
     def _chosen(self, probabilities: Floats) -> Flags:
         best: Flags = probabilities.argmax(axis=1)[:, None] == np.arange(probabilities.shape[1])

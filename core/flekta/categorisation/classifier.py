@@ -12,7 +12,7 @@ from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Space, TermTotals
 from flekta.categorisation.folds import HeldOutScores
 from flekta.categorisation.learners.registry import Predictor
-from flekta.categorisation.predictions import Expectation, Predictions
+from flekta.categorisation.predictions import Expectation, Predictions, WordTotals
 from flekta.categorisation.targets import Targets
 
 
@@ -37,7 +37,11 @@ class Classifier:
 
     def decide(self, scores: Floats, totals: TermTotals) -> Predictions:
         """From the predictor's scores to labels."""
-        return self.calibration.apply(self.labels, scores, self.space.has_known_terms(totals))
+        view = self.space.word_view
+        words = None if view is None else WordTotals(totals.distinct[view], totals.known[view])
+        return self.calibration.apply(
+            self.labels, scores, self.space.has_known_terms(totals), words
+        )
 
 
 def score(

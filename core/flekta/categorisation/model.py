@@ -9,7 +9,7 @@ from flekta.analysis.analyser import Analyser
 from flekta.categorisation.classifier import Classifier
 from flekta.categorisation.features.extractor import Extractor
 from flekta.categorisation.learners.linear import Linear
-from flekta.categorisation.predictions import Expectation, Predictions
+from flekta.categorisation.predictions import Expectation, Predictions, Spread
 from flekta.categorisation.scoring import score_batch
 from flekta.categorisation.settings import Settings
 from flekta.runtime.parallel import ordered_map
@@ -28,6 +28,7 @@ class Model:
     label_form: str = ""  # The type and shape in which Python gave the labels, if it did.
     label_column: str = ""  # The one that the training labels came from.
     unlabelled: int = 0  # How many unlabelled documents it learnt from.
+    unknown_words: Spread | None = None  # Their share in a new document of the training kind.
 
     @property
     def analyser(self) -> Analyser:

@@ -25,7 +25,7 @@ from flekta.categorisation.learners.neighbours import Neighbours
 from flekta.categorisation.learners.registry import LEARNERS, Predictor
 from flekta.categorisation.learners.tree import Tree
 from flekta.categorisation.model import Model
-from flekta.categorisation.predictions import Coverage, Expectation
+from flekta.categorisation.predictions import Coverage, Expectation, Spread
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView, located, names_in, without_path
@@ -82,6 +82,7 @@ def save_model(model: Model, path: Path) -> None:
         "predictor": predictor_entry,
         "calibration": _calibration_entry(classifier.calibration),
         "expected": _expectation_entry(classifier.expected),
+        "unknown_words": _spread_entry(model.unknown_words),
         "blend": classifier.blend,
         "strongest": model.strongest,
         "names": model.names,
@@ -140,7 +141,7 @@ def _model_of(
         _space_of(manifest["views"], arrays["keys"], arrays["factors"]),
         _predictor_of(manifest["predictor"], arrays, len(labels)),
         _calibration_of(manifest["calibration"], len(labels)),
-        _expectation_of(manifest["expected"]),
+        _expectation_of(manifest["expected"], len(labels)),
         {str(view): float(share) for view, share in manifest["blend"].items()},
     )
     return Model(
@@ -155,6 +156,7 @@ def _model_of(
         # Format 1 has none of the rest.
         label_column=str(manifest.get("label_column", "")),
         unlabelled=int(manifest.get("unlabelled", 0)),
+        unknown_words=_spread_of(manifest.get("unknown_words")),
     )
 
 
@@ -269,19 +271,41 @@ def _expectation_entry(expected: Expectation | None) -> dict[str, Any] | None:
         "accuracy": expected.accuracy,
         "macro_f1": expected.macro_f1,
         "coverage": [[row.threshold, row.share, row.accuracy] for row in expected.coverage],
+        "confidence": _spread_entry(expected.confidence),
+        "label_counts": expected.label_counts,
     }
 
 
-def _expectation_of(entry: Mapping[str, Any] | None) -> Expectation | None:
+def _expectation_of(entry: Mapping[str, Any] | None, labels: int) -> Expectation | None:
     if entry is None:
         return None
     coverage = tuple(
         Coverage(float(threshold), float(share), None if accuracy is None else float(accuracy))
         for threshold, share, accuracy in entry["coverage"]
     )
+    label_counts = tuple(map(int, entry.get("label_counts", ())))
+    _require(len(label_counts) in (0, labels), "labels")
     return Expectation(
-        int(entry["documents"]), float(entry["accuracy"]), float(entry["macro_f1"]), coverage
+        int(entry["documents"]),
+        float(entry["accuracy"]),
+        float(entry["macro_f1"]),
+        coverage,
+        _spread_of(entry.get("confidence")),
+        label_counts,
     )
+
+
+def _spread_entry(spread: Spread | None) -> dict[str, Any] | None:
+    if spread is None:
+        return None
+    return {"documents": spread.documents, "mean": spread.mean, "deviation": spread.deviation}
+
+
+def _spread_of(entry: Mapping[str, Any] | None) -> Spread | None:
+    if entry is None:
+        return None
+    _require(entry["documents"] > 0, "statistics")
+    return Spread(int(entry["documents"]), _number(entry["mean"]), _number(entry["deviation"]))
 
 
 def _check_arrays(arrays: Mapping[str, Array]) -> None:

@@ -7,10 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Flags, Floats, Indices
+from flekta.arrays.ragged import Flags, Floats, Indices, Ints
 from flekta.categorisation.metrics import Measures
 
 THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+
+
+class WordTotals(NamedTuple):
+    """Per document: its distinct words, and how many of them the model knows."""
+
+    distinct: Ints
+    known: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +27,7 @@ class Predictions:
     chosen: Flags  # Document × label.
     has_known_terms: Flags  # Per document: false if it is empty, or none of its words is known.
     multilabel: bool = False
+    words: WordTotals | None = None  # If the model has a view of words.
 
     def __len__(self) -> int:
         return len(self.chosen)
@@ -58,6 +66,18 @@ def coverage(predictions: Predictions, indicators: Flags) -> list[Coverage]:
     return table
 
 
+class Spread(NamedTuple):
+    """Of a figure over some documents."""
+
+    documents: int
+    mean: float
+    deviation: float
+
+    @staticmethod
+    def of(values: Floats) -> Spread:
+        return Spread(len(values), float(values.mean()), float(values.std()))
+
+
 @dataclass(frozen=True)
 class Expectation:
     """How the model did on training documents while they were held out."""
@@ -66,9 +86,19 @@ class Expectation:
     accuracy: float  # With several labels per document, micro-F1.
     macro_f1: float
     coverage: tuple[Coverage, ...]
+    # What drift is measured against. A model of format 1 has neither.
+    confidence: Spread | None = None
+    label_counts: tuple[int, ...] = ()  # How often each label was chosen.
 
     @staticmethod
     def of(predictions: Predictions, indicators: Flags) -> Expectation:
         measures = Measures.of(indicators, predictions.chosen)
         table = tuple(coverage(predictions, indicators))
-        return Expectation(len(indicators), measures.micro_f1, measures.macro_f1, table)
+        return Expectation(
+            len(indicators),
+            measures.micro_f1,
+            measures.macro_f1,
+            table,
+            Spread.of(predictions.confidences),
+            tuple(predictions.chosen.sum(axis=0).tolist()),
+        )

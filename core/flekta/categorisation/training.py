@@ -12,6 +12,7 @@ from flekta.arrays.ragged import Flags, Floats, Indices
 from flekta.categorisation.calibration import Calibration
 from flekta.categorisation.classifier import Classifier, calibrated, score
 from flekta.categorisation.corpus import TrainingCorpus
+from flekta.categorisation.drift import unknown_words
 from flekta.categorisation.ensemble import auto
 from flekta.categorisation.ensemble.blending import Ensemble
 from flekta.categorisation.features.counts import Counts
@@ -65,6 +66,7 @@ def train(
         strongest,
         text_columns=corpus.text_columns,
         label_column=corpus.label_column,
+        unknown_words=unknown_words(classifier.space, [counts[view] for view in used]),
     )
 
 

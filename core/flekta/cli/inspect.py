@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from flekta.cli import console
 from flekta.cli.options import ModelFile, MovedBackend
+from flekta.cli.pages import AsJson, print_json
 
 if TYPE_CHECKING:
     from flekta.categorisation.learners.tree import Condition, Tree
@@ -19,6 +21,7 @@ def inspect(
     top: Annotated[
         int, typer.Option(metavar="N", min=1, max=100, help="Features to show for each label.")
     ] = 10,
+    as_json: AsJson = False,
     backend: MovedBackend = None,
 ) -> None:
     """Show a model's settings, and each label's strongest features or a tree's rules."""
@@ -26,13 +29,73 @@ def inspect(
     from flekta.categorisation.model_file import load_model
 
     model = load_model(model_file, backend)
+    if as_json:
+        print_json(model_data(model, top))
+        return
     _print_settings(model)
     print_views(model)
     print_expectation(model)
     print()
     _print_labels(model, top)
     if isinstance(model.classifier.predictor, Tree):
-        _print_rules(model, model.classifier.predictor)
+        print("\nRules, with how many of the training documents that they cover have the label:")
+        for rule in _rules(model, model.classifier.predictor):
+            print(console.printable(rule))
+
+
+def model_data(model: Model, top: int = 10) -> dict[str, Any]:
+    """What `inspect --json` and `train --json` print."""
+    from flekta.categorisation.learners.tree import Tree
+
+    identity, settings, classifier = model.analyser.identity, model.settings, model.classifier
+    dictionary, predictor = model.analyser.dictionary, classifier.predictor
+    return {
+        "language": identity.language,
+        "backend": identity.backend,
+        "backend_version": identity.version,
+        "dictionary_entries": len(dictionary.entries) if dictionary else 0,
+        "text_columns": model.text_columns,
+        "label_column": model.label_column or None,
+        "features": settings.features,
+        "select": settings.select,
+        "weights": settings.weights,
+        "learner": settings.learner_name,
+        "multilabel": model.multilabel,
+        "unlabelled_documents": model.unlabelled,
+        "views": [
+            {"name": own.view, "terms": len(own), "share": classifier.blend.get(own.view)}
+            for own in classifier.space.vocabularies
+        ],
+        "labels": [
+            {"name": name, "documents": size, "strongest": _plain_terms(model, label, top)}
+            for label, (name, size) in enumerate(zip(model.labels, model.sizes, strict=True))
+        ],
+        "expected": _expectation_data(model),
+        "rules": list(_rules(model, predictor)) if isinstance(predictor, Tree) else None,
+    }
+
+
+def _plain_terms(model: Model, label: int, top: int) -> list[str]:
+    """Each as `view:term`."""
+    columns = model.strongest[label][:top] if model.strongest else ()
+    return [model.names[column] for column in columns if column in model.names]
+
+
+def _expectation_data(model: Model) -> dict[str, Any] | None:
+    expected = model.expected
+    if expected is None:
+        return None
+    return {
+        "documents": expected.documents,
+        "micro_f1" if model.multilabel else "accuracy": expected.accuracy,
+        "macro_f1": expected.macro_f1,
+        "confidence": expected.confidence and expected.confidence.mean,
+        "unknown_words": model.unknown_words and model.unknown_words.mean,
+        "coverage": [
+            {"min_confidence": row.threshold, "labelled": row.share, "right": row.accuracy}
+            for row in expected.coverage
+        ],
+    }
 
 
 def print_views(model: Model) -> None:
@@ -99,15 +162,15 @@ def _print_labels(model: Model, top: int) -> None:
     console.print_table(header, rows, right=(1,))
 
 
-def _print_rules(model: Model, tree: Tree) -> None:
-    print("\nRules, with how many of the training documents that they cover have the label:")
+def _rules(model: Model, tree: Tree) -> Iterator[str]:
     for conditions, leaf in tree.rules():
         counts, size = tree.counts[leaf], tree.sizes[leaf]
-        chosen = (counts == counts.max()) | (model.multilabel & (2 * counts > size))
-        labels = chosen.nonzero()[0][: None if model.multilabel else 1]
+        labels = [counts.argmax()]
+        if model.multilabel:
+            labels = list(((counts == counts.max()) | (2 * counts > size)).nonzero()[0])
         verdict = ", ".join(f"{model.labels[n]} ({counts[n]:,} of {size:,})" for n in labels)
         test = " and ".join(_condition(model, condition) for condition in conditions)
-        print(console.printable(f"if {test} then {verdict}" if test else f"always {verdict}"))
+        yield f"if {test} then {verdict}" if test else f"always {verdict}"
 
 
 def _condition(model: Model, condition: Condition) -> str:
