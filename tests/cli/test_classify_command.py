@@ -1,6 +1,7 @@
 import csv
 import json
 import zipfile
+from functools import cache
 from random import Random
 
 import openpyxl
@@ -10,7 +11,9 @@ from typer.testing import CliRunner
 
 import flekta
 from flekta import FlektaError
+from flekta.categorisation import model_file
 from flekta.cli.app import app
+from flekta.datasets import language
 
 SPORT, MONEY = "Brankář chytil dva góly.", "Banka zdražila úvěry."
 # Each has the label that the model will not give.
@@ -20,6 +23,7 @@ WRONG = [
     ("Padl gól.", "ekonomika"),
     ("Daně rostou.", "sport"),
 ]
+load_once = cache(model_file.load_model)
 
 
 def invoke(*arguments, stdin=None):
@@ -64,6 +68,9 @@ def model(tmp_path_factory, samples):
 @pytest.fixture(autouse=True)
 def in_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Loading the analyser again, and telling the language of nonsense, would take most of the time.
+    monkeypatch.setattr(model_file, "load_model", load_once)
+    monkeypatch.setattr(language, "passages_of", lambda texts: [])
 
 
 def test_the_way_a_text_arrives_changes_nothing(model, tmp_path):
