@@ -67,6 +67,7 @@ def test_character_ngrams_are_those_of_scikit_learn(terms):
     ("lang", "features", "one", "other"),
     [
         ("tr", "word", "Işık™ geldi", "ışık™ geldi"),
+        ("cs", EVERY_VIEW, "Ano, kočka spí\nTady", "<b>Ano</b>, ko&#269;ka&nbsp;spí<br>Tady"),
         ("cs", EVERY_VIEW, "Příliš dlouhý v Brně.", "Pr\u030cíliš dlou\u00adhý v\u00a0Brně.\n"),
     ],
 )

@@ -108,12 +108,13 @@ class Space:
 
     def has_known_terms(self, totals: TermTotals) -> Flags:
         """Per document: whether it has words that the space knows."""
-        has_known: Flags = np.logical_or.reduce(totals.known > self._least_known * totals.distinct)
+        has_known = np.zeros(totals.known.shape[1], np.bool_)
+        _flag_known.sized(totals.known.size)(*totals, self._least_known, has_known)
         return has_known
 
     @cached_property
     def _least_known(self) -> Array:
-        return np.array([[vocabulary.least_known] for vocabulary in self.vocabularies])
+        return np.array([vocabulary.least_known for vocabulary in self.vocabularies], np.float64)
 
     @cached_property
     def word_view(self) -> int | None:
@@ -207,6 +208,14 @@ def _base_name(view: str) -> str:
 
 def _idf(documents: int, frequencies: Array | float) -> Array:
     return np.asarray(1 + np.log((1 + documents) / (1 + frequencies)))
+
+
+@kernel
+def _flag_known(distinct: Ints, known: Ints, least_known: Array, has_known: Flags) -> None:
+    for view in range(len(least_known)):
+        for document in range(len(has_known)):
+            if known[view, document] > least_known[view] * distinct[view, document]:
+                has_known[document] = True
 
 
 @kernel

@@ -16,7 +16,8 @@ from flekta.text.shapes import Shape, shape_of
 Bytes: TypeAlias = NDArray[np.int8]
 
 # A token's kind. From URL on it is hidden, and its term is the placeholder of the same rank.
-WORD, PUNCTUATION, URL, EMAIL, NUMBER = range(5)
+KINDS = 5
+WORD, PUNCTUATION, URL, EMAIL, NUMBER = range(KINDS)
 PLACEHOLDERS = ("<url>", "<email>", "<number>")
 
 # A spelling's traits: its kind by itself, its digits, and the kind of address that it may be in.
@@ -30,13 +31,14 @@ _PART_OF_URL = re.compile(r"://|^(https?:?|ftp:?|www\.?)$|www\.", re.IGNORECASE)
 _SCHEMES = frozenset(("http", "https", "www"))
 
 
-def kinds_of(documents: Documents) -> Bytes:
-    """Each token's kind."""
+def kinds_of(documents: Documents, ends: Ints | None = None) -> Bytes:
+    """Each token's kind. A caller that has `documents.ends` already can pass them."""
     spellings = documents.layer("spelling")
     traits = spellings.values.derived(_traits, _traits).take(spellings.ids, axis=0)
     kinds = np.empty(len(traits), np.int8)
+    ends = documents.ends if ends is None else ends
     _find_kinds.sized(8 * len(kinds))(
-        traits, documents.starts, documents.ends, documents.token_offsets, kinds
+        traits, documents.starts, ends, documents.token_offsets, kinds
     )
     return kinds
 

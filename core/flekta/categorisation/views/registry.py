@@ -40,18 +40,17 @@ _IN_FOLDER = "embedding:./"
 
 
 def _single(layer: str, letters: int, bare: bool, batch: PreparedBatch) -> Terms:
-    return terms.singles(batch.words(layer, bare, letters), batch.is_content)
+    return terms.singles(batch.words(layer, bare, letters), batch.is_content, batch.offsets)
 
 
 def _lead(bare: bool, batch: PreparedBatch) -> Terms:
     """A news article names its subject in the headline and the first sentence."""
-    counted = terms.leading(batch.is_content, batch.offsets, _LEAD_WORDS)
-    return terms.singles(batch.words("lemma", bare), counted)
+    return terms.singles(batch.words("lemma", bare), batch.is_content, batch.offsets, _LEAD_WORDS)
 
 
 def _tagged(layer: str, letters: int, tag: str, bare: bool, batch: PreparedBatch) -> Terms:
     words = terms.joined(batch.words(layer, bare, letters), batch.tags(tag))
-    return terms.singles(words, batch.is_content)
+    return terms.singles(words, batch.is_content, batch.offsets)
 
 
 def _bigrams(layer: str, bare: bool, batch: PreparedBatch) -> Terms:
@@ -165,4 +164,5 @@ def _plugin_terms(view: View, batch: PreparedBatch) -> Terms:
             "It must give one for each, or None for no term."
         )
     has_term = np.array([term is not None for term in column.values], np.bool_)[column.ids]
-    return terms.singles(batch.strings(column.map(lambda term: term or "")), has_term)
+    words = batch.strings(column.map(lambda term: term or ""))
+    return terms.singles(words, has_term, batch.offsets)

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import html
 import re
 from functools import lru_cache
 
 import numpy as np
 
-from flekta.arrays.ragged import Ints, code_points, lengths
+from flekta.arrays.ragged import Ints, code_points
 from flekta.arrays.tables import ListTable, TableColumn
-from flekta.categorisation.views.privacy import Bytes
 from flekta.categorisation.views.terms import Terms, token_ngrams
 from flekta.categorisation.views.word_table import Folding
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.kernels import kernel, subroutine
-from flekta.text.documents import Documents
+from flekta.text.markup import may_have_markup, without_markup
 from flekta.text.spelling import APOSTROPHES, normalise
 
 # What stands before a token, and its sign in a term. Markup is then found to be one of the others.
@@ -38,7 +36,7 @@ def style_terms(batch: PreparedBatch) -> Terms:
     forms = batch.documents.layer("form")
     outlines = forms.values.attached(_Outlines, _Outlines)
     ids = forms.values.derived(outlines, outlines.number).take(forms.ids)
-    ids += _gaps(batch.documents)
+    ids += _gaps(batch)
     words = batch.ids_of(TableColumn(outlines.signed, ids), Folding(batch.fold)).words()
     return token_ngrams(words, batch.offsets, 1, _MOST_TOKENS)
 
@@ -69,18 +67,18 @@ class _Outlines:
 
 def _outline(form: str) -> str:
     """`18:45’te` is `0:0’a`. The shape of an apostrophe is a habit too, so it stays as typed."""
-    parts = _APOSTROPHE.split(html.unescape(form))
+    parts = _APOSTROPHE.split(without_markup(form) if may_have_markup(form) else form)
     parts[::2] = map(normalise, parts[::2])
     return _DIGITS.sub("0", _LETTERS.sub("a", "".join(parts)))
 
 
-def _gaps(documents: Documents) -> Bytes:
+def _gaps(batch: PreparedBatch) -> Ints:
     """Per token: what stands before it."""
-    texts, offsets = documents.texts, documents.token_offsets
-    starts, ends = documents.starts, documents.ends
-    codes = code_points("".join(texts))
-    gaps = np.empty(len(starts), np.int8)
-    unsettled = _find_gaps.sized(4 * len(gaps))(codes, lengths(texts), offsets, starts, ends, gaps)
+    documents, offsets, ends = batch.documents, batch.offsets, batch.ends
+    texts, starts = documents.texts, documents.starts
+    codes, sizes = code_points("".join(texts)), np.array(list(map(len, texts)), np.int32)
+    gaps = np.empty(len(starts), np.int32)
+    unsettled = _find_gaps.sized(4 * len(gaps))(codes, sizes, offsets, starts, ends, gaps)
     if not unsettled:
         return gaps
     for token in (gaps == _MARKUP).nonzero()[0].tolist():
@@ -96,7 +94,7 @@ def _gaps(documents: Documents) -> Bytes:
 @lru_cache(1024)
 def _gap_of_markup(markup: str) -> int:
     """`</b>` is nothing, `&nbsp;` a space, and `<br>` a line break."""
-    plain = markup
+    plain = without_markup(markup)
     if not plain:
         return _NOTHING
     return _LINE_BREAK if any(_is_line_end(ord(letter)) for letter in plain) else _SPACE
@@ -104,7 +102,7 @@ def _gap_of_markup(markup: str) -> int:
 
 @kernel
 def _find_gaps(
-    codes: Ints, sizes: Ints, offsets: Ints, starts: Ints, ends: Ints, gaps: Bytes
+    codes: Ints, sizes: Ints, offsets: Ints, starts: Ints, ends: Ints, gaps: Ints
 ) -> int:
     """`codes` are the texts end to end. Returns how many gaps are line breaks or markup."""
     shift = unsettled = 0

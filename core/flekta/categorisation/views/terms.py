@@ -24,6 +24,7 @@ from flekta.runtime.kernels import kernel
 _FEWEST_LETTERS, _MOST_LETTERS = 2, 5
 # The rest of a longer token is noise, and a pasted blob would bring thousands of terms.
 _LONGEST_SPLIT = 40
+_ALL_TOKENS = 2**31
 _SPACE = ord(" ")
 _STEPS_PER_WORD = 150
 
@@ -42,26 +43,21 @@ class Terms(NamedTuple):
     reach: Callable[[Array], Array] = np.zeros_like
 
 
-def singles(words: Words, counted: Flags) -> Terms:
-    """The word of each token that is `counted`."""
-    tokens = np.arange(len(counted), dtype=np.int32)
-    return Terms(words.keys, tokens, tokens + counted, words.spell)
-
-
-def leading(counted: Flags, offsets: Ints, most: int) -> Flags:
-    """Of the tokens that are `counted`, only each document's first so many."""
-    kept = np.zeros(len(counted), np.bool_)
-    _keep_first.sized(len(counted))(counted, offsets, most, kept)
-    return kept
+def singles(words: Words, counted: Flags, offsets: Ints, most: int = _ALL_TOKENS) -> Terms:
+    """The word of each token that is `counted`, up to `most` of them in each document."""
+    starts, ends = np.empty(len(counted), np.int32), np.empty(len(counted), np.int32)
+    _mark_singles.sized(len(counted))(counted, offsets, most, starts, ends)
+    return Terms(words.keys, starts, ends, words.spell)
 
 
 @kernel
-def _keep_first(counted: Flags, offsets: Ints, most: int, kept: Flags) -> None:
+def _mark_singles(counted: Flags, offsets: Ints, most: int, starts: Ints, ends: Ints) -> None:
     for document in range(len(offsets) - 1):
         room = most
         for token in range(offsets[document], offsets[document + 1]):
+            starts[token] = ends[token] = token
             if counted[token] and room:
-                kept[token] = True
+                ends[token] = token + 1
                 room -= 1
 
 

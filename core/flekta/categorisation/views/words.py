@@ -12,12 +12,15 @@ from flekta.arrays.key_tables import Keys
 from flekta.arrays.ragged import Array, Column, Flags, Ints
 from flekta.arrays.tables import Table, TableColumn
 from flekta.categorisation.views.keys import EMPTY_KEY
-from flekta.categorisation.views.privacy import PUNCTUATION, URL, kinds_of
+from flekta.categorisation.views.privacy import KINDS, PUNCTUATION, URL, kinds_of
 from flekta.categorisation.views.word_table import ALL_LETTERS, FIRST_WORD, Folding, WordTable
 from flekta.text.documents import Documents
 
 # From some positions to their strings. Training keeps these, so they must hold little in memory.
 Speller: TypeAlias = Callable[[Array], list[str]]
+
+# By kind.
+_IS_HIDDEN, _IS_CONTENT = np.arange(KINDS) >= URL, np.arange(KINDS) != PUNCTUATION
 
 
 class Words(NamedTuple):
@@ -52,9 +55,10 @@ class PreparedBatch:
         self.documents = documents
         self.fold = fold
         self.offsets = documents.token_offsets
-        self.kinds = kinds_of(documents)
-        self.hidden = (self.kinds >= URL).nonzero()[0]  # Addresses and long numbers.
-        self.is_content = self.kinds != PUNCTUATION
+        self.ends = documents.ends
+        self.kinds = kinds_of(documents, self.ends)
+        self.hidden = _IS_HIDDEN.take(self.kinds).nonzero()[0]  # Addresses and long numbers.
+        self.is_content: Flags = _IS_CONTENT.take(self.kinds)
         self._layers: dict[tuple[str, bool, int], WordIds] = {}
 
     def word_ids(self, layer: str, bare: bool = False, letters: int = ALL_LETTERS) -> WordIds:
