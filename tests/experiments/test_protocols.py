@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from flekta import FlektaError
 from flekta.categorisation.targets import Targets
+from flekta.datasets.dates import time_order
 from flekta.experiments.study.corpus import StudyCorpus
-from flekta.experiments.study.dates import time_order
 from flekta.experiments.study.definition import Protocol
 from flekta.experiments.study.file import load_study
 from flekta.experiments.study.problems import problems_of

@@ -38,7 +38,6 @@ def test_a_cell_equals_cross_val_score(invent, grid):
     study = {"grid": [grid], "seed": 7, "protocol": {"folds": 3}}
     for cell in compare(texts, labels, study).to_dicts():
         settings = {name: cell[name] for name in ("features", "select", "weights", "learner")}
-        settings["learner"] = None if cell["learner"] == "blend" else cell["learner"]
         model = flekta.Categoriser("cs", **settings, backend="prefix")
         expected = cross_val_score(model, texts, labels, cv=folds)
         assert cell["folds"] == pytest.approx(expected)

@@ -127,7 +127,7 @@ def _train_command(
     corpus: list[Path], options: dict[str, object], best: Setup, reading: ReadOptions
 ) -> str:
     options = options | {"--features": best.features, "--select": best.select}
-    options |= {"--weights": best.weights, "--learner": best.settings.learner}
+    options |= {"--weights": best.weights, "--learner": best.learner}
     given = []
     for option, value in options.items():
         if value:

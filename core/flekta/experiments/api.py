@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flekta.analysis.loading import load
 from flekta.categorisation.labels import Labelling
+from flekta.datasets.in_memory import numbered_batches
 from flekta.errors import FlektaError
 from flekta.experiments.report import html
 from flekta.experiments.report.records import cell_records
@@ -17,7 +17,7 @@ from flekta.experiments.report.study import study_page
 from flekta.experiments.study.file import load_study
 from flekta.experiments.study.running import run_study
 from flekta.runtime.output import atomic_output, check_output
-from flekta.text.batch import Batch, Metadata, batches_of, checked_texts
+from flekta.text.batch import Batch, checked_texts
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -115,15 +115,7 @@ def _import_polars() -> Any:
 
 
 def _batches(texts: Iterable[str], y: Any, columns: Mapping[str, list[Any]]) -> Iterator[Batch]:
-    texts, labels = checked_texts(texts), Labelling.of(y)[1]
-    for name, values in {"labels": labels, **columns}.items():
-        if len(values) != len(texts) or not texts:
-            raise FlektaError(
-                f"Got {len(texts)} texts and {len(values)} {name}. Give one for each."
-            )
-    last = 0
-    for batch in batches_of(texts):
-        first, last = last, last + len(batch.texts)
-        cells = {name: values[first:last] for name, values in columns.items()}
-        ids = list(map(str, range(first, last)))
-        yield replace(batch, metadata=Metadata(ids, labels[first:last], cells))
+    texts = checked_texts(texts)
+    if not texts:
+        raise FlektaError("Got 0 texts. Give some, with a label for each.")
+    return numbered_batches(texts, columns, Labelling.of(y)[1])

@@ -43,6 +43,7 @@ class Job:
     train: Array  # Documents.
     test: Array
     targets: Targets  # Of those in `train`. A job never sees a test document's label.
+    duplicate_groups: Array  # Of those in `train`: a number that copies of a text share.
     setups: Sequence[Setup]
 
 
@@ -50,7 +51,7 @@ def run_job(job: Job) -> list[Trial]:
     """A trial per set-up. Terms are ranked once per metric, and weighed once for all learners."""
     train, test = ([c.take(rows) for c in job.counts] for rows in (job.train, job.test))
     if job.targets.multilabel or job.setups[0].settings.blends:
-        return [_with_inner_folds(setup, train, job.targets, test) for setup in job.setups]
+        return [_with_inner_folds(setup, job, train, test) for setup in job.setups]
 
     @cache
     def ranked(metric: str) -> tuple[Ranking, float]:
@@ -62,8 +63,10 @@ def run_job(job: Job) -> list[Trial]:
         first, *_ = setups = list(group)
         ranking, shared = ranked(first.metric) if first.metric else (None, 0.0)
         start = time.thread_time()
-        top = ranking.top(first.size) if ranking and first.size else None
-        space = fit_space(train, first.weights, top)
+        if ranking and first.size:
+            space = fit_space(train, first.weights, ranking.top(first.size))
+        else:
+            space = training.space_for(train, job.targets, first.settings)
         known, unknown = space.weigh(train), space.weigh(test)
         shared += time.thread_time() - start
         for setup in setups:
@@ -75,9 +78,10 @@ def run_job(job: Job) -> list[Trial]:
 
 
 def _with_inner_folds(
-    setup: Setup, train: Sequence[Counts], targets: Targets, test: Sequence[Counts]
+    setup: Setup, job: Job, train: Sequence[Counts], test: Sequence[Counts]
 ) -> Trial:
     """Only these need folds of their own: to weigh the views, or to set a threshold for labels."""
     start = time.thread_time()
-    chosen = training.fit(train, targets, setup.settings, jobs=1).predict(test).chosen
+    classifier = training.fit(train, job.targets, setup.settings, job.duplicate_groups, jobs=1)
+    chosen = classifier.predict(test).chosen
     return Trial.of(chosen, time.thread_time() - start)

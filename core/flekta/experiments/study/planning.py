@@ -22,7 +22,9 @@ def jobs_for(
     groups: dict[object, list[Setup]] = defaultdict(list)
     for setup in counts:
         views = tuple(counted.view for counted in counts[setup])
-        groups[setup.backend, views, setup.settings.blends, setup.share].append(setup)
+        groups[setup.backend, views, setup.features, setup.settings.blends, setup.share].append(
+            setup
+        )
     design, targets, rows = problem.design, problem.targets, problem.rows
     for setups in groups.values():
         first = setups[0]
@@ -32,7 +34,8 @@ def jobs_for(
         for split in (*design.splits, *(design.validation_splits if validated else ())):
             size = first.share_of(len(split.train))
             train = stratified_sample(split.train, targets.ids, size, seed)
-            yield Job(unnamed, rows[train], rows[split.test], targets.take(train), setups)
+            copies = problem.text_ids[train]
+            yield Job(unnamed, rows[train], rows[split.test], targets.take(train), copies, setups)
 
 
 def cells_of(

@@ -27,6 +27,7 @@ class Problem:
     type: str
     rows: Array  # Its documents in the corpus. The targets and the design count among these.
     targets: Targets
+    text_ids: Array  # The same for copies of one text.
     design: Design
 
 
@@ -47,8 +48,11 @@ def problems_of(study: Study, whole: StudyCorpus) -> tuple[StudyCorpus, list[Pro
     problems = []
     for task, rows in zip(tasks, samples, strict=True):
         targets = Targets.of([task.labels[row] for row in rows])
-        plan = design(whole.take(rows), targets, study.protocol, study.seed)
-        problems.append(Problem(task.name, task.type, used.searchsorted(rows), targets, plan))
+        corpus = whole.take(rows)
+        plan = design(corpus, targets, study.protocol, study.seed)
+        problems.append(
+            Problem(task.name, task.type, used.searchsorted(rows), targets, corpus.text_ids, plan)
+        )
     return whole.take(used), problems
 
 

@@ -12,9 +12,9 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from flekta.arrays.ragged import Array, Column, Flags
 from flekta.categorisation.targets import Targets
+from flekta.datasets.dates import time_order
 from flekta.errors import FlektaError, listed
 from flekta.experiments.study.corpus import StudyCorpus
-from flekta.experiments.study.dates import time_order
 from flekta.experiments.study.definition import Protocol
 from flekta.experiments.study.sampling import stratified_sample
 

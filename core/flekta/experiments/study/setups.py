@@ -33,8 +33,7 @@ class Setup:
 
     @property
     def settings(self) -> Settings:
-        learner = None if self.learner == "blend" else self.learner
-        return Settings(self.features, self.select, self.weights, learner)
+        return Settings(self.features, self.select, self.weights, self.learner)
 
     @property
     def name(self) -> str:

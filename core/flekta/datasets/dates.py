@@ -1,4 +1,4 @@
-"""Putting documents in order of time, from dates as people write them."""
+"""Dates as people write them: their order in time, and their months."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ _TIMES = ("", " %H:%M", " %H:%M:%S")
 
 def time_order(values: Sequence[object], ids: Sequence[str]) -> Array:
     """A number per document that grows with time. Plain numbers, such as years, serve too."""
-    written = [re.sub(r"(?<=\d\.) +(?=\d)", "", str(value).strip()) for value in values]
+    written = list(map(_without_spaces, values))
     if undated := [name for name, own in zip(ids, written, strict=True) if own in ("", "None")]:
         raise FlektaError(f"These documents have no date: {listed(undated)}. Give each one.")
     distinct = list(dict.fromkeys(written))
@@ -42,15 +43,40 @@ def time_order(values: Sequence[object], ids: Sequence[str]) -> Array:
         )
     orders = [np.unique(reading, return_inverse=True)[1] for reading in whole]
     if any((order != orders[0]).any() for order in orders):
-        raise FlektaError(
-            f"In dates such as {distinct[0]!r}, the day may come first or the month. "
-            "Write them as 2024-03-15."
-        )
+        raise _ambiguous(distinct[0])
     ranks = dict(zip(distinct, orders[0], strict=True))
     return np.array([ranks[value] for value in written])
 
 
-def _read_all(values: Sequence[str], form: str) -> list[float]:
+def months_of(values: Sequence[str]) -> list[str] | None:
+    """`2024-03` for each value, or `None` unless all of them are dates."""
+    written = list(map(_without_spaces, values))
+    if all(value.isdigit() for value in written):
+        return None
+    readings = (_read_all(written, form) for form in ("iso", *_DAYS))
+    months = {
+        tuple(f"{moment:%Y-%m}" for moment in reading)
+        for reading in readings
+        if len(reading) == len(written)
+    }
+    if len(months) > 1:
+        raise _ambiguous(written[0])
+    return list(months.pop()) if months else None
+
+
+def _without_spaces(value: object) -> str:
+    """`15. 3. 2024` becomes `15.3.2024`."""
+    return re.sub(r"(?<=\d\.) +(?=\d)", "", str(value).strip())
+
+
+def _ambiguous(example: str) -> FlektaError:
+    return FlektaError(
+        f"In dates such as {example!r}, the day may come first or the month. "
+        "Write them as 2024-03-15."
+    )
+
+
+def _read_all(values: Sequence[str], form: str) -> list[Any]:
     """As far as the first value that is not in this form."""
     times = []
     with suppress(ValueError):
@@ -59,11 +85,11 @@ def _read_all(values: Sequence[str], form: str) -> list[float]:
     return times
 
 
-def _read(value: str, form: str) -> float:
+def _read(value: str, form: str) -> int | datetime:
     if form == "number":
         return int(value.removesuffix(".0"))
     if form == "iso":
         moment = datetime.fromisoformat(value)
     else:
         moment = datetime.strptime(value, form + _TIMES[min(value.count(":"), 2)])
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
