@@ -1,0 +1,1 @@
+"""`flekta serve`: models and analysers behind HTTP."""

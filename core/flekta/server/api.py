@@ -1,0 +1,144 @@
+"""The service's paths."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from fastapi import FastAPI, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+from pydantic import BaseModel, ValidationError
+
+from flekta.categorisation.results import PredictionOptions
+from flekta.errors import FlektaError
+from flekta.server import answers, schemas
+from flekta.server.gate import Gate, limited_body, refusal
+from flekta.server.metrics import Metrics
+from flekta.server.page import page_response
+from flekta.server.settings import ServiceSettings
+from flekta.server.store import NotServedError, Store
+from flekta.server.work import WorkQueue
+
+Body = TypeVar("Body", bound=BaseModel)
+
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": schemas.Refusal, "description": "The request is refused."},
+    503: {"model": schemas.Refusal, "description": "Too many requests are waiting."},
+}
+
+
+def create_app(settings: ServiceSettings, store: Store) -> FastAPI:
+    metrics = Metrics()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        stopping = threading.Event()
+        threading.Thread(target=store.maintain, args=(metrics, stopping), daemon=True).start()
+        yield
+        stopping.set()
+
+    app = FastAPI(
+        title="flekta",
+        version=version("flekta"),
+        description="If the service has a token, send it as `Authorization: Bearer TOKEN`.",
+        lifespan=lifespan,
+        # These two pages would load their scripts from another site.
+        docs_url=None,
+        redoc_url=None,
+        exception_handlers={FlektaError: _refuse},
+    )
+    _add_text_paths(app, store, metrics)
+    _add_status_paths(app, store, metrics)
+    paths = {getattr(route, "path", "") for route in app.routes}
+    app.add_middleware(Gate, settings=settings, metrics=metrics, paths=paths)
+    return app
+
+
+def _add_text_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
+    queue = WorkQueue()
+
+    @app.post("/classify", **_described(schemas.ClassifyRequest, schemas.ClassifyAnswer))
+    async def classify(request: Request) -> Response:
+        """Label texts with a model."""
+        asked = await _parsed(request, schemas.ClassifyRequest)
+        served = store.model(asked.model, asked.lang)
+        options = PredictionOptions(asked.min_confidence, asked.top, asked.explain)
+        response = await queue.answer(answers.classify, served.model, asked.texts, options)
+        metrics.documents.labels(served.name).inc(len(asked.texts))
+        return response
+
+    @app.post("/analyze", **_described(schemas.TextsRequest, schemas.AnalyzeAnswer))
+    async def analyze(request: Request) -> Response:
+        """Find each word's lemma, tags and chunk."""
+        asked = await _parsed(request, schemas.TextsRequest)
+        analyser = store.analyser(asked.model, asked.lang)
+        return await queue.answer(answers.analyze, analyser, asked.texts)
+
+    @app.post("/lemmatise", **_described(schemas.TextsRequest, schemas.LemmatiseAnswer))
+    async def lemmatise(request: Request) -> Response:
+        """Find only the lemmas, which is quicker."""
+        asked = await _parsed(request, schemas.TextsRequest)
+        analyser = store.analyser(asked.model, asked.lang)
+        return await queue.answer(answers.lemmatise, analyser, asked.texts)
+
+
+def _add_status_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return page_response()
+
+    @app.get("/health", responses={503: {"model": schemas.Health, "description": "Not yet warm."}})
+    async def health(response: Response) -> schemas.Health:
+        """Passes once the models are loaded and their loops are compiled."""
+        if store.is_warm:
+            return schemas.Health(status="ready")
+        response.status_code = HTTPStatus.SERVICE_UNAVAILABLE
+        return schemas.Health(status="warming up")
+
+    @app.get("/models", responses=_REFUSALS)
+    async def models() -> schemas.ServiceContents:
+        """List the models and the languages that are served."""
+        described = [
+            schemas.ModelDescription(
+                name=name,
+                lang=served.model.analyser.language.code,
+                labels=list(served.model.labels),
+                multilabel=served.model.multilabel,
+            )
+            for name, served in store.models.items()
+        ]
+        return schemas.ServiceContents(models=described, languages=list(store.analysers))
+
+    @app.get("/metrics", response_class=Response, responses=_REFUSALS)
+    def prometheus_metrics() -> Response:
+        """Counts and times in Prometheus's text format."""
+        return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+
+
+def _described(request: type[BaseModel], answer: type[BaseModel]) -> dict[str, Any]:
+    """For the OpenAPI description. The paths read their own bodies, to hold them to the limits."""
+    content = {"application/json": {"schema": request.model_json_schema()}}
+    return {
+        "response_model": answer,
+        "responses": _REFUSALS,
+        "openapi_extra": {"requestBody": {"required": True, "content": content}},
+    }
+
+
+async def _parsed(request: Request, schema: type[Body]) -> Body:
+    try:
+        return schema.model_validate_json(await limited_body(request))
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        place = ".".join(map(str, first["loc"]))[:80] or "The body"
+        raise FlektaError(
+            f'{place}: {first["msg"]}. Send JSON like {{"texts": ["..."]}}.'
+        ) from None
+
+
+async def _refuse(_: Request, error: FlektaError) -> Response:
+    if isinstance(error, NotServedError):
+        return refusal(HTTPStatus.NOT_FOUND, str(error))
+    return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))

@@ -1,0 +1,40 @@
+"""What the service tells Prometheus. No label's value comes from a request."""
+
+from __future__ import annotations
+
+import os
+
+from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
+
+# Where several workers keep their counts, so that any of them can report for all.
+FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+_BUCKETS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1, 5)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self._registry = registry = CollectorRegistry()
+        self.requests = Counter(
+            "flekta_requests", "Requests answered.", ["path", "status"], registry=registry
+        )
+        self.seconds = Histogram(
+            "flekta_request_seconds",
+            "Time to answer.",
+            ["path"],
+            registry=registry,
+            buckets=_BUCKETS,
+        )
+        self.documents = Counter(
+            "flekta_classified_documents", "Texts classified.", ["model"], registry=registry
+        )
+        self.reloads = Counter(
+            "flekta_model_reloads", "Changed model files.", ["model", "outcome"], registry=registry
+        )
+
+    def exposition(self) -> bytes:
+        if FOLDER_VARIABLE not in os.environ:
+            return generate_latest(self._registry)
+        of_all_workers = CollectorRegistry()
+        MultiProcessCollector(of_all_workers)  # type: ignore[no-untyped-call]
+        return generate_latest(of_all_workers)

@@ -1,0 +1,196 @@
+import asyncio
+import json
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from starlette.exceptions import HTTPException
+from starlette.testclient import TestClient
+from typer.testing import CliRunner
+
+import flekta
+from flekta import FlektaError
+from flekta.cli.app import app
+from flekta.server.api import create_app
+from flekta.server.settings import (
+    MOST_BODY_BYTES,
+    MOST_TEXTS,
+    MOST_WAITING_REQUESTS,
+    ServiceSettings,
+)
+from flekta.server.store import Store
+from flekta.server.work import WorkQueue
+
+TEXTS = ["Brankář chytil penaltu.", "", 'Ceny "rostou"\n😀 <b>rychle</b>\u2028a banka mlčí.']
+GOAL = {"texts": ["Brankář chytil penaltu."]}
+
+
+@pytest.fixture(scope="module")
+def models(train, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    return train(folder / "news.flekta"), train(folder / "tags.flekta", lambda own: [own, "x"])
+
+
+@pytest.fixture(scope="module")
+def service(serving, models):
+    with serving(*models, "--lang", "tr", "--allowed-host", "Labels.example:443") as running:
+        yield running
+
+
+def command_gives(*arguments):
+    texts = [word for text in TEXTS for word in ("--text", text)]
+    result = CliRunner().invoke(app, [*map(str, arguments), *texts, "--to", "jsonl"])
+    return {"results": [json.loads(line) for line in result.stdout.split("\n") if line]}
+
+
+def test_the_answers_are_those_of_the_commands(service, models):
+    options = {"top": 2, "min_confidence": 0.6, "explain": True}
+    for path in models:
+        wanted = command_gives("classify", path, "--top", 2, "--min-confidence", 0.6, "--explain")
+        body = {"texts": TEXTS, "model": path.stem, **options}
+        assert service.call("/classify", body) == (200, wanted)
+    for lang in ("cs", "tr"):
+        body = {"texts": TEXTS, "lang": lang}
+        assert service.call("/analyze", body) == (200, command_gives("analyze", "--lang", lang))
+        assert service.call("/lemmatise", body)[1]["results"] == flekta.load(lang).lemmatise(TEXTS)
+
+
+@pytest.mark.parametrize("path", ["/classify", "/analyze", "/lemmatise"])
+def test_no_texts_give_no_results(service, path):
+    assert service.call(path, {"texts": [], "model": "news"}) == (200, {"results": []})
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "cause"),
+    [
+        ("/classify", GOAL, 422, "'news', 'tags'"),
+        ("/analyze", GOAL, 422, '"lang"'),
+        ("/classify", {**GOAL, "model": "../news.flekta"}, 404, "not served"),
+        ("/classify", {**GOAL, "lang": "tr"}, 404, "language"),
+        ("/analyze", {**GOAL, "lang": "sk"}, 404, "not served"),
+        ("/analyze", {**GOAL, "lang": "cs", "backend": "prefix"}, 422, "backend"),
+        ("/classify", {"texts": "one"}, 422, "texts"),
+        ("/classify", {"texts": ["a"] * (MOST_TEXTS + 1)}, 422, str(MOST_TEXTS)),
+        ("/classify", b"[" * 100_000, 422, "JSON"),
+        ("/classify", b'{"texts": ["\xff"]}', 422, "JSON"),
+        ("/lemmatise", {"texts": ["a" * 200_000], "lang": "cs"}, 422, "limit"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_request_is_told_its_cause(service, path, body, status, cause):
+    found, answer = service.call(path, body)
+    assert found == status
+    assert cause in answer["detail"]
+
+
+def test_a_large_body_is_refused_before_it_has_come(service):
+    declared = service.connection()
+    declared.request("POST", "/classify", None, {"Content-Length": str(10**10)})
+    assert declared.getresponse().status == 413
+    chunked = service.connection()
+    chunked.request("POST", "/classify", None, {"Transfer-Encoding": "chunked"})
+    chunked.send(b"%x\r\n" % 10**9 + b" " * (MOST_BODY_BYTES + 1))
+    assert chunked.getresponse().status == 413
+
+
+def test_only_its_own_names_and_pages_are_answered(service):
+    for host in ("localhost", "[::1]:80", "labels.example"):
+        assert service.call("/models", Host=host)[0] == 200
+    for host in ("other.example", "localhost.other.example", "x@localhost", "[", "192.0.2.1"):
+        assert service.call("/models", Host=host)[0] == 400
+    assert service.call("/models", Origin=service.url)[0] == 200
+    assert service.call("/models", Origin="https://other.example")[0] == 403
+
+
+def test_no_text_reaches_the_log_or_the_metrics(service):
+    service.call("/classify?text=tajemstvi", {"texts": ["tajemstvi"], "model": "news"})
+    service.call("/tajemstvi", {"tajemstvi": 1})
+    metrics = service.call("/metrics")[1]
+    assert 'flekta_requests_total{path="/classify",status="200"}' in metrics
+    assert "tajemstvi" not in metrics + service.log.read_text("utf-8")
+
+
+def test_a_failure_is_logged_without_its_message(caplog):
+    with pytest.raises(HTTPException, match="500"):
+        asyncio.run(WorkQueue().answer({}.__getitem__, "tajemstvi"))
+    assert "KeyError" in caplog.text
+    assert "tajemstvi" not in caplog.text
+
+
+def test_a_full_queue_refuses_at_once_and_recovers():
+    async def crowd():
+        queue, release = WorkQueue(), threading.Event()
+
+        def job():
+            release.wait(60)
+            return b"{}"
+
+        waiting = [asyncio.create_task(queue.answer(job)) for _ in range(MOST_WAITING_REQUESTS)]
+        await asyncio.sleep(0)
+        with pytest.raises(HTTPException, match="503"):
+            await queue.answer(job)
+        release.set()
+        return [*await asyncio.gather(*waiting), await queue.answer(job)]
+
+    assert {response.status_code for response in asyncio.run(crowd())} == {200}
+
+
+def test_another_address_needs_a_token(monkeypatch):
+    """In this process, so that nothing listens beyond the machine."""
+    settings = ServiceSettings([], ["cs"], "prefix", host="0.0.0.0")
+    monkeypatch.delenv("FLEKTA_TOKEN", raising=False)
+    with pytest.raises(FlektaError, match="FLEKTA_TOKEN"):
+        settings.token()
+    monkeypatch.setenv("FLEKTA_TOKEN", "sesame")
+    client = TestClient(create_app(settings, Store(settings)), base_url="http://192.0.2.1")
+    for wrong in ({}, {"Authorization": "Bearer sesam"}, {"Authorization": "Basic sesame"}):
+        assert client.post("/lemmatise", json=GOAL, headers=wrong).status_code == 401
+        assert client.get("/metrics", headers=wrong).status_code == 401
+    right = {"Authorization": "Bearer sesame"}
+    assert client.post("/lemmatise", json=GOAL, headers=right).status_code == 200
+    assert client.get("/models", headers={**right, "Host": "other.example"}).status_code == 400
+    # Nothing has warmed it up, since the client did not start its lifespan.
+    assert client.get("/health").status_code == 503
+
+
+def test_a_bad_start_is_a_clear_error(cli, models):
+    assert "nothing to serve" in cli("serve", status=2).stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = cli("serve", "--lang", "cs", "--port", taken.getsockname()[1], status=2)
+    assert "--port" in done.stderr
+
+
+def test_workers_follow_the_file_keep_a_good_model_and_finish_on_sigterm(serving, train, tmp_path):
+    path = train(tmp_path / "news.flekta")
+    newer = train(tmp_path / "newer.flekta", str.upper).read_bytes()
+
+    def labels():
+        with ThreadPoolExecutor(4) as pool:
+            answers = list(pool.map(lambda _: service.call("/classify", GOAL), range(20)))
+        assert {status for status, _ in answers} == {200}
+        return {answer["results"][0]["label"] for _, answer in answers}
+
+    def reloaded_twice(outcome):
+        counted = f'flekta_model_reloads_total{{model="news",outcome="{outcome}"}} '
+        lines = service.call("/metrics")[1].splitlines()
+        return any(float(own.removeprefix(counted)) >= 2 for own in lines if counted in own)
+
+    with serving(path, "--workers", 2) as service:
+        service.until(lambda: service.log.read_text("utf-8").count("Ready") == 2)
+        path.write_bytes(newer[: len(newer) // 2])
+        service.until(lambda: labels() == {"sport"} and reloaded_twice("refused"))
+        path.write_bytes(newer)
+        service.until(lambda: labels() and reloaded_twice("taken"))
+        assert labels() == {"SPORT"}
+
+        body, connection = json.dumps(GOAL).encode(), service.connection()
+        headers = {"Content-Length": str(len(body)), "Expect": "100-continue"}
+        connection.request("POST", "/classify", None, headers)
+        assert b"100 Continue" in connection.sock.recv(100)
+        service.process.terminate()
+        time.sleep(1.5)  # For the signal to reach the workers.
+        connection.send(body)
+        assert connection.getresponse().status == 200
+        assert service.process.wait(60) == 0
