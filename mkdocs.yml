@@ -18,11 +18,14 @@ nav:
   - Guide:
       - Analyse text: guide/analyse.md
       - Find phrases: guide/chunks.md
+      - Key terms and search: guide/terms.md
       - Czech: guide/czech.md
       - Turkish: guide/turkish.md
       - Read your files: guide/files.md
       - Train a categoriser: guide/categorise.md
       - Classify documents: guide/classify.md
+      - Serve a model: guide/serve.md
+      - Watch for drift: guide/drift.md
       - Evaluate a model: guide/evaluate.md
       - Choose features: guide/features.md
       - Use word meaning: guide/meaning.md
@@ -43,9 +46,13 @@ nav:
       - Czech: results/czech.md
       - Turkish: results/turkish.md
       - Other languages: results/languages.md
+      - Trained analysers: results/trainable.md
       - Categorisation: results/categorisation.md
       - Word meaning: results/meaning.md
+      - Key terms and search: results/terms.md
       - Speed and memory: results/speed.md
+      - Drift: results/drift.md
+      - The service: results/service.md
       - Cluster: results/cluster.md
       - Studies, UDPipe and Weka: results/tools.md
       - The two papers: results/papers.md

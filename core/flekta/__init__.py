@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from flekta.categorisation.export.inventory import list_chunks
     from flekta.categorisation.export.matrix_files import write_matrix
     from flekta.experiments.api import compare
+    from flekta.phrases.api import find, terms
     from flekta.text.documents import Depth, Documents
 
 # Each name's module is imported on first use, so that `flekta --help` waits for none of them.
@@ -24,9 +25,11 @@ _HOMES = {
     "Documents": "flekta.text.documents",
     "Vectoriser": "flekta.categorisation.estimators",
     "compare": "flekta.experiments.api",
+    "find": "flekta.phrases.api",
     "list_chunks": "flekta.categorisation.export.inventory",
     "load": "flekta.analysis.loading",
     "read": "flekta.analysis.reading",
+    "terms": "flekta.phrases.api",
     "to_nltk_tagged": "flekta.adapters.conversions",
     "to_nltk_trees": "flekta.adapters.conversions",
     "to_spacy": "flekta.adapters.conversions",
@@ -41,9 +44,11 @@ __all__ = [
     "FlektaError",
     "Vectoriser",
     "compare",
+    "find",
     "list_chunks",
     "load",
     "read",
+    "terms",
     "to_nltk_tagged",
     "to_nltk_trees",
     "to_spacy",

@@ -17,6 +17,7 @@ from flekta.cli.compare import compare
 from flekta.cli.corpora import corpora
 from flekta.cli.evaluate import evaluate
 from flekta.cli.export import export
+from flekta.cli.find import find
 from flekta.cli.help import PlainHelpCommand
 from flekta.cli.inspect import inspect
 from flekta.cli.language.install import install, list_languages
@@ -24,6 +25,8 @@ from flekta.cli.language.new import new
 from flekta.cli.language.score import score
 from flekta.cli.language.train import train as train_language
 from flekta.cli.language.vectors import vectors
+from flekta.cli.serve import serve
+from flekta.cli.terms import terms
 from flekta.cli.train import train
 from flekta.errors import FlektaError
 
@@ -42,6 +45,9 @@ app.command()(evaluate)
 app.command()(compare)
 app.command()(inspect)
 app.command()(export)
+app.command()(terms)
+app.command()(find)
+app.command()(serve)
 
 language = typer.Typer(help="List, install, make and measure languages.", no_args_is_help=True)
 app.add_typer(language, name="language")

@@ -24,6 +24,7 @@ class Table:
     groups: Sequence[str] = ()  # Per column, a heading above its own.
     bold: Collection[tuple[int, int]] = ()  # Rows and columns.
     shades: Array | None = None  # From 0 to 1, for each cell to the right of the first column.
+    bars: Sequence[float] = ()  # From 0 to 1, for each row. Drawn behind its first cell.
 
     @property
     def spans(self) -> list[tuple[str, int]]:

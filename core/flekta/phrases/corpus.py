@@ -1,0 +1,162 @@
+"""From batches of documents to the counts of their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from flekta.analysis.analyser import Analyser
+from flekta.arrays.ragged import lengths, offsets_of, select_runs
+from flekta.errors import FlektaError
+from flekta.phrases.counting import TermCounts, Variants, count_batch
+from flekta.phrases.occurrences import lemma_occurrences, phrase_occurrences
+from flekta.phrases.reuse import analysed
+from flekta.phrases.words import CorpusWords, WordClass
+from flekta.runtime.parallel import ordered_map
+from flekta.text.batch import Batch
+from flekta.text.documents import Depth
+
+T = TypeVar("T", TermCounts, Variants)
+# Gives the names of the groups that each document of a batch belongs to.
+Grouping = Callable[[Batch], Sequence[Sequence[str]]]
+
+KINDS = ("lemma", "phrase")
+_ROWS_WORTH_SUMMING = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class CountedCorpus:
+    kind: str
+    words: CorpusWords
+    variants: Variants
+    documents: int
+    totals: TermCounts  # Its one group is the whole corpus.
+    by_group: TermCounts
+    group_names: list[str]
+
+
+class _RunningSum(Generic[T]):
+    """Sums its parts whenever they have doubled, so that memory follows the distinct rows."""
+
+    def __init__(self, summed: Callable[[Sequence[T]], T]) -> None:
+        self._summed: Callable[[Sequence[T]], T] = summed
+        self._parts: list[T] = []
+        self._rows = 0
+        self._limit = _ROWS_WORTH_SUMMING
+
+    def add(self, part: T) -> None:
+        self._parts.append(part)
+        self._rows += len(part.terms)
+        if self._rows > self._limit:
+            self._parts = [self.total()]
+            self._rows = len(self._parts[0].terms)
+            self._limit = 2 * self._rows + _ROWS_WORTH_SUMMING
+
+    def total(self) -> T:
+        return self._summed(self._parts)
+
+
+def count_corpus_terms(
+    analyser: Analyser,
+    batches: Iterable[Batch],
+    kind: str,
+    *,
+    grouping: Grouping | None = None,
+    per_document: bool = False,
+    all_words: bool = False,
+    jobs: int | None = None,
+) -> CountedCorpus:
+    """With `per_document`, each document is a group, named by its id."""
+    _check_kind(kind, analyser)
+    words = CorpusWords(analyser.language)
+
+    def count(batch: Batch) -> tuple[Batch, TermCounts, TermCounts, Variants]:
+        counts, variants = _count(analyser, words, batch, kind, all_words)
+        return batch, counts, _regrouped(counts, [[0]] * len(batch.texts)), variants
+
+    totals, by_group = _RunningSum(TermCounts.summed), _RunningSum(TermCounts.summed)
+    variants = _RunningSum(Variants.summed)
+    groups = _Groups(grouping, per_document)
+    documents = 0
+    for batch, counts, total, spelt in ordered_map(count, _at_least_one(batches), jobs):
+        documents += len(batch.texts)
+        totals.add(total)
+        variants.add(spelt)
+        by_group.add(_regrouped(counts, groups.numbers(batch)))
+    return CountedCorpus(
+        kind, words, variants.total(), documents, totals.total(), by_group.total(), groups.names
+    )
+
+
+class _Groups:
+    def __init__(self, grouping: Grouping | None, per_document: bool) -> None:
+        self._grouping, self._per_document = grouping, per_document
+        self._numbers: dict[str, int] = {}
+        self.names: list[str] = []
+
+    def numbers(self, batch: Batch) -> list[list[int]]:
+        """The groups of each document."""
+        if self._per_document:  # Two documents may have one id.
+            first = len(self.names)
+            self.names += batch.metadata.ids or ()
+            return [[number] for number in range(first, len(self.names))]
+        if self._grouping is None or not batch.texts:
+            return [[]] * len(batch.texts)
+        return [[self._number(name) for name in own] for own in self._grouping(batch)]
+
+    def _number(self, name: str) -> int:
+        if name not in self._numbers:
+            self._numbers[name] = len(self.names)
+            self.names.append(name)
+        return self._numbers[name]
+
+
+def _check_kind(kind: str, analyser: Analyser) -> None:
+    if kind not in KINDS:
+        raise FlektaError(f"There is no kind of term {kind!r}. Choose from: {', '.join(KINDS)}.")
+    if kind == "phrase" and analyser.analyze(["a"]).chunks is None:
+        raise FlektaError(
+            f"Phrases need tags and a chunk grammar, and '{analyser.language.code}' with the back "
+            f"end '{analyser.backend.name}' lacks them. Use --kind lemma."
+        )
+
+
+def _at_least_one(batches: Iterable[Batch]) -> Iterable[Batch]:
+    """An empty batch gives the sums their columns."""
+    yield from batches
+    yield Batch([])
+
+
+def _count(
+    analyser: Analyser, words: CorpusWords, batch: Batch, kind: str, all_words: bool
+) -> tuple[TermCounts, Variants]:
+    is_phrase = kind == "phrase"
+    documents = analysed(analyser, batch, Depth.CHUNKS if is_phrase else Depth.ANALYSES)
+    classes = words.classes(documents)
+    if is_phrase:
+        found = phrase_occurrences(documents, classes, analyser.language.dependents_follow)
+    elif all_words:
+        found = lemma_occurrences(~documents.is_punctuation)
+    else:
+        found = lemma_occurrences(classes >= WordClass.OTHER_CONTENT)
+    return count_batch(documents, found, classes, words, with_forms=is_phrase)
+
+
+def _regrouped(counts: TermCounts, groups: Sequence[Sequence[int]]) -> TermCounts:
+    """Each old group's rows, added to each of the new groups that it belongs to."""
+    offsets = offsets_of(lengths(groups))
+    flat = np.array([group for own in groups for group in own], np.int32)
+    copies, places = select_runs(offsets, counts.groups)
+    rows = np.arange(len(counts.terms)).repeat(np.diff(copies))
+    return TermCounts.summed([counts.take(rows)._replace(groups=flat[places])])
+
+
+def by_month(corpus: CountedCorpus, months: Sequence[str]) -> CountedCorpus:
+    """`months` has the month of each group."""
+    names = sorted(set(months))
+    numbers = {name: number for number, name in enumerate(names)}
+    by_group = _regrouped(corpus.by_group, [[numbers[month]] for month in months])
+    return replace(corpus, by_group=by_group, group_names=names)

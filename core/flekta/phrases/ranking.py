@@ -1,0 +1,75 @@
+"""Which terms say most about a corpus, a group of its documents, or one document."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from flekta.arrays.ragged import Array
+from flekta.phrases.corpus import CountedCorpus
+from flekta.phrases.counting import TermCounts
+
+_COUNT_SHARE = 0.25  # In the geometric mean of a term's count and its documents.
+_MOST_RESIDUAL_IDF = 1.0  # Above it are the entries of tables, repeated in every row.
+_LEAST_WEIGHT = 0.15  # Of a term that is spread at random.
+_HALF_AN_OCCURRENCE = 0.5  # Stands in for a count of 0 in the log ratio, after Hardie (2014).
+
+
+class ScoredTerms(NamedTuple):
+    """The arrays have an item for each row of `counts`."""
+
+    counts: TermCounts
+    scores: Array
+    log_ratios: Array | None = None
+
+
+def corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
+    """TF-IDF over the whole corpus, raised for terms that recur within a document.
+
+    Residual IDF (Church and Gale, 1995) measures that. `rok` is spread almost as if at random,
+    while a text that has `povodeň` once will have it again.
+    """
+    totals = corpus.totals
+    documents_by_chance = corpus.documents * -np.expm1(-totals.counts / max(corpus.documents, 1))
+    residual_idf = np.log2(documents_by_chance / totals.documents).clip(0, _MOST_RESIDUAL_IDF)
+    idf = np.log((corpus.documents + 1) / totals.documents)
+    # Neither a few long tables nor one line of boilerplate in every text should lead.
+    frequency = totals.counts**_COUNT_SHARE * totals.documents ** (1 - _COUNT_SHARE)
+    return ScoredTerms(totals, frequency * idf * (_LEAST_WEIGHT + residual_idf))
+
+
+def group_scores(corpus: CountedCorpus) -> ScoredTerms:
+    """Each group against the rest, by log-likelihood (Dunning, 1993)."""
+    counts = corpus.by_group
+    inside = counts.counts.astype(np.float64)
+    outside = corpus.totals.counts[_rows_in_totals(corpus)] - inside
+    size_inside = np.bincount(counts.groups, inside)[counts.groups]
+    size_outside = np.maximum(corpus.totals.counts.sum() - size_inside, 1)
+    overall_rate = (inside + outside) / (size_inside + size_outside)
+    log_likelihood = np.zeros(len(inside))
+    for observed, size in ((inside, size_inside), (outside, size_outside)):
+        log_likelihood += 2 * _deviance(observed, overall_rate * size)
+        log_likelihood += 2 * _deviance(size - observed, (1 - overall_rate) * size)
+    rate_inside = inside / size_inside
+    log_ratios = np.log2(rate_inside * size_outside / np.maximum(outside, _HALF_AN_OCCURRENCE))
+    overused = np.flatnonzero(rate_inside > overall_rate)
+    return ScoredTerms(counts.take(overused), log_likelihood[overused], log_ratios[overused])
+
+
+def document_scores(corpus: CountedCorpus) -> ScoredTerms:
+    """TF-IDF, weighed down for a term that is so rare in the corpus that it may be a slip."""
+    counts, rows = corpus.by_group, _rows_in_totals(corpus)
+    idf = np.log1p(corpus.documents / corpus.totals.documents[rows])
+    overall = corpus.totals.counts[rows]
+    return ScoredTerms(counts, (1 + np.log(counts.counts)) * idf * overall / (overall + 1))
+
+
+def _rows_in_totals(corpus: CountedCorpus) -> Array:
+    return corpus.totals.terms.searchsorted(corpus.by_group.terms)
+
+
+def _deviance(observed: Array, expected: Array) -> Array:
+    """Nothing observed adds nothing."""
+    ratios = np.divide(observed, expected, out=np.ones_like(observed), where=observed > 0)
+    return np.asarray(observed * np.log(ratios))

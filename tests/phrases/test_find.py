@@ -1,0 +1,84 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+import flekta
+from flekta import FlektaError
+from flekta.cli.app import app
+from flekta.datasets.in_memory import numbered_batches
+from flekta.phrases.concordance import concordance
+
+TAXES = ["Bojují s vysokými daněmi.", "Nízká daň je vysoká. Daň roste.", "Plati vysokou dan."]
+
+
+def matches(query, texts, lang="cs", **options):
+    return [own.match for own in flekta.find(query, texts, lang, **options)]
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize("query", ["vysoká daň", "vysoka dan", "VYSOKÝCH DANÍ"])
+def test_a_query_matches_every_inflection_within_a_sentence(query):
+    assert matches(query, TAXES) == ["vysokými daněmi", "vysokou dan"]
+
+
+def test_a_word_may_be_a_tag():
+    assert matches("ADJ daň", TAXES[:2]) == ["vysokými daněmi", "Nízká daň"]
+    with pytest.raises(FlektaError, match="gives none"):
+        matches("ADJ daň", TAXES, backend="prefix")
+
+
+def test_a_headword_does_not_match_another_that_differs_in_diacritics():
+    texts = ["Městská rada má řadu úkolů.", "Ten byt musí být velký."]
+    assert matches("rada", texts) + matches("řada", texts) == ["rada", "řadu"]
+    assert matches("byt", texts) == ["byt"]
+
+
+def test_turkish():
+    texts = ["Çocuklar okullardan geldi.", "İZMİR'DE okul yok."]
+    assert matches("okul", texts, "tr") == ["okullardan", "okul"]
+    assert matches("cocuk", texts, "tr") == ["Çocuklar"]
+    assert matches("izmir", texts, "tr") == ["İZMİR'DE"]
+    assert matches("gelmek", texts, "tr") == ["geldi"]
+
+
+@given(st.lists(st.sampled_from(["kočka", "kočkami", "ko\u010d\u200bku", "😀", "\n", "pes"])))
+def test_offsets_and_context_are_pieces_of_the_text(czech, words):
+    text = " ".join(words)
+    (found,) = concordance("kočka", czech, numbered_batches(["", text], {}), context=5)
+    assert len(found) == sum(word.startswith("ko") for word in words)
+    for own in found:
+        assert (own.id, own.match) == ("1", text[own.start : own.end])
+        assert own.left + own.match + own.right == text[max(own.start - 5, 0) : own.end + 5]
+
+
+def test_the_table_aligns_matches_and_shows_control_characters_as_text():
+    texts = ("--text", "Kočka \x1b[31m spí.", "--text", "Hladí\nkočku.")
+    lines = run("find", "kočka", *texts, "-l", "cs", "--context", 9).splitlines()
+    assert lines == [r"1           [Kočka] \x1b[31m sp", "2     Hladí [kočku]."]
+
+
+@pytest.mark.parametrize("stored", ["parquet", "conllu"])
+def test_analysed_files_give_the_same_matches(samples, tmp_path, stored):
+    corpus, path = samples / "cs-sample.train.csv", tmp_path / f"analysed.{stored}"
+    run("analyze", corpus, "-l", "cs", "-o", path)
+    for query in ("být", "ADJ NOUN"):
+        wanted = run("find", query, corpus, "-l", "cs", "--to", "jsonl")
+        assert run("find", query, path, "-l", "cs", "--to", "jsonl") == wanted
+        assert list(json.loads(wanted.split("\n")[0]))[:4] == ["id", "left", "match", "right"]
+
+
+def test_another_tools_lemmas_are_used_as_they_are(tmp_path):
+    path = tmp_path / "gold.conllu"
+    path.write_text("1\tMicka\tkočka\tNOUN\t_\t_\t_\t_\t_\t_\n\n", encoding="utf-8")
+    assert matches("kočka", flekta.read(path, "cs")) == ["Micka"]
+
+
+def test_an_empty_query_is_an_error():
+    with pytest.raises(FlektaError, match="empty"):
+        flekta.find(" ", TAXES, "cs")

@@ -1,0 +1,143 @@
+import csv
+import json
+from collections import Counter
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import chi2_contingency
+from typer.testing import CliRunner
+
+import flekta
+from flekta import FlektaError
+from flekta.cli.app import app
+from flekta.phrases.listing import TermOptions, list_terms
+from flekta.text.batch import batches_of
+
+WORDS = ["kočka", "kočky", "pes", "psem", "vysoká", "daň", "daně", "a", "v", "12", ".", "Praha"]
+
+
+def phrases(texts, lang="cs", **options):
+    return {own.term: own.count for own in flekta.terms(texts, lang, kind="phrase", **options)}
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.mark.parametrize(
+    ("lang", "texts", "cited"),
+    [
+        ("cs", ["Žije v České republice.", "Česká republika roste."], "Česká republika"),
+        ("cs", ["Vysoká škola roste.", "Chodí na vysokou školu."], "vysoká škola"),
+        ("cs", ["Mluví o dani z přidané hodnoty.", "Platí daň z přidané hodnoty."], None),
+        ("cs", ["Jde o lidská práva.", "Mluví o lidských právech."], "lidská práva"),
+        (
+            "cs",
+            ["Jedná s ministerstvem financí.", "Píše ministerstvu financí."],
+            "ministerstvo financí",
+        ),
+        ("cs", ["Stojí před novým divadlem.", "Jde k novému divadlu."], "nové divadlo"),
+        ("cs", ["Mluví o nových autech.", "Přijeli novými auty."], "nová auta"),
+        ("cs", ["Psal o Nejvyšším soudu.", "Jde k Nejvyššímu soudu."], "Nejvyšší soud"),
+        ("tr", ["Dün hisse senedine baktı.", "Dün hisse senetlerini sattı."], "hisse senedi"),
+        (
+            "tr",
+            ["Dün Merkez Bankası'na gitti.", "Dün Merkez Bankası'ndan geldi."],
+            "Merkez Bankası",
+        ),
+    ],
+)
+def test_inflections_count_together_under_the_citation_form(lang, texts, cited):
+    assert phrases(texts, lang)[cited or "daň z přidané hodnoty"] == 2
+
+
+def test_a_superlative_is_another_phrase_and_quantities_are_none():
+    found = phrases(["Má vysoký plat.", "Má nejvyšší plat.", "Dostal 5 zlatých mincí."])
+    assert found == {"vysoký plat": 1, "nejvyšší plat": 1}
+
+
+def test_function_words_light_verbs_numbers_and_addresses_are_left_out():
+    text = "A ten má 12 koček na www.kocky.cz, jan@kocky.cz. Kočka byla tam."
+    assert [(own.term, own.count) for own in flekta.terms([text], "cs")] == [("kočka", 2)]
+    assert {"a", "mít", "12"} <= {own.term for own in flekta.terms([text], "cs", all_words=True)}
+
+
+def test_a_telling_term_comes_before_a_merely_common_one():
+    texts = ["Byl to rok."] * 30 + ["Povodeň přišla, povodeň odešla a rok skončil."] * 6
+    assert flekta.terms(texts, "cs")[0].term == "povodeň"
+    assert flekta.terms(texts, "cs", sort="count")[0].term == "rok"
+
+
+@given(st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=8))
+def test_counts_are_those_of_the_analysers_lemmas_in_batches_of_any_size(czech, texts):
+    lemmas = [[own.lower() for own in text] for text in czech.lemmatise(texts)]
+    counts = Counter(lemma for text in lemmas for lemma in text)
+    documents = Counter(lemma for text in lemmas for lemma in set(text))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("flekta.text.batch.BATCH_CHARACTERS", 40)
+        patch.setattr("flekta.phrases.corpus._ROWS_WORTH_SUMMING", 3)
+        found = list(list_terms(czech, batches_of(texts), TermOptions(all_words=True)))
+    assert {own.term.lower(): (own.count, own.documents) for own in found} == {
+        lemma: (count, documents[lemma]) for lemma, count in counts.items()
+    }
+
+
+def test_a_groups_score_is_the_log_likelihood_against_the_rest():
+    texts = ["gól " * 30 + "pes " * 10, "gól " * 2 + "pes " * 58]
+    found = flekta.terms(texts, "cs", by=["sport", "zvířata"])
+    assert [(own.group, own.term) for own in found] == [("sport", "gól"), ("zvířata", "pes")]
+    table = chi2_contingency([[30, 10], [2, 58]], correction=False, lambda_="log-likelihood")
+    assert found[0].score == pytest.approx(table.statistic, abs=0.01)
+    assert found[0].log_ratio == pytest.approx(4.49, abs=0.01)
+
+
+def test_dates_are_grouped_by_month():
+    dates = ["15. 3. 2024", "2. 3. 2024", "20. 1. 2024"]
+    found = flekta.terms(["jaro", "jaro", "zima"], "cs", by=dates)
+    assert [(own.group, own.term, own.documents) for own in found] == [
+        ("2024-01", "zima", 1),
+        ("2024-03", "jaro", 2),
+    ]
+    with pytest.raises(FlektaError, match="day may come first"):
+        flekta.terms(["jaro", "zima"], "cs", by=["1/2/2024", "3/4/2024"])
+
+
+def test_each_document_gets_its_own_terms():
+    found = flekta.terms(["pes a kočka", "", "pes a myš"], "cs", per_document=True, top=1)
+    assert [(own.group, own.term) for own in found] == [("0", "kočka"), ("2", "myš")]
+
+
+def test_a_back_end_without_tags_has_lemmas_and_no_phrases():
+    assert flekta.terms(["kočkami, kočkami 12"], "cs", backend="prefix")[0].term == "kočka"
+    with pytest.raises(FlektaError, match="--kind lemma"):
+        flekta.terms(["kočkami"], "cs", backend="prefix", kind="phrase")
+
+
+@pytest.mark.parametrize("stored", ["parquet", "conllu"])
+def test_analysed_files_give_the_same_terms(samples, tmp_path, stored):
+    corpus, path = samples / "tr-sample.train.csv", tmp_path / f"analysed.{stored}"
+    run("analyze", corpus, "-l", "tr", "-o", path)
+    options = "-l", "tr", "--kind", "phrase", "--by", "label", "--to", "jsonl"
+    assert run("terms", path, *options) == run("terms", corpus, *options) != ""
+
+
+def test_every_format_holds_the_same_rows_and_text_stays_text(tmp_path):
+    corpus = tmp_path / "corpus.csv"
+    corpus.write_text("text,Oddělení\nPes štěká.,=1+1\nKočka spí.,<b>\n", encoding="utf-8")
+    command = "terms", corpus, "-l", "cs", "--by", "oddeleni"
+    records = list(map(json.loads, run(*command, "--to", "jsonl").splitlines()))
+    assert list(records[0]) == ["group", "term", "count", "documents", "score", "log_ratio"]
+    for name in ("out.csv", "out.xlsx", "out.txt") * 2:  # Each may replace its own kind.
+        run(*command, "-o", tmp_path / name, "--report", tmp_path / "page.html")
+    sheet = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows(min_row=2))
+    assert [[cell.value for cell in row] for row in sheet] == [[*own.values()] for own in records]
+    assert {row[0].data_type for row in sheet} == {"s"}
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        assert {row["group"] for row in csv.DictReader(file)} == {"'=1+1", "<b>"}
+    assert "&lt;b&gt;" in (tmp_path / "page.html").read_text("utf-8")
+    with pytest.raises(FlektaError, match="exists and is not"):
+        run("terms", "--text", "pes", "-l", "cs", "-o", corpus)
