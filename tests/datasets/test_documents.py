@@ -34,6 +34,12 @@ def test_mail_is_its_subject_and_body(saved, name, charset, transfer):
     assert texts(saved(name, bytes(mail))) == [f"{SUBJECT}\n\n{BODY}"]
 
 
+@pytest.mark.parametrize("charset", ["us-ascii", "win-1250"])
+def test_mail_that_misnames_its_encoding(saved, charset):
+    mail = f"Subject: {SUBJECT}\nContent-Type: text/plain; charset={charset}\n\n{BODY}"
+    assert texts(saved("a.eml", mail.encode("cp1250"))) == [f"{SUBJECT}\n\n{BODY}"]
+
+
 def test_mail_with_only_html(saved):
     mail = EmailMessage()
     mail.set_content(PAGE, subtype="html")

@@ -102,7 +102,7 @@ def test_any_texts_survive_a_table(tmp_path_factory, typed, separator):
 def test_a_file_is_read_alike_wherever_its_chunks_end(saved, monkeypatch):
     path = saved("long.csv", table([HEADER, *ROWS * 20]).replace("\n", "\r\n"))
     for size in range(200, 260, 3):
-        monkeypatch.setattr(decoding, "_CHUNK_BYTES", size)
+        monkeypatch.setattr(decoding, "CHUNK_BYTES", size)
         assert documents(path) == EXPECTED * 20
 
 
@@ -260,6 +260,8 @@ def test_a_folder_of_short_legacy_texts(saved, tmp_path, caplog, lang, encoding)
             "label;text\nbyt;Zima\nbyt;Teče\na to hodně\nbyt;Tma\n",
             "line 4: this looks like the rest",
         ),
+        ('label,text\nbyt,"Teče\nauto,Kolo 17"\npes,Štěká\n', "line 2: a quotation"),
+        ("text,label\nZima je,byt\nTeče, a to dost\nJe tma,byt\nNení klíč,byt\n", "line 3: ' a to"),
         ('"id,text,label"\n"1,Zima,byt"\n', "each row stands whole in one cell"),
     ],
 )
@@ -274,6 +276,7 @@ def test_rows_that_would_merge_or_shift_are_refused(saved, content, cause):
         ('label,text\nbyt,"Dobrý den, pane\nděkuji, Eva"\n', ["Dobrý den, pane\nděkuji, Eva"]),
         ("text;label;\nZima;byt;\nTeče;byt;ověřit\nNejde;auto;\n", ["Zima", "Teče", "Nejde"]),
         ('text;label\n"Stůj!" křikl;byt\nZima;byt\n', ['"Stůj!" křikl', "Zima"]),
+        ('text\nZima\n""\n\n', ["Zima", ""]),
         ('text\nZima\n\n"Dva\nřádky"\n""\nTma\n\n', ["Zima", "", "Dva\nřádky", "", "Tma"]),
     ],
 )
@@ -291,6 +294,7 @@ def test_naming_the_format_trusts_the_quotes(saved):
     [
         "Milá Evo,\ntady je seznam:\n\nPořadí\tVěta\n1\tPrší\n2\tSněží\n\nMěj se",
         "Milá Evo,\ntady je seznam:\n\nPořadí\tVěta\n1\tPrší\n2\tSněží\n",
+        "Milá Evo,\ntady je seznam:\n\nVěta\tTéma\nPrší\tdéšť\nSněží\tsníh\n",
         "Domů|Článek|Rubrika|Kontakt\nVlak měl zpoždění.\nLidé čekali.\n",
         "Ano, jistě.\nNe, díky.\nSnad, uvidíme.\nDobře, tedy.\n",
     ],
@@ -367,3 +371,16 @@ def test_the_wrong_language_gets_one_line(saved, samples, caplog):
 def test_text_without_diacritics_is_no_other_language(saved, samples, caplog):
     bare = strip_diacritics((samples / "cs-sample.test.csv").read_text("utf-8"))
     assert documents(saved("a.csv", bare)) and caplog.text == ""
+
+
+@pytest.mark.parametrize("text", ["Padl gól", "Vítr sílí", "Gol güzel"])
+def test_a_broken_byte_in_a_few_words(saved, text):
+    with pytest.raises(FlektaError, match="line 1: this is not utf-8"):
+        documents(saved("a.txt", text.encode() + b"\x96"))
+
+
+@pytest.mark.parametrize("header", [[("Vzkaz", "Druh")], []])
+def test_cells_longer_than_a_chunk(saved, monkeypatch, header):
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", 200)
+    rows = [("\n".join([text] * 20), label) for text, label in CZECH]
+    assert pairs(saved("a.csv", table([*header, *rows]))) == rows

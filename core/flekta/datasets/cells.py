@@ -131,6 +131,11 @@ class Profile:
         return self.counts.total()
 
     @cached_property
+    def rare(self) -> int:
+        """How many values occur only once."""
+        return sum(count == 1 for count in self.counts.values())
+
+    @cached_property
     def _shapes(self) -> Counter[Shape]:
         shapes = (shape for shape in map(shape_of, self._cells) if shape is not Shape.EMPTY)
         return Counter(islice(shapes, SAMPLE_ROWS))
@@ -159,9 +164,8 @@ class Profile:
     @property
     def is_counts(self) -> bool:
         """Whether it holds numbers with a long tail of rare ones, as a count of likes does."""
-        rare = sum(count == 1 for count in self.counts.values())
         most_grades = 10
-        is_varied = len(self.counts) > most_grades and 3 * rare > len(self.counts)
+        is_varied = len(self.counts) > most_grades and 3 * self.rare > len(self.counts)
         return is_varied and self.is_mostly(Shape.NUMBER)
 
     @property

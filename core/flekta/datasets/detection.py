@@ -220,13 +220,16 @@ def _is_table(source: Source) -> bool:
     layout = layout_of(source)
     if layout.width < 2:
         return False
-    # The opening may end in the middle of a row.
-    is_cut = not source.opening.endswith("\n") and len(source.opening) > 1 << 15
-    is_full = [len(row) >= layout.width for row in (layout.rows[:-1] if is_cut else layout.rows)]
+    is_full = [len(row) >= layout.width for row in layout.rows]
     for place, row in enumerate(layout.rows[:MOST_TITLE_ROWS]):
         if any(map(source.usual.is_text, row)) and any(map(source.usual.is_label, row)):
             below = is_full[place + 1 :]
-            return (is_cut or bool(below)) and sum(below) >= 0.8 * len(below)
+            if place == 0:
+                return bool(below) and sum(below) >= 0.8 * len(below)
+            # A title does not end as a greeting or an introduction does.
+            above = [title for title in layout.rows[:place] if len(title) < layout.width]
+            is_letter = any(title[-1].rstrip().endswith((",", ":")) for title in above)
+            return bool(below) and all(below) and not is_letter
     titles = next(place for place, row in enumerate(layout.rows) if len(row) >= layout.width)
     below = is_full[titles + 1 :]
     names_text = any(map(source.usual.is_text, layout.rows[titles]))

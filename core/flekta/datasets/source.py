@@ -6,16 +6,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
 from flekta.datasets.columns import Roles, usual_names
 from flekta.datasets.options import ReadRequest
 from flekta.errors import FlektaError
 from flekta.runtime import limits
+from flekta.text import decoding
 from flekta.text.decoding import Contents, Decoder, plain_line_ends
 
 _REMEDY = "If you know how it was saved, say so with --encoding; otherwise save it again as UTF-8."
+_LONGEST_OPENING = 1 << 23
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -58,6 +60,7 @@ class Source:
         self.findings = Findings()
         self._file = file
         self._lines_taken = 0
+        self._is_opening_whole = False
         self.has_ended = True
 
     def bad_record(self, error: str) -> BadRecord:
@@ -67,20 +70,38 @@ class Source:
         return BadRecord(error)
 
     @cached_property
-    def _decoded(self) -> tuple[str, Iterator[str]]:
-        pieces = self.decoder.decode(self.contents.chunks, _REMEDY)
-        first = next(pieces)
-        return first, chain([first], pieces)
+    def _rest(self) -> Iterator[str]:
+        return self.decoder.decode(self.contents.chunks, _REMEDY)
+
+    @cached_property
+    def _first_pieces(self) -> list[str]:
+        return [next(self._rest)]
 
     @cached_property
     def opening(self) -> str:
-        """The text's first piece, with plain line ends."""
-        return plain_line_ends(self._decoded[0])
+        """The start of the text, with plain line ends."""
+        return plain_line_ends("".join(self._first_pieces))
+
+    @property
+    def is_opening_cut(self) -> bool:
+        """Whether the text may go on after `opening`, perhaps in the middle of a row."""
+        return not self._is_opening_whole and len(self.head) == decoding.CHUNK_BYTES
+
+    def extend_opening(self) -> bool:
+        """Doubles `opening`, unless it is the whole text or already very long."""
+        if not self.is_opening_cut or len(self.opening) > _LONGEST_OPENING:
+            return False
+        wanted = len(self._first_pieces)
+        more = list(islice(self._rest, wanted))
+        self._is_opening_whole = len(more) < wanted
+        self._first_pieces.extend(more)
+        del self.opening
+        return True
 
     def text(self) -> str:
         """The whole as one document, with its line ends as they are."""
         pieces, size = [], 0
-        for piece in self._decoded[1]:
+        for piece in chain(self._first_pieces, self._rest):
             pieces.append(piece)
             size += len(piece)
             limits.check_document(self.name, size, "If each line is a document, pass --lines.")
@@ -89,7 +110,7 @@ class Source:
     def pieces(self) -> Iterator[str]:
         """The text cut anywhere, with every line ending in `\\n`."""
         held = ""
-        for piece in self._decoded[1]:
+        for piece in chain(self._first_pieces, self._rest):
             piece, held = held + piece, ""
             if piece.endswith("\r"):  # Its `\n` may open the next piece.
                 piece, held = piece[:-1], "\r"

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from flekta.errors import FlektaError
 from flekta.runtime import limits
 
-_CHUNK_BYTES = 1 << 18
+CHUNK_BYTES = 1 << 18
 _GZIP = zlib.MAX_WBITS | 16
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # chardet is surer than this of most real legacy text, and less sure of UTF-8 with a broken byte.
@@ -41,12 +41,12 @@ class Contents:
     """
 
     def __init__(self, file: BinaryIO, name: str) -> None:
-        start = file.read(_CHUNK_BYTES)
+        start = file.read(CHUNK_BYTES)
         self._file, self._name = file, name
         self._is_packed = start.startswith(b"\x1f\x8b")
         self._copy: BinaryIO | None = None
         self.packed_bytes = 0  # Of a gzipped file, how much has been unpacked.
-        stored = chain([start], iter(partial(file.read, _CHUNK_BYTES), b""))
+        stored = chain([start], iter(partial(file.read, CHUNK_BYTES), b""))
         chunks = self._within_limit(self._unpacked(stored)) if self._is_packed else stored
         self.head = next(chunks)
         self.chunks = chain([self.head], chunks)
@@ -74,11 +74,11 @@ class Contents:
                         data = data.lstrip(b"\0")
                         member = zlib.decompressobj(_GZIP) if data else member
                         continue
-                    held += member.decompress(data, _CHUNK_BYTES - len(held))
+                    held += member.decompress(data, CHUNK_BYTES - len(held))
                     rest = member.unused_data or member.unconsumed_tail
                     self.packed_bytes += len(data) - len(rest)
                     data = rest
-                    if len(held) == _CHUNK_BYTES:
+                    if len(held) == CHUNK_BYTES:
                         yield bytes(held)
                         held.clear()
             if not member.eof:
@@ -148,18 +148,26 @@ class Decoder:
         )
         if found["encoding"] is None:
             raise NotTextError(f"{self._name} is not text, nor in a format that flekta reads.")
-        if found["encoding"].lower() in _UNICODE or found["confidence"] >= _SURE_OF_LEGACY:
+        if found["encoding"].lower() in _UNICODE:
             return found["encoding"]
         # Short texts and capitals leave chardet unsure too, so its doubt alone is no refusal.
-        is_garbled = _is_garbled(data.decode(found["encoding"], "replace"))
-        return "utf-8" if is_garbled else found["encoding"]
+        is_unsure = found["confidence"] < _SURE_OF_LEGACY
+        if data.startswith(codecs.BOM_UTF8) or (is_unsure and _is_garbled(data, found["encoding"])):
+            return "utf-8"  # Decoding then stops at the broken byte.
+        return found["encoding"]
 
 
-def _is_garbled(text: str) -> bool:
+def _is_garbled(data: bytes, encoding: str) -> bool:
+    """Whether ftfy finds mojibake when the data is read in this legacy encoding."""
     from ftfy.badness import badness
+    from ftfy.fixes import decode_inconsistent_utf8
 
-    accented = len(text) - len(text.encode("ascii", "ignore"))
-    return badness(text) * _LETTERS_PER_MOJIBAKE > accented
+    high_bytes = len(data) - len(data.decode("ascii", "ignore"))
+    if badness(data.decode(encoding, "replace")) * _LETTERS_PER_MOJIBAKE > high_bytes:
+        return True
+    # `gĂłl` looks harmless to it, but it knows the same bytes as `gÃ³l`. Each letter mended is two.
+    mended = len(data) - len(decode_inconsistent_utf8(data.decode("latin-1")))
+    return 3 * mended >= high_bytes
 
 
 def _incremental(encoding: str, errors: str) -> codecs.IncrementalDecoder:

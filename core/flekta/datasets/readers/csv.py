@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import logging
 import re
 from collections import Counter, deque
@@ -23,6 +24,7 @@ from flekta.runtime import limits
 
 _SEPARATORS = "\t;,|"  # Of two that fit equally, the one that is rarer in prose is the separator.
 _NO_SEPARATOR = "\x1f"  # A single column is read with one that no text holds.
+_FEWEST_ROWS = 4  # To judge a separator by.
 _EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\1*\n', re.IGNORECASE)
 
 
@@ -79,18 +81,21 @@ def layout_of(source: Source) -> Layout:
 
 def best_layout(source: Source) -> Layout:
     hint = _EXCEL_HINT.match(source.opening)
-    layouts = [_layout(source, separator) for separator in (hint[1] if hint else _SEPARATORS)]
-    return max(layouts, key=lambda layout: layout.fit)
+    while True:
+        layouts = [_layout(source, separator) for separator in (hint[1] if hint else _SEPARATORS)]
+        # A cell may hold a whole book.
+        if min(len(each.rows) for each in layouts) >= _FEWEST_ROWS or not source.extend_opening():
+            return max(layouts, key=lambda layout: layout.fit)
 
 
 def _layout(source: Source, separator: str) -> Layout:
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARACTERS))
-    most_lines = 10 * SAMPLE_ROWS
-    lines = [line + "\n" for line in source.opening.split("\n", most_lines)[:most_lines]]
 
     def parsed(is_padded: bool) -> list[list[str]]:
+        lines = io.StringIO(source.opening, newline="\n")
         records = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded)
-        return list(islice((row for row in records if not is_blank(row)), SAMPLE_ROWS))
+        rows = list(islice((row for row in records if not is_blank(row)), SAMPLE_ROWS))
+        return rows[:-1] if source.is_opening_cut and len(rows) > 1 else rows
 
     rows = parsed(False)
     split = [row for row in rows if len(row) > 1]
@@ -194,6 +199,9 @@ def _are_rows(lines: Sequence[str], layout: Layout) -> bool:
         known = sum(cell in column.counts for cell in cells.counts.elements())
         if shapes <= {Shape.WORD, Shape.NAME} and (known > 1 or len(cells.counts) < len(rows)):
             return True
+        # Where many labels are rare, one that stands nowhere else is no surprise.
+        if shapes == {Shape.WORD} and column.is_mostly(Shape.WORD) and 4 * column.rare > column.filled:
+            return True
     return False
 
 
@@ -230,6 +238,7 @@ def _checked(
         named = max(n for n, cell in enumerate(header.cells, 1) if cell.strip())
     whole = (row.cells for row in sample if len(row.cells) >= named)
     columns = [Profile(cells) for cells in zip_longest(*whole)]
+    labels = [n for n in range(1, min(named, len(columns))) if _follows_prose(columns, n)]
     short: list[int] = []
     cut = None
     for row in rows:
@@ -244,6 +253,14 @@ def _checked(
                 f"{source.name}, line {row.number}: {len(row.cells)} cells in a table of {named} "
                 'columns. A cell that holds the separator must stand in "double quotes".'
             )
+        for column in labels:
+            cell = row.cells[column] if column < len(row.cells) else ""
+            is_new = cell.startswith(" ") and columns[column].counts[cell.strip()] <= 1
+            if is_new and shape_of(cell) in PROSE:
+                raise FlektaError(
+                    f"{source.name}, line {row.number}: {cell[:40]!r} looks like the rest of the "
+                    'text before it. A cell that holds the separator must stand in "double quotes".'
+                )
         if len(row.cells) < named:
             short.append(row.number)
             cut = row if columns and _is_rest_of_text(row, columns[0]) else None
@@ -254,6 +271,12 @@ def _checked(
             "Their last cells count as empty.",
             *(source.name, f"{len(short):,}", short[0]),
         )
+
+
+def _follows_prose(columns: Sequence[Profile], column: int) -> bool:
+    """Whether this is a column of labels into which the text before it could spill."""
+    is_labels = columns[column].is_mostly(Shape.WORD, Shape.NUMBER, Shape.CODE)
+    return is_labels and columns[column].is_categories and columns[column - 1].is_mostly(*PROSE)
 
 
 def _is_shifted(row: Row, named: int, columns: Sequence[Profile]) -> bool:

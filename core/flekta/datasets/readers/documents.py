@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import logging
 import re
 from collections.abc import Iterator
@@ -36,10 +37,9 @@ def _mail(source: Source) -> str:
     import email.policy
 
     try:
-        message = email.message_from_binary_file(
-            source.contents.seekable(), policy=email.policy.default
-        )
-        subject = str(message.get("Subject", ""))
+        content = source.contents.seekable().read().removeprefix(codecs.BOM_UTF8)
+        message = email.message_from_bytes(content, policy=email.policy.default)
+        subject = _subject(message, source)
         # Some programs send an empty plain part beside the HTML.
         parts = (message.get_body(preferencelist=(kind,)) for kind in ("plain", "html"))
         bodies = (_mail_body(part, source) for part in parts if part is not None)
@@ -53,14 +53,29 @@ def _mail(source: Source) -> str:
     return "\n\n".join(filter(None, (subject.strip(), body)))
 
 
+def _subject(message: Any, source: Source) -> str:
+    """A header should be ASCII, but older programs put legacy letters into it as they are."""
+    raw = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
+    if raw.isascii():
+        return str(message.get("Subject", ""))
+    return " ".join(_decoded(raw.encode("ascii", "surrogateescape"), None, source).split())
+
+
 def _mail_body(part: Any, source: Source) -> str:
-    charset = source.options.encoding or part.get_content_charset()
-    # Mail programs call any text US-ASCII when they know no better.
-    charset = None if charset in ("us-ascii", "unknown-8bit") else charset
-    source.decoder = Decoder(source.name, source.request.habits.encodings, charset)
-    pieces = source.decoder.decode([part.get_payload(decode=True)], "Name its own with --encoding.")
-    text = plain_line_ends("".join(pieces))
+    text = _decoded(part.get_payload(decode=True), part.get_content_charset(), source)
     return _visible_text(text) if part.get_content_subtype() == "html" else text.strip()
+
+
+def _decoded(content: bytes, charset: str | None, source: Source) -> str:
+    # Mail programs name ASCII when they know no better, and also names of their own making.
+    try:
+        stated = charset if charset and codecs.lookup(charset).name != "ascii" else None
+    except LookupError:
+        stated = None
+    encodings = source.request.habits.encodings
+    source.decoder = Decoder(source.name, encodings, source.options.encoding or stated)
+    pieces = source.decoder.decode([content], "Name its encoding with --encoding.")
+    return plain_line_ends("".join(pieces))
 
 
 def _page(source: Source) -> str:

@@ -34,11 +34,18 @@ def read_fasttext(source: Source) -> Iterator[Batch]:
     while part := list(islice(lines, ROWS_AT_A_TIME)):
         labels = [tuple(label.findall(line)) or ("",) for line in part]
         texts = [label.sub("", line).strip() for line in part]
+        if label is _LABEL_IN_CELL:
+            texts = list(map(_unquoted, texts))
         yield Batch(texts, Metadata(labels=labels))
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = re.fullmatch(r'"(?:[^"]|"")*+"', cell)
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
 def _has_marks_after_labels(opening: str) -> bool:
     """Whether a comma ends the labels, and is not part of them as in `Baar,_Jindřich`."""
     labels = FASTTEXT_LABEL.findall(opening)
     marked = [label for label in labels if re.search("[,;](?!_[^_])", label)]
-    return 2 * len(marked) > len(labels)
+    return 2 * len(marked) > len(labels) or any("__label__" in label for label in marked)

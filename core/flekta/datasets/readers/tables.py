@@ -122,7 +122,14 @@ def split_grid(
     grid: Iterable[Row], source: Source, check: RowCheck | None = None
 ) -> tuple[Row | None, Iterator[Row]]:
     """The header, if any, and a row for each document. Around them may be titles and gaps."""
-    filled = (row for row in grid if not is_blank(row.cells))
+    quoted_empty: list[int] = []  # The last line that holds only `""`.
+
+    def is_filled(row: Row) -> bool:
+        if row.cells == [""]:
+            quoted_empty[:] = [row.number]
+        return not is_blank(row.cells)
+
+    filled = filter(is_filled, grid)
     sample = list(islice(filled, SAMPLE_ROWS))
     if not sample:
         return None, iter(())
@@ -135,19 +142,22 @@ def split_grid(
         rows = check(rows, header, sample[start.data :])
     table = [row.cells for row in sample[source.findings.title_rows :]]
     if sum(not is_blank(column) for column in zip_longest(*table)) == 1:
-        return header, _with_gaps(rows, header)
+        return header, _with_gaps(rows, header, quoted_empty)
     return header, _without_repeats(rows, header)
 
 
-def _with_gaps(rows: Iterable[Row], header: Row | None) -> Iterator[Row]:
-    """In a single column an empty row is an empty text, so that the results line up with it."""
-    previous = header
+def _with_gaps(rows: Iterable[Row], header: Row | None, quoted_empty: list[int]) -> Iterator[Row]:
+    """In a single column an empty row is an empty text, so that the results line up with it.
+
+    Empty lines at the end are not, unless they are in quotes.
+    """
+    following = header.number + header.lines if header else None
     for row in rows:
-        if previous:
-            gap = range(previous.number + previous.lines, row.number)
-            yield from (Row(number, [None]) for number in gap)
+        yield from (Row(number, [None]) for number in range(following or row.number, row.number))
         yield row
-        previous = row
+        following = row.number + row.lines
+    if following and quoted_empty:
+        yield from (Row(number, [None]) for number in range(following, quoted_empty[0] + 1))
 
 
 def _without_repeats(rows: Iterable[Row], header: Row | None) -> Iterator[Row]:
