@@ -239,6 +239,14 @@ def test_only_a_result_is_replaced(model, tmp_path, output):
         invoke("classify", model, "--text", SPORT, "-o", output)
 
 
+def test_drift_is_reported_and_summed_up(model, samples, tmp_path):
+    foreign = [samples / f"tr-sample.{part}.csv" for part in ("train", "test")]
+    for _ in range(2):
+        told = invoke("classify", model, *foreign, "--summary", "drift.json").stderr
+    figures = json.loads((tmp_path / "drift.json").read_text())
+    assert figures["documents"] == 60 and figures["drifted"] and "unknown words" in told
+
+
 def drop_downs(sheet):
     return {str(rule.sqref): rule.formula1 for rule in sheet.data_validations.dataValidation}
 

@@ -37,9 +37,13 @@ class Prediction(NamedTuple):
     reasons: Sequence[Reason]
 
 
-def predict(
-    model: Model, options: PredictionOptions, batch: Batch
-) -> tuple[Batch, list[Prediction]]:
+class BatchResults(NamedTuple):
+    batch: Batch
+    predictions: list[Prediction]  # Per document.
+    arrays: Predictions  # The same as the model gave it, for a `DriftMonitor`.
+
+
+def predict(model: Model, options: PredictionOptions, batch: Batch) -> BatchResults:
     reasons: Sequence[Sequence[Reason]] = [()] * len(batch.texts)
     if options.explain:
         predictions, reasons = explain(model, batch)
@@ -61,10 +65,10 @@ def predict(
         _listed(predictions, among_top),
         reasons,
     )
-    if errors := batch.metadata.errors:
-        nothing = Prediction((), 0.0, 0.0, (), ())
-        return batch, [nothing if e else own for e, own in zip(errors, results, strict=True)]
-    return batch, list(results)
+    nothing = Prediction((), 0.0, 0.0, (), ())
+    errors = batch.metadata.errors or [""] * len(batch.texts)
+    given = [nothing if error else own for error, own in zip(errors, results, strict=True)]
+    return BatchResults(batch, given, predictions)
 
 
 def prediction_records(

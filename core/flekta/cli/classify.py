@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
+from flekta.cli import console
 from flekta.cli.jobs import Job, MapBatches, OutputOrFolder, is_folder, output_file, run_job
 from flekta.cli.options import (
     Jobs,
@@ -24,8 +26,9 @@ from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
+    from flekta.categorisation.drift import DriftMonitor
     from flekta.categorisation.model import Model
-    from flekta.categorisation.results import PredictionOptions
+    from flekta.categorisation.results import Prediction
     from flekta.cli.prediction_writers import ResultFormat
     from flekta.datasets.workbook_copy import TablePlace
     from flekta.text.batch import Batch
@@ -69,6 +72,12 @@ def classify(
             metavar="N", min=1, help="Give only the N most doubtful documents, to label by hand."
         ),
     ] = None,
+    summary: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write as JSON how the input compares with the training documents."
+        ),
+    ] = None,
     backend: MovedBackend = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -78,6 +87,7 @@ def classify(
 
     Example: flekta classify news.flekta --text "Sparta porazila Slavii 2:1."
     """
+    from flekta.categorisation.drift import DriftMonitor
     from flekta.categorisation.model_file import load_model
     from flekta.categorisation.results import PredictionOptions
     from flekta.cli.prediction_writers import RESULT_KIND, ResultFormat
@@ -86,7 +96,12 @@ def classify(
     form = output_format(to, output_file(output), Format.TABLE)
     if least_sure and is_folder(output):
         raise FlektaError("--least-sure picks from all inputs together. Name one file with -o.")
+    if summary and is_folder(output):
+        raise FlektaError("--summary describes all inputs together. Name one file with -o.")
+    if summary:
+        _check_summary(summary, output_file(output), [model_file, *(inputs or ())])
     model = load_model(model_file, backend)
+    monitor = None if is_folder(output) else DriftMonitor(model)
     options = PredictionOptions(min_confidence, top or 0, explain, least_sure)
     is_copy = form is Format.XLSX and not least_sure and not is_folder(output)
     workbook = _own_workbook(inputs or [], model, reading) if is_copy else None
@@ -100,7 +115,7 @@ def classify(
             model_columns=model.text_columns,
             model_label=model.label_column,
         ),
-        write=partial(_write, model, options, form, result_format),
+        write=partial(_write, model, result_format, monitor),
         extension="txt" if form is Format.TABLE else form,
         kind=RESULT_KIND,
         settings=(model.analyser.identity, form, options),
@@ -108,29 +123,59 @@ def classify(
         protected=analyser_files(backend),
     )
     run_job(job, inputs, output, jobs, scheduler)
+    if monitor:
+        _report_drift(monitor, summary)
 
 
 def _write(
     model: Model,
-    options: PredictionOptions,
-    form: Format,
     result_format: ResultFormat,
+    monitor: DriftMonitor | None,
     batches: Iterable[Batch],
     file: BinaryIO,
     map_batches: MapBatches,
 ) -> None:
     from flekta.categorisation.results import predict
 
-    if form is Format.XLSX and file.isatty():
+    if result_format.name == Format.XLSX and file.isatty():
         raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
-    results = map_batches(partial(predict, model, options), batches)
+    options = result_format.options
+
+    def monitored() -> Iterator[tuple[Batch, list[Prediction]]]:
+        for batch, predictions, arrays in map_batches(partial(predict, model, options), batches):
+            if monitor:
+                monitor.add(arrays)
+            yield batch, predictions
+
+    results: Iterable[tuple[Batch, list[Prediction]]] = monitored()
     if options.least_sure:
         from flekta.categorisation.least_sure import least_sure
 
-        results = iter(least_sure(results, options.least_sure))
+        results = least_sure(results, options.least_sure)
     with result_format.writer(file) as write:
         for batch, predictions in results:
             write(batch, predictions)
+
+
+def _check_summary(path: Path, output: Path | None, inputs: list[Path]) -> None:
+    from flekta.runtime.output import OutputKind, check_output
+
+    if output and output.resolve() == path.resolve():
+        raise FlektaError(f"-o and --summary both name {path}. Give each a file of its own.")
+    kind = OutputKind("a summary of flekta classify", rb'\A\{\s*"documents": \d+,\s*"drifted"')
+    check_output(path, inputs, kind)
+
+
+def _report_drift(monitor: DriftMonitor, path: Path | None) -> None:
+    from flekta.categorisation.drift import drift_line
+    from flekta.runtime.output import open_output
+
+    figures = monitor.summary()
+    if line := drift_line(figures):
+        console.say(line)
+    if path:
+        with open_output(path) as file:
+            file.write(json.dumps(figures, indent=1).encode() + b"\n")
 
 
 def _own_workbook(inputs: list[Path], model: Model, reading: ReadOptions) -> TablePlace | None:

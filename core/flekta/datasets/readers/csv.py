@@ -200,7 +200,11 @@ def _are_rows(lines: Sequence[str], layout: Layout) -> bool:
         if shapes <= {Shape.WORD, Shape.NAME} and (known > 1 or len(cells.counts) < len(rows)):
             return True
         # Where many labels are rare, one that stands nowhere else is no surprise.
-        if shapes == {Shape.WORD} and column.is_mostly(Shape.WORD) and 4 * column.rare > column.filled:
+        if (
+            shapes == {Shape.WORD}
+            and column.is_mostly(Shape.WORD)
+            and 4 * column.rare > column.filled
+        ):
             return True
     return False
 
@@ -256,7 +260,7 @@ def _checked(
         for column in labels:
             cell = row.cells[column] if column < len(row.cells) else ""
             is_new = cell.startswith(" ") and columns[column].counts[cell.strip()] <= 1
-            if is_new and shape_of(cell) in PROSE:
+            if is_new and cell[1:2].islower() and shape_of(cell) in PROSE:
                 raise FlektaError(
                     f"{source.name}, line {row.number}: {cell[:40]!r} looks like the rest of the "
                     'text before it. A cell that holds the separator must stand in "double quotes".'
@@ -276,7 +280,7 @@ def _checked(
 def _follows_prose(columns: Sequence[Profile], column: int) -> bool:
     """Whether this is a column of labels into which the text before it could spill."""
     is_labels = columns[column].is_mostly(Shape.WORD, Shape.NUMBER, Shape.CODE)
-    return is_labels and columns[column].is_categories and columns[column - 1].is_mostly(*PROSE)
+    return is_labels and columns[column - 1].is_mostly(*PROSE)
 
 
 def _is_shifted(row: Row, named: int, columns: Sequence[Profile]) -> bool:
