@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import utf_32_le_encode
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
@@ -239,7 +240,7 @@ def code_points(text: str) -> Ints:
     >>> code_points("čaj").tolist()
     [269, 97, 106]
     """
-    return np.array((text,)).view(np.int32)[: len(text)]  # An empty text would get one zero.
+    return np.ndarray(len(text), np.int32, bytearray(utf_32_le_encode(text, "surrogatepass")[0]))
 
 
 def text_of(codes: Ints) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -23,7 +23,7 @@ from flekta.arrays.ragged import (
     select_runs,
 )
 from flekta.arrays.string_table import StringTable
-from flekta.arrays.tables import ListTable, MappedTable, Table, TableColumn
+from flekta.arrays.tables import ListTable, Table, TableColumn
 from flekta.runtime.locks import fork_safe_lock
 
 FIELDS = ("lemma", "upos", "feats", "stem", "source")
@@ -135,15 +135,15 @@ class TagTable(Table[Tag]):
             return range(size, len(self))
 
     def take(self, ids: Array) -> list[Tag]:
-        return list(map(self._tag, ids.tolist()))
+        return list(map(self.tag, ids.tolist()))
 
     def field(self, name: str) -> Table[str]:
         """Each tag's `upos`, `feats`, `source` or extra."""
         if name not in self._fields:
-            self._fields[name] = MappedTable(self, partial(_field, name))
+            self._fields[name] = _TagField(self, name)
         return self._fields[name]
 
-    def _tag(self, id_: int) -> Tag:
+    def tag(self, id_: int) -> Tag:
         tag = self._tags[id_]
         if not isinstance(tag, Tag):
             tag = self._tags[id_] = tag[self._indices[id_]]
@@ -156,6 +156,21 @@ class TagTable(Table[Tag]):
             self._tags.append(tag)
             self._ids[tag] = len(self) - 1
         return self._ids[tag]
+
+
+class _TagField(Table[str]):
+    """One string of each tag, by the tag's id."""
+
+    def __init__(self, tags: TagTable, name: str) -> None:
+        super().__init__()
+        self._tags = tags
+        self._value = cache(lambda id_: _field(name, tags.tag(id_)))
+
+    def __len__(self) -> int:
+        return len(self._tags)
+
+    def take(self, ids: Array) -> list[str]:
+        return list(map(self._value, ids.tolist()))
 
 
 def _field(name: str, tag: Tag) -> str:
@@ -296,7 +311,7 @@ class Analyses:
     def row(self, number: int) -> Analysis:
         """One row as a value."""
         lemma, stem = self.strings.take(np.array([self.lemma_ids[number], self.stem_ids[number]]))
-        return self.tags[self.tag_ids.item(number)].analysis(lemma, stem)
+        return self.tags.tag(self.tag_ids.item(number)).analysis(lemma, stem)
 
     def take(self, rows: Array) -> Analyses:
         """The given rows as a table. No string is copied."""

@@ -262,9 +262,10 @@ class Documents:
 
     def _strings(self, name: str) -> list[str]:
         """A layer for tokens to read from, spelt out at the first one's request."""
-        if name not in self._spelt:
-            self._spelt[name] = self.layer(name).tolist()
-        return self._spelt[name]
+        strings = self._spelt.get(name)
+        if strings is None:
+            strings = self._spelt[name] = self.layer(name).tolist()
+        return strings
 
     def _updated(self, **changes: Any) -> Documents:
         """`dataclasses.replace` in a fifth of its time, which counts for one short text."""

@@ -14,7 +14,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from flekta.analysis.chunking.grammar import Grammar, WordTest
-from flekta.analysis.chunking.matching import AGREEMENT_BITS, Symbols, find_chunks, program_of
+from flekta.analysis.chunking.matching import (
+    AGREEMENT_BITS,
+    Symbols,
+    Words,
+    find_chunks,
+    program_of,
+)
 from flekta.analysis.chunking.patterns import ACCEPT
 from flekta.arrays.cache import Buffer
 from flekta.arrays.ragged import Column, Flags, Ints
@@ -54,6 +60,7 @@ class Chunker:
         self._symbol_count = 0
         self._first_symbols: dict[tuple[bytes, int], int] = {}  # By class of tags.
         self._first_symbol = lru_cache(20_000)(self._find_first_symbol)
+        self._reads_stems = False
         self._lock = fork_safe_lock()
         for stage in grammar.stages:
             passed = self._tests_passed(stage.label, {}) & self._tests_by_lemma_class[:1]
@@ -61,15 +68,16 @@ class Chunker:
 
     def chunk(self, tokens: Documents) -> Chunks:
         analyses, rows = tokens.analysed()
-        symbols = analyses.tags.cached(self, analyses.tag_ids.take(rows), self._of_tags)
-        if symbols.min(initial=0) < 0:
+        tag_symbols = analyses.tags.cached(self, analyses.tag_ids.take(rows), self._of_tags)
+        if self._reads_stems and tag_symbols.min(initial=0) < 0:
             analyses, rows = tokens.compacted().analysed()
             spelt_out = Analyses(analyses.columns)
             return self.chunk(tokens._updated(analyses=spelt_out, analysis_ids=rows))
-        lemma_classes = self._of_lemmas(analyses.strings)
-        symbols += lemma_classes.take(analyses.lemma_ids.take(rows), mode="clip")
-        table = Symbols(self._passes.array, self._traits.array, self._field_width)
-        return find_chunks(self._program, table, symbols, tokens.sentence_offsets)
+        lemma_ids = analyses.lemma_ids.take(rows)
+        lemma_classes = self._of_lemmas(analyses.strings).take(lemma_ids, mode="clip")
+        symbols = Symbols(self._passes.array, self._traits.array, self._field_width)
+        words = Words(tag_symbols, lemma_classes, tokens.sentence_offsets)
+        return find_chunks(self._program, symbols, words)
 
     def _of_lemmas(self, strings: StringTable) -> Ints:
         """The class of each string, up to the last that the grammar names and one more."""
@@ -90,6 +98,7 @@ class Chunker:
                 pairs += [extra for extra in tag.extras if extra[1]]
                 relevant = tuple(pair for pair in pairs if pair[0] in self._features)
                 reads_stem = any(name in self._features for name, _ in tag.after_stem)
+                self._reads_stems |= reads_stem
                 symbols.append(-1 if reads_stem else self._first_symbol(tag.upos, relevant))
         return np.array(symbols, np.int32)
 

@@ -47,6 +47,14 @@ class Symbols(NamedTuple):
     field_width: int
 
 
+class Words(NamedTuple):
+    """A batch's tokens. A token's symbol is the sum of its two numbers."""
+
+    tag_symbols: Ints
+    lemma_classes: Ints
+    sentence_offsets: Ints
+
+
 def program_of(grammar: Grammar) -> Program:
     rules = grammar.rules
     labels = [stage.label for stage in grammar.stages]
@@ -74,31 +82,31 @@ def program_of(grammar: Grammar) -> Program:
     )
 
 
-def find_chunks(program: Program, symbols: Symbols, tokens: Ints, sentence_offsets: Ints) -> Chunks:
-    """`tokens` has each token's symbol."""
-    size = len(tokens)
+def find_chunks(program: Program, symbols: Symbols, words: Words) -> Chunks:
+    size = len(words.tag_symbols)
     depths = min(size, LONGEST_MATCH) + 1
     units = np.empty((size, 3), np.int32)  # Only one sentence's rows get written.
     path = np.empty((depths, 3), np.int64)
     tried = np.zeros((depths, len(program.parts)), np.int64)
     ids, kinds = np.empty(size, np.int32), np.empty(size, np.int8)
     find = _find_chunks.sized(4 * size * len(program.entries))
-    count = find(program, symbols, tokens, sentence_offsets, units, path, tried, ids, kinds)
+    count = find(program, symbols, words, units, path, tried, ids, kinds)
     return Chunks(ids, kinds[:count])
 
 
 @kernel
 def _find_chunks(
-    program: Program, symbols: Symbols, tokens: Ints, sentence_offsets: Ints,
+    program: Program, symbols: Symbols, words: Words,
     units: Ints, path: Array, tried: Array, ids: Ints, kinds: Array,
 ) -> int:  # fmt: skip
     """Gives the number of chunks. `tried` has the last attempt to reach each depth and state."""
+    tag_symbols, lemma_classes, sentence_offsets = words
     chunk_count = attempt = 0
     for sentence in range(len(sentence_offsets) - 1):
         first, last = int(sentence_offsets[sentence]), int(sentence_offsets[sentence + 1])
         count = last - first
         for unit in range(count):
-            units[unit, _SYMBOL] = tokens[first + unit]
+            units[unit, _SYMBOL] = tag_symbols[first + unit] + lemma_classes[first + unit]
             units[unit, _GROUP] = _FREE
             ids[first + unit] = unit  # Until the last stage is over, `ids` has each token's unit.
         for stage in range(len(program.kinds)):

@@ -49,7 +49,7 @@ _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})")
 
 class SentenceSplitter:
     def __init__(self, orthography: Orthography) -> None:
-        self._endings = getattr(orthography, "endings_after_ordinals", ())
+        self._endings = orthography.endings_after_ordinals
         self._listed = dict.fromkeys(_CURRENCIES.split(), NEVER_FIRST)
         self._listed |= _read_abbreviations(orthography)
 
