@@ -5,10 +5,10 @@ import pytest
 from flekta.plugin import Analysis
 from flekta_czech.training.colloquial import without_silent_j
 from flekta_czech.training.conventions import Conventions
-from flekta_czech.training.declensions import declensions_for
 from flekta_czech.training.participles import participle_of
-from flekta_czech.training.slovnik import read_slovnik
 from flekta_czech.training.sources import read_sources
+from flekta_czech.training.vocabulary.declensions import declensions_for
+from flekta_czech.training.vocabulary.slovnik import read_slovnik
 
 VERSE = """\
 dobrý dobrý AAMS1----1A----- 60

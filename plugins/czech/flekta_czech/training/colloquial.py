@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from flekta.plugin import Analysis
 from flekta_czech.training.conventions import rows_of
-from flekta_czech.training.usage import CORPUS_SIZE
+from flekta_czech.training.vocabulary.usage import CORPUS_SIZE
 
 # What a tag must match, a standard ending, and what is said instead.
 _RULES = [

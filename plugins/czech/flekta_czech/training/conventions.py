@@ -11,6 +11,7 @@ from pathlib import Path
 from flekta.plugin import Analysis
 
 Features = dict[str, str]
+DATA = Path(__file__).with_name("data")
 
 # Too few of the sources mark these for the model to learn them.
 _DROPPED = ("Style", "ExtPos", "NameType", "Typo", "Hyph", "Foreign", "Abbr")
@@ -28,7 +29,7 @@ _POSSESSIVE_RELATIVES = {"jehož": "jehož", "jejic": "jejichž", "jejíž": "je
 
 
 def rows_of(name: str | Path) -> list[list[str]]:
-    lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
+    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
     return [line.split() for line in lines if not line.startswith("#")]
 
 

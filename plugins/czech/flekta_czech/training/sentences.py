@@ -1,6 +1,6 @@
 """Short, partly labelled sentences for the kinds of text that the treebanks lack.
 
-A line of the files in `sentences/` is a sentence. Slashes part a token from its labels: the lemma
+A line of the files in `data/sentences/` is a sentence. Slashes part a token from its labels: the lemma
 (`=` is the form itself), then values that its tag must have, with commas between them. A digit is
 a case, and the lemma may be left out before it: `Petře/Petr/Masc,Voc`, `se/s/7`, `ženou/7`.
 A noun's case also holds for the adjectives and the preposition before it.
@@ -10,13 +10,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from pathlib import Path
 
 from flekta.plugin import Analysis
-from flekta_czech.training.conventions import parse, rows_of, written
+from flekta_czech.training.conventions import DATA, parse, rows_of, written
 from flekta_czech.training.verse import CASES
 
-FOLDER = Path(__file__).with_name("sentences")
+FOLDER = DATA / "sentences"
 _GENDERS = {
     "Masc": "Animacy=Anim|Gender=Masc",
     "Inan": "Animacy=Inan|Gender=Masc",

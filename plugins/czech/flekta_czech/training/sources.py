@@ -18,17 +18,17 @@ from flekta_czech.training.colloquial import (
     without_silent_j,
 )
 from flekta_czech.training.conventions import Conventions, rows_of
-from flekta_czech.training.modern import Counts, modern_vocabulary
 from flekta_czech.training.participles import long_participle, participle_of
 from flekta_czech.training.sentences import own_sentences
-from flekta_czech.training.slovnik import read_slovnik
+from flekta_czech.training.vocabulary.modern import Counts, modern_vocabulary
+from flekta_czech.training.vocabulary.slovnik import read_slovnik
 
 # A treebank's token tells as much about a word as so many of the verse, whose tags are a program's.
 _TREEBANK_WEIGHT = 12
 
 
 @dataclass(frozen=True)
-class Sources:
+class TrainingData:
     sentences: list[Sentence]
     listed: Counts
     evidence: tuple[list[str], list[str]]
@@ -39,7 +39,7 @@ def read_sources(
     lexicons: Path,
     frequencies: Mapping[str, float],
     english: Mapping[str, float],
-) -> Sources:
+) -> TrainingData:
     """Everything that `train_pack` takes, in the conventions of today's UD Czech-CAC.
 
     `frequencies` and `english` give each word's share of Czech and of English text.
@@ -70,7 +70,7 @@ def read_sources(
     pairs = [pair for pair in _wiktionary(lexicons) if pair[0] not in own_words]
     pairs += own_words.items()
     lemmas = [participle_of(*pair) or conventions.lemma(*pair) for pair in pairs]
-    return Sources(sentences, listed, ([form for form, _ in pairs], lemmas))
+    return TrainingData(sentences, listed, ([form for form, _ in pairs], lemmas))
 
 
 def _counted(rows: Iterable[tuple[str, Analysis, int]]) -> Counts:
@@ -80,7 +80,7 @@ def _counted(rows: Iterable[tuple[str, Analysis, int]]) -> Counts:
     return counts
 
 
-def _participles(rows: Sequence[verse.Row]) -> dict[str, str]:
+def _participles(rows: Sequence[verse.VerseRow]) -> dict[str, str]:
     """The commonest verb of each passive participle."""
     return {
         long_participle(row.form, negated=row.tag[10] == "N"): row.lemma

@@ -64,18 +64,18 @@ PARTICIPLE_ENDINGS = {
 }
 
 
-class Row(NamedTuple):
+class VerseRow(NamedTuple):
     form: str
     lemma: str
     tag: str
     tokens: int
 
 
-def read_verse(path: Path) -> list[Row]:
+def read_verse(path: Path) -> list[VerseRow]:
     """The tags are a program's, so readings that are very rare for their form are left out."""
     with gzip.open(path, "rt", encoding="utf-8") as file:
         fields = (line.split("\t") for line in file)
-        rows = [Row(form, lemma, tag, int(count)) for form, lemma, tag, count in fields]
+        rows = [VerseRow(form, lemma, tag, int(count)) for form, lemma, tag, count in fields]
     rows = [
         row for row in rows if row.lemma.isalpha() and row.form.isalpha() and _class_of(row.tag)
     ]
@@ -85,12 +85,12 @@ def read_verse(path: Path) -> list[Row]:
     return [row for row in rows if row.tokens * 200 >= totals[row.form]]
 
 
-def aspects_of(rows: list[Row]) -> dict[str, str]:
+def aspects_of(rows: list[VerseRow]) -> dict[str, str]:
     names = {"P": "Perf", "I": "Imp"}
     return {r.lemma: names[r.tag[-1]] for r in rows if r.tag[0] == "V" and r.tag[-1] in names}
 
 
-def analyses_of(rows: list[Row]) -> Iterator[tuple[str, Analysis, int]]:
+def analyses_of(rows: list[VerseRow]) -> Iterator[tuple[str, Analysis, int]]:
     for form, lemma, tag, tokens in rows:
         upos, _, fixed = _class_of(tag).partition(" ")
         if tag[:2] == "Vs":

@@ -8,10 +8,16 @@ from typing import NamedTuple
 
 from flekta.plugin import Analysis, strip_diacritics
 from flekta_czech.training.conventions import parse, rows_of
-from flekta_czech.training.lexemes import Cell, Inflector, Lexeme, cells_of, dictionary_lexemes
-from flekta_czech.training.slovnik import Slovnik
-from flekta_czech.training.unlisted import Hint, LexemeFinder
-from flekta_czech.training.usage import expected_counts
+from flekta_czech.training.vocabulary.lexemes import (
+    Inflector,
+    Paradigm,
+    ParadigmCell,
+    cells_of,
+    dictionary_lexemes,
+)
+from flekta_czech.training.vocabulary.slovnik import Slovnik
+from flekta_czech.training.vocabulary.unlisted import Hint, LexemeFinder
+from flekta_czech.training.vocabulary.usage import expected_counts
 
 Counts = Counter[tuple[str, Analysis]]
 
@@ -23,14 +29,14 @@ _SHORTEST_FOREIGN, _RAREST_FOREIGN = 4, 6e-8
 _COMPARATIVE_ENDINGS = ("ší", "čí")
 
 
-class Vocabulary(NamedTuple):
+class ModernWords(NamedTuple):
     counts: Counts
     participles: Mapping[str, str]  # The verb of each passive participle.
 
 
 def modern_vocabulary(
     slovnik: Slovnik, frequencies: Mapping[str, float], english: Mapping[str, float], tagged: Counts
-) -> Vocabulary:
+) -> ModernWords:
     """`tagged` counts the words of the other sources, which tell what needs no explaining."""
     frequencies = {word: share for word, share in frequencies.items() if word.isalpha()}
     inflector = Inflector(slovnik, frequencies, _comparatives(tagged))
@@ -45,7 +51,7 @@ def modern_vocabulary(
     lexemes += LexemeFinder(inflector, frequencies, known, foreign, _first_hints(hints)).find()
     lexemes += _undeclined(foreign, frequencies, known, lexemes)
     lexemes += _closed_classes(tagged)
-    return Vocabulary(expected_counts(lexemes, frequencies), inflector.participles)
+    return ModernWords(expected_counts(lexemes, frequencies), inflector.participles)
 
 
 def _comparatives(tagged: Counts) -> dict[str, list[str]]:
@@ -95,12 +101,12 @@ def _own_nouns() -> Iterator[Hint]:
             yield from (Hint(lemma, gender) for lemma in lemmas)
 
 
-def _indeclinable_nouns() -> Iterator[Lexeme]:
+def _indeclinable_nouns() -> Iterator[Paradigm]:
     for gender, *lemmas in rows_of("nouns.txt"):
         for lemma in lemmas if gender.endswith("0") else ():
             upos = "NOUN" if lemma.islower() else "PROPN"
             forms = [(lemma, f"k1g{gender[0]}nSc{case}") for case in range(1, 8)]
-            yield Lexeme(lemma, upos, cells_of(forms, upos))
+            yield Paradigm(lemma, upos, cells_of(forms, upos))
 
 
 def _tagged_nouns(tagged: Counts) -> list[Hint]:
@@ -133,24 +139,24 @@ def _undeclined(
     foreign: Sequence[str],
     frequencies: Mapping[str, float],
     known: set[str],
-    lexemes: Sequence[Lexeme],
-) -> list[Lexeme]:
+    lexemes: Sequence[Paradigm],
+) -> list[Paradigm]:
     """Foreign words that are no lemma so far. Each is its own, as a name and in lower case."""
     lemmas = {lexeme.lemma.lower() for lexeme in lexemes}
     found = []
     for word in foreign:
         is_usual = len(word) >= _SHORTEST_FOREIGN and frequencies[word] >= _RAREST_FOREIGN
         if is_usual and word not in known and word not in lemmas:
-            cells = [Cell(word, ("",), 1.0)]
-            found += [Lexeme(word.capitalize(), "PROPN", cells), Lexeme(word, "X", cells)]
+            cells = [ParadigmCell(word, ("",), 1.0)]
+            found += [Paradigm(word.capitalize(), "PROPN", cells), Paradigm(word, "X", cells)]
     return found
 
 
-def _closed_classes(tagged: Counts) -> Iterator[Lexeme]:
+def _closed_classes(tagged: Counts) -> Iterator[Paradigm]:
     """These are not counted again, but they must take their share: `tak` is seldom a noun."""
     forms = {
         form.lower()
         for (form, analysis), count in tagged.items()
         if count >= _SETTLED_NOUN and analysis.upos not in _OPEN_CLASSES
     }
-    return (Lexeme(form, "", [Cell(form, (), 1.0)]) for form in sorted(forms))
+    return (Paradigm(form, "", [ParadigmCell(form, (), 1.0)]) for form in sorted(forms))

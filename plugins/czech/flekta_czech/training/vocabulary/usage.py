@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flekta.plugin import Analysis
-from flekta_czech.training.lexemes import Lexeme
-from flekta_czech.training.tags import features_of, tag_weight
+from flekta_czech.training.vocabulary.lexemes import Paradigm
+from flekta_czech.training.vocabulary.tags import features_of, tag_weight
 
 # The counts are those of a corpus of so many tokens, about twice the verse.
 CORPUS_SIZE = 10_000_000
@@ -27,7 +27,7 @@ _LEEWAY = 8
 
 
 def expected_counts(
-    lexemes: Sequence[Lexeme], frequencies: Mapping[str, float]
+    lexemes: Sequence[Paradigm], frequencies: Mapping[str, float]
 ) -> Counter[tuple[str, Analysis]]:
     """Every form in use counts at least once. Tags are drawn by lot, with a fixed seed."""
     random = np.random.default_rng(0)
@@ -50,7 +50,7 @@ def expected_counts(
 
 
 def _shares_of_forms(
-    lexemes: Sequence[Lexeme], frequencies: Mapping[str, float]
+    lexemes: Sequence[Paradigm], frequencies: Mapping[str, float]
 ) -> NDArray[np.float64]:
     """For each cell in turn, its lexeme's share of that form, by expectation maximisation."""
     cells = [cell for lexeme in lexemes for cell in lexeme.cells]

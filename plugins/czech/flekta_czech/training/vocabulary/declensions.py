@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from flekta_czech.training.conventions import rows_of
-from flekta_czech.training.lexemes import softened
+from flekta_czech.training.vocabulary.lexemes import softened
 
 _CASES = 7
 # After any other letter, `ě` is written `e`.

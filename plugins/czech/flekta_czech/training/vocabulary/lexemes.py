@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from flekta_czech.training.participles import long_participle
-from flekta_czech.training.slovnik import Inflected, Slovnik
-from flekta_czech.training.tags import tag_weight
+from flekta_czech.training.vocabulary.slovnik import Inflected, Slovnik
+from flekta_czech.training.vocabulary.tags import tag_weight
 
 _SOFTENED = {"k": "c", "h": "z", "g": "z", "ch": "š", "r": "ř"}
 # An adjective's ending, and that of its adverb, its comparative and its adverb's comparative.
@@ -28,7 +28,7 @@ _DEGREE_ENDING = re.compile(f"({'|'.join(_DEGREES)})$")
 _MAIN_SHARE = 0.06
 
 
-class Cell(NamedTuple):
+class ParadigmCell(NamedTuple):
     """A form of a lexeme, in lower case, with every tag that it has there."""
 
     form: str
@@ -41,20 +41,20 @@ class Cell(NamedTuple):
         return self.share >= _MAIN_SHARE
 
 
-class Lexeme(NamedTuple):
+class Paradigm(NamedTuple):
     lemma: str
     upos: str
-    cells: Sequence[Cell]  # Only the main forms and those in use. The shares count all.
+    cells: Sequence[ParadigmCell]  # Only the main forms and those in use. The shares count all.
 
 
-def cells_of(forms: Iterable[tuple[str, str]], upos: str) -> list[Cell]:
+def cells_of(forms: Iterable[tuple[str, str]], upos: str) -> list[ParadigmCell]:
     tags: dict[str, tuple[str, ...]] = {}
     for form, tag in forms:
         tags[form] = (*tags.get(form, ()), tag)
     weighed = {form: _weighed(found, upos) for form, found in tags.items()}
     total = sum(weight for _, weight in weighed.values())
     return [
-        Cell(form.lower(), usual, weight / total)
+        ParadigmCell(form.lower(), usual, weight / total)
         for form, (usual, weight) in weighed.items()
         if weight
     ]
@@ -88,7 +88,7 @@ class Inflector:
     def attests(self, form: str) -> bool:
         return form in self._attested
 
-    def headwords(self, lemma: str, patterns: Sequence[str]) -> Iterator[Lexeme]:
+    def headwords(self, lemma: str, patterns: Sequence[str]) -> Iterator[Paradigm]:
         """A lemma can be several lexemes: `editor` is a person and a program."""
         kinds: dict[str, list[Inflected]] = {}
         for inflected in self._forms(lemma, patterns):
@@ -104,7 +104,7 @@ class Inflector:
             else:
                 yield self.lexeme(lemma, "NOUN" if lemma.islower() else "PROPN", forms)
 
-    def derived(self, lemma: str, patterns: Sequence[str]) -> Iterator[Lexeme]:
+    def derived(self, lemma: str, patterns: Sequence[str]) -> Iterator[Paradigm]:
         """What a headword regularly gives, whether or not anybody uses it."""
         forms = self._forms(lemma, patterns)
         if any(tag.startswith("k5") for _, tag in forms):
@@ -114,7 +114,7 @@ class Inflector:
         else:
             yield from self.possessives(form for form, tag in forms if tag == "k1gMnSc3")
 
-    def possessives(self, datives: Iterable[str]) -> Iterator[Lexeme]:
+    def possessives(self, datives: Iterable[str]) -> Iterator[Paradigm]:
         """`otcův` from `otcovi`."""
         for dative in datives:
             stem = dative.removesuffix("ovi")
@@ -123,15 +123,15 @@ class Inflector:
                 forms = [(form, tag + "xP") for form, tag in self._forms(lemma, ["otcův"])]
                 yield self.lexeme(lemma, "ADJ", forms)
 
-    def lexeme(self, lemma: str, upos: str, forms: Iterable[tuple[str, str]]) -> Lexeme:
+    def lexeme(self, lemma: str, upos: str, forms: Iterable[tuple[str, str]]) -> Paradigm:
         cells = cells_of(forms, upos)
         kept = [cell for cell in cells if cell.form in self._attested or cell.is_main]
-        return Lexeme(lemma, upos, kept)
+        return Paradigm(lemma, upos, kept)
 
     def _forms(self, lemma: str, patterns: Sequence[str]) -> list[Inflected]:
         return [inflected for name in patterns for inflected in self._patterns[name].inflect(lemma)]
 
-    def _adjective(self, lemma: str, forms: Sequence[tuple[str, str]]) -> Lexeme:
+    def _adjective(self, lemma: str, forms: Sequence[tuple[str, str]]) -> Paradigm:
         forms = self._with_negation(forms)
         for comparative in (_graded(lemma, 1), *self._comparatives.get(lemma, ())):
             if comparative in self._attested or f"nej{comparative}" in self._attested:
@@ -139,7 +139,7 @@ class Inflector:
                     forms += [(form, tag + "d2"), ("nej" + form, tag + "d3")]
         return self.lexeme(lemma, "ADJ", forms)
 
-    def _from_adjective(self, lemma: str) -> Iterator[Lexeme]:
+    def _from_adjective(self, lemma: str) -> Iterator[Paradigm]:
         if adverb := _graded(lemma, 0):
             comparative = _graded(lemma, 2)
             forms = self._with_negation([(adverb, "k6")])
@@ -149,7 +149,7 @@ class Inflector:
             if quality in self._attested:
                 yield from self.headwords(quality, ["kost"])
 
-    def _from_verb(self, verb: str, forms: Sequence[Inflected]) -> Iterator[Lexeme]:
+    def _from_verb(self, verb: str, forms: Sequence[Inflected]) -> Iterator[Paradigm]:
         for form, tag in forms:
             if tag == "k5mIp3nP":
                 yield from self._declined(form + "cí", "jarní", "xA")
@@ -162,7 +162,7 @@ class Inflector:
                     if noun in self._attested:
                         yield from self.headwords(noun, ["stavení"])
 
-    def _declined(self, adjective: str, pattern: str, mark: str = "") -> Iterator[Lexeme]:
+    def _declined(self, adjective: str, pattern: str, mark: str = "") -> Iterator[Paradigm]:
         if self._attests_any(adjective[:-1], "í ý á é ých ou"):
             forms = [(form, tag + mark) for form, tag in self._forms(adjective, [pattern])]
             yield self._adjective(adjective, forms)
@@ -184,7 +184,7 @@ def _graded(adjective: str, column: int) -> str:
 
 def dictionary_lexemes(
     inflector: Inflector, headwords: Mapping[str, Sequence[str]]
-) -> list[Lexeme]:
+) -> list[Paradigm]:
     """A derived word counts only if it has a form in use that no headword has.
 
     So the adjective `daný` gives no adverb `daně`, which is a form of `daň`.

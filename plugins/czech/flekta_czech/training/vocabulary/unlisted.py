@@ -14,8 +14,8 @@ from math import log, log1p
 from statistics import median
 from typing import NamedTuple
 
-from flekta_czech.training.declensions import declensions_for
-from flekta_czech.training.lexemes import Cell, Inflector, Lexeme, cells_of
+from flekta_czech.training.vocabulary.declensions import declensions_for
+from flekta_czech.training.vocabulary.lexemes import Inflector, Paradigm, ParadigmCell, cells_of
 
 # The dictionary's patterns for the adjectives and verbs that are still being coined.
 _PATTERNS = {
@@ -80,7 +80,7 @@ class LexemeFinder:
             self._hints.setdefault(hint.lemma.lower(), []).append(hint)
         self._taken: set[str] = set()
 
-    def find(self) -> Iterator[Lexeme]:
+    def find(self) -> Iterator[Paradigm]:
         """The best attested paradigm takes its forms first."""
         guesses = list(self._guesses())
         queue = [(-self._evidence(guess), number) for number, guess in enumerate(guesses)]
@@ -95,7 +95,7 @@ class LexemeFinder:
             self._taken.update(cell.form for cell in guess.cells)
             yield from self._accepted(guess)
 
-    def _guesses(self) -> Iterator[Lexeme]:
+    def _guesses(self) -> Iterator[Paradigm]:
         """Every paradigm of every word, if it explains some other word."""
         for word, frequency in self._frequencies.items():
             if frequency < _RAREST_LEMMA or len(word) < _SHORTEST_LEMMA:
@@ -108,9 +108,9 @@ class LexemeFinder:
                 if declension.gives_any(word, self._inflected):
                     forms = list(declension.decline(word))
                     singular = [(form, tag) for form, tag in forms if "nS" in tag]
-                    yield Lexeme(word, "PROPN", cells_of(singular or forms, "PROPN"))
+                    yield Paradigm(word, "PROPN", cells_of(singular or forms, "PROPN"))
                     if singular and self._plural_frequency(forms):
-                        yield Lexeme(word, "NOUN", cells_of(forms, "NOUN"))
+                        yield Paradigm(word, "NOUN", cells_of(forms, "NOUN"))
 
     def _is_no_lemma(self, word: str) -> bool:
         """A possessive, or the English `Zambia` beside a commoner `Zambie`."""
@@ -119,7 +119,7 @@ class LexemeFinder:
         czech = self._frequencies.get(word[:-1] + "e", 0)
         return word.endswith("ia") and czech > self._frequencies[word]
 
-    def _evidence(self, guess: Lexeme) -> float:
+    def _evidence(self, guess: Paradigm) -> float:
         new = [cell for cell in guess.cells if cell.form in self._new]
         inflected = [c for c in new if c.form != guess.lemma and c.form in self._inflected]
         if not inflected or all(cell.form in self._taken for cell in new):
@@ -131,7 +131,7 @@ class LexemeFinder:
             return evidence + _HINTED_GENDER
         return evidence + _HINTED * bool(hints)
 
-    def _of_form(self, cell: Cell, level: float, lemma: str) -> float:
+    def _of_form(self, cell: ParadigmCell, level: float, lemma: str) -> float:
         frequency = self._frequencies.get(cell.form, self._absent)
         excess = (log(frequency / cell.share) - level) / _SPREAD
         is_new = cell.form in (self._new if cell.form == lemma else self._inflected)
@@ -146,7 +146,7 @@ class LexemeFinder:
             excess = min(excess, 0)
         return support - 1.5 * log1p(excess**2 / 2)
 
-    def _hints_for(self, guess: Lexeme) -> list[Hint]:
+    def _hints_for(self, guess: Paradigm) -> list[Hint]:
         if guess.upos not in ("NOUN", "PROPN"):
             return []
         gender = guess.cells[0].tags[0].removeprefix("k1g")[0]
@@ -156,7 +156,7 @@ class LexemeFinder:
         plurals = {form for form, tag in forms if "nP" in tag and form.endswith(_OBLIQUE_PLURAL)}
         return sum(self._frequencies[form] for form in sorted(plurals) if form in self._new)
 
-    def _accepted(self, guess: Lexeme) -> Iterator[Lexeme]:
+    def _accepted(self, guess: Paradigm) -> Iterator[Paradigm]:
         """The lexeme, and the words in use that derive from it."""
         if guess.upos in ("ADJ", "VERB"):
             yield guess
@@ -171,7 +171,7 @@ class LexemeFinder:
             derived = list(self._inflector.possessives(datives))
         yield from (found for found in derived if any(c.form in self._new for c in found.cells))
 
-    def _spellings(self, noun: Lexeme) -> list[str]:
+    def _spellings(self, noun: Paradigm) -> list[str]:
         """Its lemma as a name, a common noun or both. The list has no capitals to tell."""
         hints = self._hints_for(noun)
         # The dictionary writes many a brand in lower case.
@@ -185,14 +185,14 @@ class LexemeFinder:
             return [noun.lemma.capitalize()]
         return [noun.lemma.capitalize(), noun.lemma]
 
-    def _noun(self, lemma: str, cells: Sequence[Cell]) -> Iterator[Lexeme]:
+    def _noun(self, lemma: str, cells: Sequence[ParadigmCell]) -> Iterator[Paradigm]:
         if not lemma.islower():
-            yield Lexeme(lemma, "PROPN", cells)
+            yield Paradigm(lemma, "PROPN", cells)
         elif lemma.endswith(("á", "ý")):  # What looks like a surname is otherwise an adjective.
             adjective = lemma[:-1] + "ý"
             yield from self._inflector.headwords(adjective, _patterns_for(adjective))
         else:
-            yield Lexeme(lemma, "NOUN", cells)
+            yield Paradigm(lemma, "NOUN", cells)
 
 
 def _patterns_for(word: str) -> Sequence[str]:

@@ -1,0 +1,1 @@
+"""Today's words with their paradigms and counts, from a dictionary and word frequencies."""
