@@ -1,6 +1,6 @@
 """Writing the package of a new language."""
 
-from flekta.scaffolding.package import Draft, make_plugin
-from flekta.scaffolding.request import Request
+from flekta.scaffolding.package import PluginDraft, make_plugin
+from flekta.scaffolding.request import PluginRequest
 
-__all__ = ["Draft", "Request", "make_plugin"]
+__all__ = ["PluginDraft", "PluginRequest", "make_plugin"]

@@ -14,9 +14,12 @@ _TRIED, _KEPT = 30, 3
 
 def choose_examples(analyser: Analyser, sentences: Sequence[TreebankSentence]) -> dict[str, str]:
     """Texts with the lemmas that the analyser gives: short ones, and right where it can be."""
-    short = sorted(sentences, key=lambda s: abs(len(s.tokens) - _USUAL_TOKENS))[:_TRIED]
-    wanted = {" ".join(s.text.split()): [t.analysis.lemma for t in s.tokens] for s in short}
+    by_length = sorted(sentences, key=lambda sentence: abs(len(sentence.tokens) - _USUAL_TOKENS))
+    wanted = {
+        " ".join(sentence.text.split()): [token.analysis.lemma for token in sentence.tokens]
+        for sentence in by_length[:_TRIED]
+    }
     documents = analyser.analyze(list(wanted) or _PLACEHOLDERS)
     given = {document.text: [token.lemma for token in document] for document in documents}
-    texts = sorted(given, key=lambda text: given[text] != wanted.get(text))
-    return {text: " ".join(given[text]) for text in texts[:_KEPT]}
+    right_first = sorted(given, key=lambda text: given[text] != wanted.get(text))
+    return {text: " ".join(given[text]) for text in right_first[:_KEPT]}

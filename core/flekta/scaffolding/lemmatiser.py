@@ -15,27 +15,31 @@ from pathlib import Path
 from flekta.errors import FlektaError
 from flekta.text.identity import checksum_of
 
+# A back end's version is the start of a checksum of what it was made from.
+VERSION_DIGITS = 8
 _DOTTED = r"(?!\d)\w+(?:\.(?!\d)\w+)*"
 
 
 @dataclass(frozen=True)
-class Lemmatiser:
+class LemmaFunction:
     function: str  # MODULE:FUNCTION, as the plugin imports it.
     libraries: Sequence[str] = ()  # The distributions that it needs.
     packages: Sequence[str] = ()  # The author's own, which stand beside the plugin's.
     version: str = "1"
 
 
-def adopt_lemmatiser(spec: str, package: Path) -> Lemmatiser:
+def include_lemmatiser(spec: str, package: Path) -> LemmaFunction:
     """An installed module becomes a dependency. The author's own is copied to `package`."""
     if not (match := re.fullmatch(rf"({_DOTTED}):({_DOTTED})", spec.replace(".py:", ":"))):
         raise FlektaError(
             f"--lemmatiser takes MODULE:FUNCTION, not {spec!r}. For the function `stem` in the "
             "file stemmer.py of this folder, write stemmer:stem"
         )
-    function, top = ":".join(match.groups()), match[1].partition(".")[0]
-    if not _find(top, [str(Path.cwd())]) and (needs := _libraries({top})):
-        return Lemmatiser(function, needs)
+    function = ":".join(match.groups())
+    top = match[1].partition(".")[0]
+    is_local = _find(top, [str(Path.cwd())]) is not None
+    if not is_local and (needs := _libraries({top})):
+        return LemmaFunction(function, needs)
     if (source := _find(top, [str(Path.cwd()), *sys.path])) is None:
         raise FlektaError(f"There is no module '{top}', in this folder or installed.")
     if source.is_file():
@@ -47,13 +51,16 @@ def adopt_lemmatiser(spec: str, package: Path) -> Lemmatiser:
         copy = shutil.copytree(source, package.with_name(top), ignore=unwanted)
         files, packages = sorted(path for path in copy.rglob("*") if path.is_file()), [top]
     imported = {name for file in files if file.suffix == ".py" for name in _imports(file)}
-    return Lemmatiser(function, _libraries(imported - {top}), packages, checksum_of(*files)[:8])
+    version = checksum_of(*files)[:VERSION_DIGITS]
+    return LemmaFunction(function, _libraries(imported - {top}), packages, version)
 
 
 def _find(module: str, folders: list[str]) -> Path | None:
     if (spec := PathFinder.find_spec(module, folders)) is None:
         return None
-    return Path(next(iter(spec.submodule_search_locations or ()), spec.origin or ""))
+    if spec.submodule_search_locations:  # A package.
+        return Path(next(iter(spec.submodule_search_locations)))
+    return Path(spec.origin or "")
 
 
 def _imports(file: Path) -> set[str]:
@@ -61,8 +68,12 @@ def _imports(file: Path) -> set[str]:
         nodes = list(ast.walk(ast.parse(file.read_bytes())))
     except SyntaxError as error:
         raise FlektaError(f"{file.name}, line {error.lineno}: {error.msg}.") from error
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [n.module or "" for n in nodes if isinstance(n, ast.ImportFrom) and not n.level]
+    names = []
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.append(node.module)
     return {name.partition(".")[0] for name in names}
 
 

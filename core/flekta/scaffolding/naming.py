@@ -17,14 +17,14 @@ _NAME = re.compile(r"(?!\d)\w[^\x00-\x1f\"\\<>`|]{0,59}")
 
 
 @dataclass(frozen=True)
-class Names:
+class PluginNames:
     code: str
     language: str
     slug: str  # The `north_sami` of the module `flekta_north_sami`.
     encodings: tuple[str, ...]
 
     @staticmethod
-    def of(code: str, name: str | None) -> Names:
+    def of(code: str, name: str | None) -> PluginNames:
         code = checked_code(code)
         known = tomllib.loads(Path(__file__).with_name("languages.toml").read_text("utf-8"))
         base, *variety = re.split("[-_]", code)
@@ -32,9 +32,12 @@ class Names:
         language = normalise(name).strip() if name else usual
         if not _NAME.fullmatch(language):
             raise FlektaError(f"{language!r} cannot be a name. Give one such as 'North Sami'.")
-        slug = next(filter(_is_free, map(_slug, (language, code, f"language {code}"))))
-        lists = (names for names, codes in known["encodings"].items() if base in codes.split())
-        return Names(code, language, slug, tuple(next(lists, "").split()))
+        slugs = [_slug(language), _slug(code), _slug(f"language {code}")]
+        slug = next(slug for slug in slugs if slug and _is_free(slug))
+        for encodings, codes in known["encodings"].items():
+            if base in codes.split():
+                return PluginNames(code, language, slug, tuple(encodings.split()))
+        return PluginNames(code, language, slug, ())
 
     @property
     def module(self) -> str:
@@ -51,8 +54,8 @@ def _slug(name: str) -> str:
 
 def _is_free(slug: str) -> bool:
     """pip would write over a module of another distribution, such as flekta's own plugins."""
-    if not slug or find_spec(f"flekta_{slug}") is None:
-        return bool(slug)
+    if find_spec(f"flekta_{slug}") is None:
+        return True
     try:
         return bool(distribution(f"flekta_{slug}"))  # An earlier version of this very plugin.
     except ModuleNotFoundError:

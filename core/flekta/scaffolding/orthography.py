@@ -11,16 +11,21 @@ from flekta.formats.conllu.treebank import TreebankSentence, TreebankToken
 from flekta.text.spelling import lower, normalise
 
 _WORD = r"\p{L}[\p{L}\p{M}]*+"
-_ABBREVIABLE = regex.compile(
-    rf"(?:{_WORD}\.)*({_WORD})\.?"
-)  # Only the last stop of `s.r.o.` counts.
+# Only the last stop of `s.r.o.` counts.
+_ABBREVIABLE = regex.compile(rf"(?:{_WORD}\.)*({_WORD})\.?")
 _HYPHENATED = regex.compile(r"[\p{L}\p{M}]-\p{L}")
 _COLON_ENDING = regex.compile(r"\w:\p{Ll}")
 _ELIDED = regex.compile(rf"({_WORD})'")
 _ORDINAL = regex.compile(r"\d{1,3}\.?")
 _KNOWN = regex.compile(r"\p{Lu}|[IVX]+")  # The tokeniser knows initials and Roman numerals.
+# A longer word before a single stop is more likely a slip of the treebank than an abbreviation.
 _SHORT = 4
+# Fewer examples than this switch nothing on.
 _LEAST_CASES = 3
+# A language with `ı` has one for at most so many `i`.
+_MOST_DOTTED_PER_DOTLESS = 20
+# So many tokens after a stop are searched for the next word, past quotes and brackets.
+_LOOKAHEAD = 4
 
 # What may come after a word: no stop, or a stop and then one of the other three.
 _BARE, _END, _CAPITAL, _SMALL = range(4)
@@ -30,10 +35,11 @@ def learn_abbreviations(sentences: Sequence[TreebankSentence]) -> list[str]:
     """Lines for `abbreviations.txt`: the words whose stop does not end their sentence."""
     uses: defaultdict[str, Counter[int]] = defaultdict(Counter)
     marked = set()
-    for place, token, sequel in _sequels(sentences):
+    for place, token, follower in _with_followers(sentences):
         if match := _ABBREVIABLE.fullmatch(normalise(token.form)):
-            word = lower(match[1]) if place == 0 and token.words[0].lemma.islower() else match[1]
-            uses[word][sequel] += 1
+            is_capital_by_position = place == 0 and token.words[0].lemma.islower()
+            word = lower(match[1]) if is_capital_by_position else match[1]
+            uses[word][follower] += 1
             if token.form.endswith(".") or "Abbr=Yes" in token.words[0].feats:
                 marked.add(word)
     return [
@@ -60,11 +66,19 @@ def _may_end_a_sentence(seen: Counter[int]) -> bool:
 def learn_settings(sentences: Sequence[TreebankSentence]) -> list[str]:
     """The switches of `Orthography` that the treebank has on."""
     tokens = [token for sentence in sentences for token in sentence.tokens]
-    ordinals = Counter(s for at, t, s in _sequels(sentences) if at and _ORDINAL.fullmatch(t.form))
-    halves = [(normalise(t.form).rpartition("'"), t.words[0].lemma) for t in tokens]
-    endings = [lower(base) == lower(lemma) for (base, _, end), lemma in halves if base and end]
+    ordinals = Counter(
+        follower
+        for place, token, follower in _with_followers(sentences)
+        if place > 0 and _ORDINAL.fullmatch(token.form)
+    )
+    # For each word with an apostrophe inside: whether its lemma is what stands before that.
+    is_ending = []
+    for token in tokens:
+        base, _, ending = normalise(token.form).rpartition("'")
+        if base and ending:
+            is_ending.append(lower(base) == lower(token.words[0].lemma))
     votes = {
-        "endings_after_apostrophe": (sum(endings), 2 * endings.count(False)),
+        "endings_after_apostrophe": (is_ending.count(True), 2 * is_ending.count(False)),
         "endings_after_colon": _kept_and_cut(_COLON_ENDING, sentences),
         "hyphens_join": _kept_and_cut(_HYPHENATED, sentences),
         "ordinals_before_capitals": (ordinals[_CAPITAL], ordinals[_END]),
@@ -93,23 +107,26 @@ def learn_elisions(sentences: Sequence[TreebankSentence]) -> list[str]:
 def has_dotless_i(sentences: Sequence[TreebankSentence]) -> bool:
     """Whether `I` is the capital of `ı`. A few foreign names do not make it so."""
     text = "".join(sentence.text for sentence in sentences)
-    return 20 * text.count("ı") > text.count("i")
+    return _MOST_DOTTED_PER_DOTLESS * text.count("ı") > text.count("i")
 
 
-def _sequels(sentences: Sequence[TreebankSentence]) -> Iterator[tuple[int, TreebankToken, int]]:
+def _with_followers(
+    sentences: Sequence[TreebankSentence],
+) -> Iterator[tuple[int, TreebankToken, int]]:
     """Each token with its place and what follows it. Its stop may be part of it or the next."""
     for sentence in sentences:
         forms = [token.form for token in sentence.tokens]
         for place, token in enumerate(sentence.tokens):
+            following = forms[place + 1 : place + 2 + _LOOKAHEAD]
             if token.form.endswith("."):
-                yield place, token, _sequel(forms[place + 1 : place + 5])
-            elif forms[place + 1 : place + 2] == ["."]:
-                yield place, token, _sequel(forms[place + 2 : place + 6])
+                yield place, token, _follower_of(following[:_LOOKAHEAD])
+            elif following[:1] == ["."]:
+                yield place, token, _follower_of(following[1:])
             else:
                 yield place, token, _BARE
 
 
-def _sequel(forms: list[str]) -> int:
+def _follower_of(forms: list[str]) -> int:
     if forms[:1] == ["."]:  # Dots that trail off.
         return _BARE
     word = next((form for form in forms if form[0].isalnum()), None)

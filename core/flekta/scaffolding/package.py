@@ -19,11 +19,11 @@ from flekta.errors import FlektaError
 from flekta.formats.conllu.treebank import read_treebank
 from flekta.scaffolding import orthography
 from flekta.scaffolding.examples import choose_examples
-from flekta.scaffolding.lemmatiser import adopt_lemmatiser
-from flekta.scaffolding.naming import Names
-from flekta.scaffolding.request import Request
+from flekta.scaffolding.lemmatiser import VERSION_DIGITS, include_lemmatiser
+from flekta.scaffolding.naming import PluginNames
+from flekta.scaffolding.request import PluginRequest
 from flekta.scaffolding.staging import imported, staged
-from flekta.scaffolding.training import PackTrainer, Scores
+from flekta.scaffolding.training import AnalyserScores, PackTrainer
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.batch import batches_of
 from flekta.text.identity import checksum_of
@@ -32,10 +32,10 @@ from flekta.text.identity import checksum_of
 _READY_MADE = ("stanza", "udpipe", "simplemma", "snowball")
 
 
-def make_plugin(request: Request, folder: Path, say: Callable[[str], None]) -> Draft:
+def make_plugin(request: PluginRequest, folder: Path, say: Callable[[str], None]) -> PluginDraft:
     """Write the plugin to a new or empty folder. After an error the folder is as it was."""
     with staged(folder) as stage:
-        draft = Draft(request, stage)
+        draft = PluginDraft(request, stage)
         draft.declare()
         with imported(stage, draft.packages) as plugin:
             if draft.sentences:
@@ -52,11 +52,11 @@ def make_plugin(request: Request, folder: Path, say: Callable[[str], None]) -> D
     return draft
 
 
-class Draft:
+class PluginDraft:
     """What is known of the plugin so far. The templates read it as `plugin`."""
 
-    def __init__(self, request: Request, stage: Path) -> None:
-        self.request, self.names = request, Names.of(request.code, request.name)
+    def __init__(self, request: PluginRequest, stage: Path) -> None:
+        self.request, self.names = request, PluginNames.of(request.code, request.name)
         self._stage, self._package = stage, stage / self.names.module
         self._package.mkdir()
         self.sentences = read_treebanks(request.treebanks) if request.treebanks else []
@@ -64,10 +64,10 @@ class Draft:
         if request.test and not self._test:
             raise FlektaError(f"{request.test}, line 1: there is no sentence to score on.")
         spec = request.lemmatiser
-        self.lemmatiser = adopt_lemmatiser(spec, self._package) if spec else None
-        self.borrowed = None if self.sentences or spec else _best_at_hand(self.names.code)
+        self.lemmatiser = include_lemmatiser(spec, self._package) if spec else None
+        self.ready_backend = None if self.sentences or spec else _best_at_hand(self.names.code)
         self.credits: Sequence[str] = request.sources.credits
-        self.scores: Scores | None = None
+        self.scores: AnalyserScores | None = None
         self.examples: Mapping[str, str] = {}
 
     @property
@@ -76,8 +76,8 @@ class Draft:
 
     @property
     def libraries(self) -> Sequence[str]:
-        if self.borrowed:
-            return shlex.split(self.borrowed.install)[2:]  # After `pip install`.
+        if self.ready_backend:
+            return shlex.split(self.ready_backend.install)[2:]  # After `pip install`.
         return self.lemmatiser.libraries if self.lemmatiser else []
 
     def declare(self) -> None:
@@ -92,7 +92,7 @@ class Draft:
             settings=orthography.learn_settings(sentences),
             elisions=orthography.learn_elisions(sentences),
             dotless_i=orthography.has_dotless_i(sentences),
-            version=checksum_of(*self.request.treebanks)[:8],
+            version=checksum_of(*self.request.treebanks)[:VERSION_DIGITS],
         )
 
     def train(self, trainer: PackTrainer) -> None:
@@ -105,7 +105,7 @@ class Draft:
         try:
             self.examples = choose_examples(analyser, self.sentences)
             if self._test:
-                self.scores = Scores.of(analyser, self._test)
+                self.scores = AnalyserScores.of(analyser, self._test)
         except Exception as error:
             if self.lemmatiser is None:
                 raise

@@ -11,7 +11,7 @@ from flekta.scaffolding.training import WordSources
 
 
 @dataclass(frozen=True)
-class Request:
+class PluginRequest:
     code: str
     name: str | None = None
     treebanks: Sequence[Path] = ()

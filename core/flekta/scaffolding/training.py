@@ -30,13 +30,13 @@ _PARTS, _HELD_OUT_PART = 10, 5
 
 
 @dataclass(frozen=True)
-class Scores:
+class AnalyserScores:
     tags: TagScores
     splits: SplitScores
 
     @staticmethod
-    def of(analyser: Analyser, gold: Sequence[TreebankSentence]) -> Scores:
-        return Scores(score_tags(analyser, gold), score_splits(analyser, gold))
+    def of(analyser: Analyser, gold: Sequence[TreebankSentence]) -> AnalyserScores:
+        return AnalyserScores(score_tags(analyser, gold), score_splits(analyser, gold))
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class PackTrainer:
             credits=self.credits,
         ).save(pack)
 
-    def hold_out(self, sentences: Sequence[TreebankSentence]) -> Scores:
+    def hold_out(self, sentences: Sequence[TreebankSentence]) -> AnalyserScores:
         """Learn from nine tenths, and score on the rest."""
         seen: list[TreebankSentence] = []
         unseen: list[TreebankSentence] = []
@@ -110,4 +110,6 @@ class PackTrainer:
             abbreviations.write_text("\n".join(learn_abbreviations(seen)), encoding="utf-8")
             orthography = replace(self._language.orthography, abbreviations=abbreviations)
             language, backend = replace(self._language, orthography=orthography), pack_backend(pack)
-            return Scores.of(Analyser(language, backend, backend.load(language, None)), unseen)
+            return AnalyserScores.of(
+                Analyser(language, backend, backend.load(language, None)), unseen
+            )

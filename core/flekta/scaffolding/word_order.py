@@ -11,6 +11,7 @@ from flekta.formats.conllu.treebank import TreebankSentence, TreebankWord
 BEFORE, AFTER = "before", "after"
 
 _NOUNS = ("NOUN", "PROPN")
+_MODIFIERS = ("ADJ", "DET", "NUM")
 # By a word's UPOS: its relation to the head of its group, and that head's UPOS.
 _DEPENDENTS = {
     "ADJ": ("amod", _NOUNS),
@@ -23,8 +24,10 @@ _DEPENDENTS = {
     "NOUN": ("nmod", _NOUNS),
 }
 _AGREEING = ("Case", "Number", "Gender", "NounClass")
+# A word order counts if this share of the links have it, and agreement if this share agree.
 _LEAST_SHARE = 0.15
 _LEAST_AGREEMENT = 0.9
+# Fewer links than this may be the treebank's mistakes.
 _LEAST_LINKS = 5
 
 _Link = tuple[TreebankWord, TreebankWord]  # A dependent and its head.
@@ -37,7 +40,7 @@ class WordOrder:
     # By UPOS: the sides of its head on which it stands, the commoner first.
     sides: Mapping[str, Sequence[str]] = field(
         default_factory=lambda: {
-            **dict.fromkeys(("ADJ", "DET", "NUM"), (BEFORE,)),
+            **dict.fromkeys(_MODIFIERS, (BEFORE,)),
             **dict.fromkeys(("ADP", "AUX"), (BEFORE, AFTER)),
         }
     )
@@ -54,13 +57,15 @@ def learn_word_order(sentences: Sequence[TreebankSentence]) -> WordOrder:
         for word, head in _links(sentence.words):
             links[word.upos].append((word, head))
     reflexives = [link for link in links["PRON"] if "Reflex=Yes" in link[0].feats]
-    helpers = links["AUX"] = links["AUX"] + reflexives
+    auxiliaries = links["AUX"]
+    auxiliaries += reflexives  # They stand where auxiliaries do.
+    distant = [link for link in auxiliaries if abs(_distance(link)) > 1]
     participles = [word for word, _ in links["VERB"] if word.head and "VerbForm=Part" in word.feats]
     genitives = [link for link in links["NOUN"] if "Case=Gen" in link[0].feats]
     return WordOrder(
         sides={upos: _sides(links[upos]) or usual for upos, usual in WordOrder().sides.items()},
         agreement=[feature for feature in _AGREEING if _agree(links["ADJ"], feature)],
-        gaps=sum(abs(_distance(link)) > 1 for link in helpers) > _LEAST_SHARE * len(helpers),
+        gaps=len(distant) > _LEAST_SHARE * len(auxiliaries),
         reflexives=len(reflexives) >= _LEAST_LINKS,
         participles=len(participles) >= _LEAST_LINKS,
         genitives_first=_sides(genitives) == [BEFORE],
@@ -83,11 +88,11 @@ def _only_neighbour(
     words: Sequence[TreebankWord], place: int, tags: Sequence[str]
 ) -> TreebankWord | None:
     """Without a tree, a word tells its side only where one side alone has a likely head."""
-    sides = reversed(words[:place]), words[place + 1 :]
-    nearest = (
-        next((w for w in side if w.upos not in ("ADJ", "DET", "NUM")), None) for side in sides
-    )
-    heads = [word for word in nearest if word and word.upos in tags]
+    heads = []
+    for side in (reversed(words[:place]), words[place + 1 :]):
+        nearest = next((word for word in side if word.upos not in _MODIFIERS), None)
+        if nearest and nearest.upos in tags:
+            heads.append(nearest)
     return heads[0] if len(heads) == 1 else None
 
 

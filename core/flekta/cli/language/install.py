@@ -41,10 +41,12 @@ def _describe(language: Language) -> None:
     backends.sort(key=lambda backend: backend.name != default)
     rows, notes = [], []
     for backend in backends:
-        obstacle = _obstacle(language, None if backend.name == default else backend.name)
-        state = "see below" if obstacle else "default" if backend.name == default else "ready"
+        is_default = backend.name == default
+        state = "default" if is_default else "ready"
+        if obstacle := _obstacle(language, None if is_default else backend.name):
+            state = "see below"
+            notes.append(f"{backend.name}: {obstacle}")
         rows.append((backend.name, state, " ".join(_hooks(language, backend)), backend.summary))
-        notes += [f"{backend.name}: {obstacle}"] if obstacle else []
     title = f"{language.code}: {language.name if default else 'no plugin'}"
     console.print_table(("Back end", "State", "Hooks", "What it is"), rows, title)
     # Outside the table, so that a command is never folded and can be copied.

@@ -13,7 +13,7 @@ from flekta.cli.language.train import Credits, Simplemma, Wordfreq
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
-    from flekta.scaffolding import Draft
+    from flekta.scaffolding import PluginDraft
 
 
 def new(
@@ -52,23 +52,23 @@ def new(
 
     Example: flekta language new hu --treebank hu_szeged-ud-train.conllu -o hungarian
     """
-    from flekta.scaffolding import Request, make_plugin
+    from flekta.scaffolding import PluginRequest, make_plugin
     from flekta.scaffolding.training import WordSources
 
     if more_treebanks and not treebank:
         raise FlektaError(f"Write --treebank before {more_treebanks[0]}.")
     treebanks = [*(treebank or ()), *(more_treebanks or ())]
     sources = WordSources(simplemma=simplemma, wordfreq=wordfreq, credits=credit or ())
-    request = Request(code, name, treebanks, test, lemmatiser, sources, vectors)
+    request = PluginRequest(code, name, treebanks, test, lemmatiser, sources, vectors)
     _report(make_plugin(request, output, console.say), output)
 
 
-def _report(plugin: Draft, folder: Path) -> None:
+def _report(plugin: PluginDraft, folder: Path) -> None:
     from flekta.analysis.discovery import registry
 
     names = plugin.names
-    if plugin.borrowed:
-        console.say(f"The best back end at hand is {plugin.borrowed.name}.")
+    if plugin.ready_backend:
+        console.say(f"The best back end at hand is {plugin.ready_backend.name}.")
     if plugin.scores and plugin.scores.tags.lemma is not None:
         where = plugin.request.test or "held-out sentences"
         console.say(f"Lemmas right on {where}: {plugin.scores.tags.lemma:.1f}%.")

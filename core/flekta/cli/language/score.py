@@ -42,10 +42,12 @@ def score(
         except FlektaError as error:  # A model may have a tagger and no tokeniser.
             console.say(str(error))
             scores |= {"token_f1": None, "sentence_f1": None}
-        scores |= {f"chunk_{k}": v for k, v in asdict(score_chunks(analyser, gold)).items()}
+        chunks = asdict(score_chunks(analyser, gold))
+        scores |= {f"chunk_{name}": value for name, value in chunks.items()}
         if not analyser.gives_tags:
             scores |= {"upos": None, "case": None}
-        results.append({"treebank": str(path)} | {k: v and round(v, 2) for k, v in scores.items()})
+        rounded = {name: round(value, 2) for name, value in scores.items() if value is not None}
+        results.append({"treebank": str(path)} | scores | rounded)
     if as_json:
         print(*(json.dumps(result, ensure_ascii=False) for result in results), sep="\n")
         return
@@ -54,4 +56,6 @@ def score(
 
 
 def _cell(value: object) -> object:
-    return f"{value:.2f}" if isinstance(value, float) else "-" if value is None else value
+    if value is None:
+        return "-"
+    return f"{value:.2f}" if isinstance(value, float) else value
