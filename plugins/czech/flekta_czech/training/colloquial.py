@@ -9,16 +9,16 @@ from flekta.plugin import Analysis
 from flekta_czech.training.conventions import rows_of
 from flekta_czech.training.vocabulary.usage import CORPUS_SIZE
 
-# What a tag must match, a standard ending, and what is said instead.
+# What a tag must match, a listed ending, and what is also said or written.
 _RULES = [
     (re.compile(tag), standard, spoken)
     for tag, pairs in {
         "(ADJ|DET) .*Case": "ý:ej ého:ýho ému:ýmu ých:ejch ým:ejm ými:ýma ými:ejma ími:íma",
         "(NOUN|PROPN) .*Case=Ins.*Plur": "mi:ma",
         "(NOUN|PROPN) .*Case=Ins.*(Masc|Neut).*Plur": "y:ama i:ema",
-        "VERB .*Sing.*Person=1": "ji:ju ím:im",
+        "VERB .*Sing.*Person=1": "ji:ju ím:im žu:ži šu:ši",
         "VERB .*Ind.*Plur.*Person=1": "eme:em",
-        "VERB .*Plur.*Person=3": "jí:jou ají:aj ějí:ěj ejí:ej",
+        "VERB .*Plur.*Person=3": "jí:jou žou:ží šou:ší ají:aj ějí:ěj ejí:ej",
         "ADV .*Degree=(Cmp|Sup)": "ji:jc",
     }.items()
     for standard, spoken in (pair.split(":") for pair in pairs.split())
@@ -28,6 +28,12 @@ _STANDARD_ENDINGS = tuple(standard for _, standard, _ in _RULES)
 # extends the rules to rarer words.
 _LEAST_COUNT = 40
 _SPOKEN_COUNT = 50
+# A hyphen stands for the pronoun's form.
+_COMPOUNDS = {
+    "ten": "-hle -to tam-",
+    "takový": "-hle -to",
+    **dict.fromkeys(("jaký", "který", "kdo", "co"), "-koliv -koli -si ně-"),
+}
 # Nobody pronounces the `j` of `jsem`, and many leave it out in writing.
 _SILENT_J = re.compile("j(sem|sme|ste|sou)", re.IGNORECASE)
 
@@ -48,6 +54,21 @@ def colloquial_forms(
                 tokens = frequencies.get(said.lower(), 0) * CORPUS_SIZE
                 if said.lower() not in standard_forms and (tokens or count >= _LEAST_COUNT):
                     yield said, analysis, max(1, min(count, round(tokens)))
+
+
+def compound_pronouns(
+    listed: Mapping[tuple[str, Analysis], int], frequencies: Mapping[str, float]
+) -> Iterator[tuple[str, Analysis, int]]:
+    """The forms in use of pronouns that inflect inside: `jakéhokoli`, `tomuhle`, `nějakému`."""
+    for (form, analysis), count in listed.items():
+        if analysis.upos in ("PRON", "DET") and count >= _LEAST_COUNT:
+            for compound in _COMPOUNDS.get(analysis.lemma, "").split():
+                word = compound.replace("-", form)
+                if tokens := frequencies.get(word, 0) * CORPUS_SIZE:
+                    share = count / (frequencies.get(form, 1) * CORPUS_SIZE)
+                    lemma = compound.replace("-", analysis.lemma)
+                    found = Analysis(lemma, analysis.upos, analysis.feats)
+                    yield word, found, 1 + round(tokens * min(share, 1))
 
 
 def spoken_words() -> Iterator[tuple[str, Analysis, int]]:

@@ -1,7 +1,7 @@
 """Short, partly labelled sentences for the kinds of text that the treebanks lack.
 
-A line of the files in `data/sentences/` is a sentence. Slashes part a token from its labels: the lemma
-(`=` is the form itself), then values that its tag must have, with commas between them. A digit is
+A line of the files in `data/sentences/` is a sentence. Slashes part a token from its labels: the
+lemma (`=` is the form itself), then values that its tag must have, parted by commas. A digit is
 a case, and the lemma may be left out before it: `Petře/Petr/Masc,Voc`, `se/s/7`, `ženou/7`.
 A noun's case also holds for the adjectives and the preposition before it.
 """
@@ -72,7 +72,12 @@ def _token(token: str, readings: Mapping[str, Counter[Analysis]]) -> tuple[str, 
         has_values = {analysis.upos, *parse(analysis.feats).values()}.issuperset(values)
         if has_values and lemma in ("", analysis.lemma):
             return form, analysis
-    return form, Analysis()
+    # The list has only some of a rare name's cases.
+    for analysis, _ in options.most_common() if is_name else ():
+        if analysis.lemma == lemma and "Case=" in analysis.feats:
+            feats = written(parse(analysis.feats) | {"Case": values[-1]})
+            return form, Analysis(lemma, "PROPN", feats)
+    return form, Analysis(lemma, "PROPN") if is_name else Analysis()
 
 
 def _certain(form: str, options: Counter[Analysis]) -> Analysis:

@@ -14,6 +14,7 @@ from flekta_czech.training import verse
 from flekta_czech.training.colloquial import (
     Sentence,
     colloquial_forms,
+    compound_pronouns,
     spoken_words,
     without_silent_j,
 )
@@ -57,6 +58,7 @@ def read_sources(
         {**modern.participles, **_participles(rows)},
     )
     own_words = {form: row[0] for row in rows_of("words.txt") for form in row}
+    counts.update(_counted(compound_pronouns(counts, frequencies)))
     counts.update(modern.counts)
     listed = _counted(_conformed(counts, conventions, own_words))
     listed.update(_counted(colloquial_forms(listed, frequencies)))
@@ -121,6 +123,8 @@ def _tokens(sentence: TreebankSentence) -> Iterator[tuple[str, Analysis]]:
             yield "0", Analysis("0", "NUM", "NumForm=Digit|NumType=Card")
         elif analysis.upos == "X" and form.isalpha() and len(form) > 2:
             yield form, Analysis()  # The legal treebank leaves quoted titles unanalysed.
+        elif analysis.upos == "ADJ" and analysis.lemma.istitle() and "Case" not in analysis.feats:
+            yield form, Analysis()  # Part of a foreign name, such as `New`.
         elif is_old and form.lower() == "jak" and sentence.tokens[0] is not token:
             yield form, Analysis()  # It has no `jak` as a conjunction.
         else:

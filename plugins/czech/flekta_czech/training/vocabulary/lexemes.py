@@ -12,6 +12,7 @@ from flekta_czech.training.vocabulary.slovnik import Inflected, Slovnik
 from flekta_czech.training.vocabulary.tags import tag_weight
 
 _SOFTENED = {"k": "c", "h": "z", "g": "z", "ch": "š", "r": "ř"}
+_BEFORE_IN = {"k": "č", "r": "ř", "h": "ž", "g": "ž"}
 # An adjective's ending, and that of its adverb, its comparative and its adverb's comparative.
 _DEGREES = {
     "ský": ("sky", "štější", "štěji"),
@@ -112,16 +113,25 @@ class Inflector:
         elif any(tag.startswith("k2") for _, tag in forms):
             yield from self._from_adjective(lemma)
         else:
-            yield from self.possessives(form for form, tag in forms if tag == "k1gMnSc3")
+            yield from self.possessives(forms)
 
-    def possessives(self, datives: Iterable[str]) -> Iterator[Paradigm]:
-        """`otcův` from `otcovi`."""
-        for dative in datives:
-            stem = dative.removesuffix("ovi")
-            if stem != dative and self._attests_any(stem.lower(), "ův ova ovo ovy ově ovu"):
-                lemma = stem + "ův"
-                forms = [(form, tag + "xP") for form, tag in self._forms(lemma, ["otcův"])]
-                yield self.lexeme(lemma, "ADJ", forms)
+    def possessives(self, noun: Iterable[tuple[str, str]]) -> Iterator[Paradigm]:
+        """`otcův` from `otcovi`, and `matčin` from `matkou`."""
+        for form, tag in noun:
+            if tag == "k1gMnSc3" and form.endswith("ovi"):
+                stem = form.removesuffix("ovi")
+                if self._attests_any(stem.lower(), "ův ova ovo ovy ově ovu"):
+                    yield self._possessive(stem + "ův", "otcův", "xP")
+            elif tag == "k1gFnSc7" and form.endswith("ou"):
+                stem = form.removesuffix("ou")
+                lemma = stem[:-1] + _BEFORE_IN.get(stem[-1], stem[-1]) + "in"
+                # A noun in `-ina` has neither of these forms.
+                if self._attests_any(lemma.lower(), "ých ým"):
+                    yield self._possessive(lemma, "matčin", "xF")
+
+    def _possessive(self, lemma: str, pattern: str, mark: str) -> Paradigm:
+        forms = [(form, tag + mark) for form, tag in self._forms(lemma, [pattern])]
+        return self.lexeme(lemma, "ADJ", forms)
 
     def lexeme(self, lemma: str, upos: str, forms: Iterable[tuple[str, str]]) -> Paradigm:
         cells = cells_of(forms, upos)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from flekta.plugin import Analysis, strip_diacritics
@@ -15,6 +15,12 @@ from flekta_czech.training.vocabulary.lexemes import (
     cells_of,
     dictionary_lexemes,
 )
+from flekta_czech.training.vocabulary.names import (
+    as_names,
+    loanwords,
+    undeclined_words,
+    womens_surnames,
+)
 from flekta_czech.training.vocabulary.slovnik import Slovnik
 from flekta_czech.training.vocabulary.unlisted import Hint, LexemeFinder
 from flekta_czech.training.vocabulary.usage import expected_counts
@@ -24,8 +30,12 @@ Counts = Counter[tuple[str, Analysis]]
 # The verse's tags are a program's, so a word counts as settled only with so many tokens there.
 _SETTLED_FORM, _SETTLED_NOUN = 3, 12
 _OPEN_CLASSES = ("NOUN", "PROPN", "ADJ", "VERB")
-# Shorter foreign words are mostly acronyms, and rarer ones are not worth their room in the pack.
-_SHORTEST_FOREIGN, _RAREST_FOREIGN = 4, 6e-8
+# About so many of a word's tokens are typed without diacritics.
+_TYPED_BARE = 0.03
+# However common that word is, the bare spelling keeps this share of its own tokens.
+_LEAST_MEANT = 0.1
+# A bare spelling that is meant less often than this is no sign of a new word.
+_SELDOM_MEANT = 0.75
 _COMPARATIVE_ENDINGS = ("ší", "čí")
 
 
@@ -44,14 +54,21 @@ def modern_vocabulary(
     lexemes += _indeclinable_nouns()
     known = {cell.form for lexeme in lexemes for cell in lexeme.cells} | _other_words(tagged)
     known -= {hint.lemma.lower() for hint in _own_nouns()}
-    known |= _typed_without_diacritics(frequencies)
+    meant = _meant_without_diacritics(frequencies)
+    known |= {word for word, share in meant.items() if share < _SELDOM_MEANT * frequencies[word]}
     hints = [*_own_nouns(), *_tagged_nouns(tagged)]
     hints += [Hint(lemma) for lemma in slovnik.unclassified if not lemma.isupper()]
     foreign = [word for word, share in frequencies.items() if english.get(word, 0) > share]
     lexemes += LexemeFinder(inflector, frequencies, known, foreign, _first_hints(hints)).find()
-    lexemes += _undeclined(foreign, frequencies, known, lexemes)
+    lexemes += undeclined_words(frequencies, english, known, lexemes)
+    lexemes += womens_surnames(frequencies, lexemes)
     lexemes += _closed_classes(tagged)
-    return ModernWords(expected_counts(lexemes, frequencies), inflector.participles)
+    counts = expected_counts(lexemes, frequencies | meant)
+    old_lemmas = {analysis.lemma for _, analysis in tagged}
+    brands = {hint.lemma.lower() for hint in _own_nouns() if not hint.lemma.islower()}
+    brands |= {word for word in loanwords(frequencies, english) if word not in old_lemmas}
+    counts.update(as_names(counts, brands))
+    return ModernWords(counts, inflector.participles)
 
 
 def _comparatives(tagged: Counts) -> dict[str, list[str]]:
@@ -89,16 +106,21 @@ def _other_words(tagged: Counts) -> set[str]:
     }
 
 
-def _typed_without_diacritics(frequencies: Mapping[str, float]) -> set[str]:
-    """`kdyz` is in the list only because `když` is, far more often."""
-    spellings = ((strip_diacritics(word), share) for word, share in frequencies.items())
-    return {bare for bare, share in spellings if share > 8 * frequencies.get(bare, 1)}
+def _meant_without_diacritics(frequencies: Mapping[str, float]) -> dict[str, float]:
+    """How often a bare spelling is a word of its own: `mam` is nearly always a hasty `mám`."""
+    meant: dict[str, float] = {}
+    for word, share in frequencies.items():
+        bare = strip_diacritics(word)
+        if bare != word and bare in frequencies:
+            rest = meant.get(bare, frequencies[bare]) - _TYPED_BARE * share
+            meant[bare] = max(rest, _LEAST_MEANT * frequencies[bare])
+    return meant
 
 
 def _own_nouns() -> Iterator[Hint]:
     for gender, *lemmas in rows_of("nouns.txt"):
         if not gender.endswith("0"):
-            yield from (Hint(lemma, gender) for lemma in lemmas)
+            yield from (Hint(lemma, gender, is_certain=True) for lemma in lemmas)
 
 
 def _indeclinable_nouns() -> Iterator[Paradigm]:
@@ -133,23 +155,6 @@ def _first_hints(hints: list[Hint]) -> list[Hint]:
             first.setdefault((word, hint.gender), hint)
         words.add(word)
     return list(first.values())
-
-
-def _undeclined(
-    foreign: Sequence[str],
-    frequencies: Mapping[str, float],
-    known: set[str],
-    lexemes: Sequence[Paradigm],
-) -> list[Paradigm]:
-    """Foreign words that are no lemma so far. Each is its own, as a name and in lower case."""
-    lemmas = {lexeme.lemma.lower() for lexeme in lexemes}
-    found = []
-    for word in foreign:
-        is_usual = len(word) >= _SHORTEST_FOREIGN and frequencies[word] >= _RAREST_FOREIGN
-        if is_usual and word not in known and word not in lemmas:
-            cells = [ParadigmCell(word, ("",), 1.0)]
-            found += [Paradigm(word.capitalize(), "PROPN", cells), Paradigm(word, "X", cells)]
-    return found
 
 
 def _closed_classes(tagged: Counts) -> Iterator[Paradigm]:

@@ -1,8 +1,8 @@
 """Brno tags, as the dictionary has them: what they mean in UD, and how common each is.
 
 A tag is pairs of letters, such as `k1gFnSc4`. The dictionary's own lack negation (`eN`), degree
-(`d2`, `d3`) and our marks for kinds of adjective: `xP` possessive, `xA` active participle, and
-`xS` short passive participle, which its ending follows.
+(`d2`, `d3`) and our marks for kinds of adjective: `xP` and `xF` possessive, `xA` active
+participle, and `xS` short passive participle, which its ending follows.
 """
 
 from __future__ import annotations
@@ -30,6 +30,7 @@ _MEANINGS = {
     "d2": "Degree=Cmp",
     "d3": "Degree=Sup",
     "xP": "Gender[psor]=Masc|Poss=Yes",
+    "xF": "Gender[psor]=Fem|Poss=Yes",
     "xA": "Aspect=Imp|Tense=Pres|VerbForm=Part|Voice=Act",
     "xS": "VerbForm=Part|Voice=Pass",
 }
@@ -41,7 +42,8 @@ _SINGULAR = (0.20, 0.19, 0.03, 0.15, 0, 0.10, 0.06)
 _PLURAL = (0.06, 0.09, 0.012, 0.06, 0, 0.025, 0.02)
 _PERSON_SINGULAR = (0.40, 0.11, 0.02, 0.06, 0.01, 0.005, 0.05)
 _PERSON_PLURAL = (0.13, 0.10, 0.02, 0.05, 0, 0.004, 0.02)
-_NAME_PLURAL = 0.03  # Names have so much less of a plural than other nouns.
+# A feminine name may be a woman's or a town's.
+_FEMININE_NAME = (0.40, 0.17, 0.02, 0.08, 0, 0.08, 0.04)
 # What each other pair of a tag multiplies its share by.
 _ADJECTIVE_FACTORS = {"gM": 0.15, "gI": 0.3, "gF": 0.4, "gN": 0.15, "eN": 0.02}
 _DEGREE_FACTORS = {"d2": 0.03, "d3": 0.02}
@@ -49,7 +51,7 @@ _VERB_FACTORS = {
     "mF": 1.0,
     "mI": 1.0,
     "mA": 0.6,
-    "mR": 0.08,
+    "mR": 0.2,
     "eN": 0.1,
     "p1": 0.3,
     "p2": 0.2,
@@ -76,7 +78,7 @@ def features_of(tag: str) -> str:
     elif "mA" in pairs:
         ending = _PAST_ENDINGS.get(values["g"] + values["n"], "")
         pairs = [pair for pair in pairs if pair[0] not in "gn"]
-    elif "xP" in pairs:
+    elif "xP" in pairs or "xF" in pairs:
         pairs.remove("k2")
     features = parse("|".join(_MEANINGS.get(pair, "") for pair in pairs))
     if ending is not None:
@@ -98,7 +100,11 @@ def tag_weight(tag: str, upos: str) -> float:
     if not case:
         return weight
     is_person = "gM" in pairs
-    if "nS" in pairs:
-        return weight * (_PERSON_SINGULAR if is_person else _SINGULAR)[case - 1]
-    weight *= _NAME_PLURAL if upos == "PROPN" else 1
-    return weight * (_PERSON_PLURAL if is_person else _PLURAL)[case - 1]
+    shares: tuple[float, ...]
+    if "nP" in pairs:
+        shares = _PERSON_PLURAL if is_person else _PLURAL
+    elif upos == "PROPN" and "gF" in pairs:
+        shares = _FEMININE_NAME
+    else:
+        shares = _PERSON_SINGULAR if is_person else _SINGULAR
+    return weight * shares[case - 1]

@@ -38,6 +38,8 @@ _EVIDENCE_BY_LENGTH = (0, 0, 0, 1.0, 2.5, 3.5, 4.0)
 _LEAST_EVIDENCE = 5.0
 # What it adds that another source has the lemma, and that it has it with this gender.
 _HINTED, _HINTED_GENDER = 3.0, 10.0
+# What it takes away that a man's name lacks the forms that only men's names have.
+_UNPROVEN_PERSON, _OF_MEN = 1.5, ("ovi", "ho", "mu")
 # A form that another new lexeme has taken gives only this share: `Roberta` has two lemmas.
 _SHARED = 0.3
 # The logarithm of a form's frequency strays so far from the expected, as a rule. A form that
@@ -55,6 +57,7 @@ class Hint(NamedTuple):
 
     lemma: str  # In its own letter case.
     gender: str = ""  # As in declensions.txt.
+    is_certain: bool = False  # Whether other genders are ruled out.
 
 
 class LexemeFinder:
@@ -74,6 +77,7 @@ class LexemeFinder:
         self._inflector, self._frequencies = inflector, frequencies
         self._new = frequencies.keys() - known
         self._inflected = self._new.difference(foreign)
+        self._foreign = set(foreign)
         self._absent = min(frequencies.values()) / 2
         self._hints: dict[str, list[Hint]] = {}
         for hint in hints:
@@ -104,7 +108,10 @@ class LexemeFinder:
                 continue
             if word in self._new and (patterns := _patterns_for(word)):
                 yield from self._inflector.headwords(word, patterns)
+            certain = {hint.gender for hint in self._hints.get(word, ()) if hint.is_certain}
             for declension in declensions_for(word):
+                if certain and declension.gender not in certain:
+                    continue
                 if declension.gives_any(word, self._inflected):
                     forms = list(declension.decline(word))
                     singular = [(form, tag) for form, tag in forms if "nS" in tag]
@@ -126,6 +133,8 @@ class LexemeFinder:
             return 0.0
         level = median(log(self._frequencies[cell.form] / cell.share) for cell in inflected)
         evidence = sum(self._of_form(cell, level, guess.lemma) for cell in guess.cells)
+        if _gender_of(guess) == "M" and not any(c.form.endswith(_OF_MEN) for c in inflected):
+            evidence -= _UNPROVEN_PERSON
         hints = self._hints_for(guess)
         if any(hint.gender for hint in hints):
             return evidence + _HINTED_GENDER
@@ -134,7 +143,9 @@ class LexemeFinder:
     def _of_form(self, cell: ParadigmCell, level: float, lemma: str) -> float:
         frequency = self._frequencies.get(cell.form, self._absent)
         excess = (log(frequency / cell.share) - level) / _SPREAD
-        is_new = cell.form in (self._new if cell.form == lemma else self._inflected)
+        is_new = cell.form in self._inflected
+        if cell.form == lemma:
+            is_new = is_new or lemma in self._foreign
         support = 0.0
         if is_new and excess > -_MOST_SHORTFALL:
             support = _EVIDENCE_BY_LENGTH[min(len(cell.form), len(_EVIDENCE_BY_LENGTH) - 1)]
@@ -147,9 +158,8 @@ class LexemeFinder:
         return support - 1.5 * log1p(excess**2 / 2)
 
     def _hints_for(self, guess: Paradigm) -> list[Hint]:
-        if guess.upos not in ("NOUN", "PROPN"):
+        if not (gender := _gender_of(guess)):
             return []
-        gender = guess.cells[0].tags[0].removeprefix("k1g")[0]
         return [hint for hint in self._hints.get(guess.lemma, ()) if hint.gender in ("", gender)]
 
     def _plural_frequency(self, forms: Sequence[tuple[str, str]]) -> float:
@@ -165,10 +175,9 @@ class LexemeFinder:
             cells, lemmas = guess.cells, self._spellings(guess)
             for lemma in lemmas:
                 yield from self._noun(lemma, cells)
-            datives = [cell.form for cell in cells if "k1gMnSc3" in cell.tags]
-            if not lemmas[0].islower():
-                datives = [dative.capitalize() for dative in datives]
-            derived = list(self._inflector.possessives(datives))
+            cased = str.lower if lemmas[0].islower() else str.capitalize
+            forms = [(cased(cell.form), tag) for cell in cells for tag in cell.tags]
+            derived = list(self._inflector.possessives(forms))
         yield from (found for found in derived if any(c.form in self._new for c in found.cells))
 
     def _spellings(self, noun: Paradigm) -> list[str]:
@@ -193,6 +202,12 @@ class LexemeFinder:
             yield from self._inflector.headwords(adjective, _patterns_for(adjective))
         else:
             yield Paradigm(lemma, "NOUN", cells)
+
+
+def _gender_of(paradigm: Paradigm) -> str:
+    """Empty unless it is a noun."""
+    is_noun = paradigm.upos in ("NOUN", "PROPN")
+    return paradigm.cells[0].tags[0].removeprefix("k1g")[0] if is_noun else ""
 
 
 def _patterns_for(word: str) -> Sequence[str]:

@@ -19,7 +19,8 @@ from flekta_czech.training.vocabulary.tags import features_of, tag_weight
 # The counts are those of a corpus of so many tokens, about twice the verse.
 CORPUS_SIZE = 10_000_000
 _ROUNDS = 12
-# A lexeme with less of a form's tokens than this is not listed for it.
+# A lexeme with less of a form's tokens than this is not listed for it, unless that
+# comes to a whole token.
 _LEAST_SHARE = 0.02
 # A lexeme is at most so many times commoner than the rarest of its main forms suggests. A man
 # called `Davida` cannot have much of `davida` while `davidou` is rare.
@@ -36,9 +37,10 @@ def expected_counts(
     for lexeme in lexemes:
         for cell, share in zip(lexeme.cells, shares, strict=False):
             is_listed = cell.form in frequencies or cell.form == lexeme.lemma
-            if share < _LEAST_SHARE or not is_listed or not cell.tags:
+            expected = frequencies.get(cell.form, 0) * share * CORPUS_SIZE
+            if not is_listed or not cell.tags or (share < _LEAST_SHARE and expected < 1):
                 continue
-            tokens = max(1, round(frequencies.get(cell.form, 0) * share * CORPUS_SIZE))
+            tokens = max(1, round(expected))
             weights = [tag_weight(tag, lexeme.upos) for tag in cell.tags]
             total = sum(weights)
             drawn = random.multinomial(tokens, [weight / total for weight in weights])
@@ -57,7 +59,7 @@ def _shares_of_forms(
     owners = np.repeat(np.arange(len(lexemes)), [len(lexeme.cells) for lexeme in lexemes])
     numbers: dict[str, int] = {}
     forms = np.array([numbers.setdefault(cell.form, len(numbers)) for cell in cells])
-    rarest = min(frequencies.values())
+    rarest = 1 / (10 * CORPUS_SIZE)  # Where the list ends.
     observed = np.array([frequencies.get(cell.form, rarest) for cell in cells])
     usual = np.array([cell.share for cell in cells])
     is_main = np.array([cell.is_main for cell in cells])
