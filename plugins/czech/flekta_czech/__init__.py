@@ -12,7 +12,15 @@ CZECH = Language(
     code="cs",
     name="Czech",
     default_backend="builtin",
-    orthography=Orthography(abbreviations=DATA / "abbreviations.txt", domains=("cz", "sk")),
+    orthography=Orthography(
+        abbreviations=DATA / "abbreviations.txt",
+        domains=("cz", "sk"),
+        # `42. Pražský maraton`. Few sentences start with a name's adjective or an oblique case.
+        endings_after_ordinals=(
+            *("ský", "ská", "ské", "skou", "ským", "cký", "cká", "cké", "ckou", "ckým"),
+            *("ého", "ému", "ém", "ých", "ího", "ním", "ních"),
+        ),
+    ),
     files=FileHabits(
         encodings=("cp1250", "iso8859-2", "cp852"),
         missing_values=("#NENÍ_K_DISPOZICI",),
@@ -22,6 +30,8 @@ CZECH = Language(
     ),
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
+    stop_words=DATA / "stop-words.txt",
+    dependents_follow=True,
     mistaken_codes=("cz", "ces", "cze", "cs-cz", "cs_cz", "čeština"),
     official_models={"udpipe": "czech-pdt"},
 )

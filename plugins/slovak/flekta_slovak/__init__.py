@@ -11,7 +11,15 @@ LANGUAGE = Language(
     code="sk",
     name="Slovak",
     default_backend="builtin",
-    orthography=Orthography(abbreviations=DATA / "abbreviations.txt", domains=("sk", "cz")),
+    orthography=Orthography(
+        abbreviations=DATA / "abbreviations.txt",
+        domains=("sk", "cz"),
+        # `42. Košický maratón`. Few sentences start with a name's adjective or an oblique case.
+        endings_after_ordinals=(
+            *("ský", "ská", "ské", "sky", "ska", "cký", "cká", "cké"),
+            *("ého", "ému", "ých"),
+        ),
+    ),
     files=FileHabits(
         encodings=("cp1250", "iso8859-2", "cp852"),
         missing_values=("#NEDOSTUPNÝ",),
@@ -21,6 +29,7 @@ LANGUAGE = Language(
     ),
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
+    dependents_follow=True,
     mistaken_codes=("slk", "slo", "svk", "sk-sk", "sk_sk", "slovenčina"),
 )
 # Change the version whenever the pack changes, so that stored analyses are made again.
