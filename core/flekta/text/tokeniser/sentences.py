@@ -152,7 +152,8 @@ def _ends(
     flags: Ints, gaps: Ints, first: int, mark: int, token: int, word: int, ordinals_bind: bool
 ) -> bool:
     """Whether the sentence from `first` ends before `token`; `word` flags the next word."""
-    if word & PAUSE or flags[token] == CLOSER or mark == first:
+    only_closes = flags[token] & (OPENER | CLOSER) == CLOSER  # A bracket, and not a quote.
+    if word & PAUSE or only_closes or mark == first:
         return False
     is_bare = token == mark + 1  # No quote or bracket has closed after the mark.
     is_attached_stop = flags[mark] & STOP != 0 and gaps[mark] == NOTHING
