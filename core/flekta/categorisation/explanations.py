@@ -27,7 +27,17 @@ MOST_REASONS = 5
 
 @dataclass(frozen=True)
 class Reason:
-    """A word or chunk, as it first stands in the text. `weight` sums all its occurrences."""
+    """A word or chunk that speaks for a label.
+
+    Attributes
+    ----------
+    label : str
+    text : str
+        The word or chunk as it first stands in the document, at `[start:end]`.
+    start, end : int
+    weight : float
+        What all its occurrences add to the label's score.
+    """
 
     label: str
     text: str

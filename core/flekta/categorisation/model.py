@@ -18,6 +18,8 @@ from flekta.text.batch import Batch
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """What `train` makes and a model file holds."""
+
     extractor: Extractor  # It has a view for each vocabulary of the classifier's space.
     classifier: Classifier
     settings: Settings

@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array
+from flekta.arrays.key_tables import Keys
+from flekta.arrays.ragged import Array, Floats, Indices
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.targets import Targets
 
-_LEAST_RATE = 0.0005
+_LEAST_RATE = 0.0005  # Forman's stand-in for a rate of 0, which has no ratio and no quantile.
 _LABELS_AT_ONCE = 16
 
 
@@ -70,9 +72,9 @@ METRICS: dict[str, Callable[[Array, Array, Array, Array], Array]] = {
 class Ranking:
     """Terms, the best first."""
 
-    views: Array  # An index into the counts that were ranked.
-    columns: Array
-    scores: Array
+    views: Indices  # An index into the counts that were ranked.
+    columns: Indices
+    scores: Floats
 
     def top(self, size: int) -> Ranking:
         return Ranking(self.views[:size], self.columns[:size], self.scores[:size])
@@ -85,21 +87,37 @@ def rank(counts: Sequence[Counts], targets: Targets, metric: str) -> Ranking:
     have no terms to rank. A spelling that several views have, such as `rok` in `chunk+lemma`,
     takes one place, as in the Czech paper's concatenated files.
     """
-    parts, keys = [np.zeros((4, 0))], []
-    for view, counted in enumerate(counts):
-        if not counted.dense:
-            frequencies = counted.rows.frequencies()
-            columns = frequencies.nonzero()[0]
-            scores = _scores(counted, columns, frequencies[columns], targets, metric)
-            keys.append(counted.keys[columns])
-            parts.append(
-                np.array([np.full(len(scores), view), columns, frequencies[columns], scores])
-            )
-    views, columns, frequencies, scores = np.concatenate(parts, axis=1)
-    order = np.lexsort((-frequencies, -scores))
-    if len(keys) > 1:
-        order = order[np.sort(np.unique(np.concatenate(keys)[order], return_index=True)[1])]
-    return Ranking(views[order].astype(int), columns[order].astype(int), scores[order])
+    parts = [
+        _ScoredTerms.of(view, counted, targets, metric)
+        for view, counted in enumerate(counts)
+        if not counted.dense
+    ]
+    if not parts:
+        return Ranking(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
+    terms = _ScoredTerms(*map(np.concatenate, zip(*parts, strict=True)))
+    order = np.lexsort((-terms.frequencies, -terms.scores))
+    if len(parts) > 1:
+        _, best_places = np.unique(terms.keys[order], return_index=True)
+        order = order[np.sort(best_places)]
+    return Ranking(terms.views[order], terms.columns[order], terms.scores[order])
+
+
+class _ScoredTerms(NamedTuple):
+    """An item in each array for every term that some document has."""
+
+    views: Indices
+    columns: Indices
+    keys: Keys
+    frequencies: Floats
+    scores: Floats
+
+    @staticmethod
+    def of(view: int, counts: Counts, targets: Targets, metric: str) -> _ScoredTerms:
+        frequencies = counts.rows.frequencies()
+        columns = np.flatnonzero(frequencies)
+        scores = _scores(counts, columns, frequencies[columns], targets, metric)
+        views = np.full(len(columns), view)
+        return _ScoredTerms(views, columns, counts.keys[columns], frequencies[columns], scores)
 
 
 def _scores(
@@ -121,5 +139,8 @@ def _scores(
 
 def _bits(one: Array, other: Array) -> Array:
     """The entropy of a two-way split, times the number of documents in it."""
-    total, one, other = (n * np.log2(np.maximum(n, 1)) for n in (one + other, one, other))
-    return np.asarray(total - (one + other))
+    return np.asarray(_n_log_n(one + other) - (_n_log_n(one) + _n_log_n(other)))
+
+
+def _n_log_n(n: Array) -> Array:
+    return np.asarray(n * np.log2(np.maximum(n, 1)))

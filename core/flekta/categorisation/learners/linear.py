@@ -11,7 +11,8 @@ from flekta.arrays.ragged import Array, Ints, owners
 from flekta.runtime.kernels import kernel, subroutine
 
 _LEVELS = 127
-_TERMS_AT_ONCE = 1 << 14
+_WEIGHTS_AT_ONCE = 1 << 17  # They fit in the processor's cache.
+_LEAST_STEP = 1e-30  # So that a term without weights has a step to divide by.
 _LABELS_AT_ONCE = 64  # A cache line of levels.
 
 
@@ -26,15 +27,18 @@ class Linear:
 
     @staticmethod
     def of(weights: Array, biases: Array, binary: bool = False) -> Linear:
+        """Rounds `weights`, term × label. A term's largest weight gets the highest level."""
         levels, steps = np.empty(weights.shape, np.int8), np.empty(len(weights), np.float32)
-        for first in range(0, len(weights), _TERMS_AT_ONCE):
-            terms = slice(first, first + _TERMS_AT_ONCE)
+        terms_at_once = 1 + _WEIGHTS_AT_ONCE // len(biases)
+        for first in range(0, len(weights), terms_at_once):
+            terms = slice(first, first + terms_at_once)
             by_label = np.ascontiguousarray(weights[terms].T)
-            steps[terms] = np.maximum(abs(by_label).max(axis=0) / _LEVELS, 1e-30)
+            steps[terms] = np.maximum(abs(by_label).max(axis=0) / _LEVELS, _LEAST_STEP)
             levels[terms] = np.rint(by_label / steps[terms]).T
         return Linear(levels, steps, biases.astype(np.float64), binary)
 
     def fits(self, width: int, labels: int) -> bool:
+        """Whether the arrays, as a file gave them, suit so many terms and labels."""
         shapes = (self.levels.shape, self.steps.shape, self.biases.shape)
         return shapes == ((width, labels), (width,), (labels,))
 
@@ -46,6 +50,7 @@ class Linear:
         return scores
 
     def contributions(self, rows: CsrMatrix, labels: Array) -> Array:
+        """For each stored value: what it adds to its row's label, beyond the labels' mean."""
         terms, back = np.unique(rows.indices, return_inverse=True)
         means = self.levels[terms].mean(axis=1)[back]
         levels = self.levels[rows.indices, labels[owners(rows.indptr)]]

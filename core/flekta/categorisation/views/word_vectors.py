@@ -118,12 +118,13 @@ def _without_diacritics(lines: str) -> list[str]:
 
 
 def _packed(steps: Array) -> Array:
+    """A row's first half goes into the high four bits of its bytes, and its second into the low."""
     first, second = np.hsplit(steps, 2)
-    packed: Array = first << 4 | second & 15
+    packed: Array = (first << 4) | (second & 0x0F)
     return packed
 
 
 def _unpacked(packed: Array) -> Array:
     steps = np.hstack([packed, packed * 16])
-    steps >>= 4
+    steps >>= 4  # An arithmetic shift, which restores the sign.
     return steps

@@ -45,15 +45,18 @@ def spellings_for(
     The teacher misreads many a form, but seldom two alike. The lemma alone will not do: a Turkish
     verb's is a bare stem, which running text seldom has.
     """
-    others = [
-        [form for form in (lexeme.lemma, *lexeme.forms[1:_FORMS_TRIED]) if form != lexeme.forms[0]]
-        or [lexeme.lemma]
-        for lexeme in lexemes
-    ]
-    pieces = iter(teacher.count_pieces([form for forms in others for form in forms]))
-    seconds = [min(forms, key=lambda _: next(pieces)) for forms in others]
+    others = list(map(_other_forms, lexemes))
+    tried = [form for forms in others for form in forms]
+    pieces = dict(zip(tried, teacher.count_pieces(tried), strict=True))
+    seconds = [min(forms, key=pieces.__getitem__) for forms in others]
     firsts = [lexeme.forms[0] for lexeme in lexemes]
     return _best_known(teacher, firsts, orthography), _best_known(teacher, seconds, orthography)
+
+
+def _other_forms(lexeme: Lexeme) -> list[str]:
+    """The lemma and some common forms, but for the commonest, unless there is no other."""
+    commonest, *rarer = lexeme.forms[:_FORMS_TRIED]
+    return [form for form in (lexeme.lemma, *rarer) if form != commonest] or [lexeme.lemma]
 
 
 def rows_of(lexemes: Sequence[Lexeme]) -> dict[str, int]:
