@@ -73,6 +73,7 @@ def run_job(
 ) -> None:
     from flekta.runtime.output import open_output
     from flekta.runtime.parallel import ordered_map
+    from flekta.text.batch import bursts_of
 
     if output and is_folder(output):
         _run_by_parts(job, inputs or (), Path(output), jobs, scheduler)
@@ -82,7 +83,14 @@ def run_job(
     with open_output(output_file(output), protected, job.kind) as file:
         if not file.isatty():
             batches = console.tracked(batches, job.description, lambda batch: len(batch.texts))
-        job.write(batches, file, partial(ordered_map, jobs=jobs, scheduler=scheduler))
+
+        def map_batches(function: Callable[[Batch], Any], given: Iterable[Batch]) -> Iterator[Any]:
+            # A program that writes a line and waits must get its answer before the next is read.
+            for burst in bursts_of(given):
+                yield from ordered_map(function, burst, jobs, scheduler)
+                file.flush()
+
+        job.write(batches, file, map_batches)
 
 
 class _Task(NamedTuple):

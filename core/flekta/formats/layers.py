@@ -124,11 +124,12 @@ def word_as_json(word: Word) -> dict[str, str]:
 
 
 def document_fields(documents: Documents, index: int) -> dict[str, Any]:
-    """A document's id, labels and other columns, as far as it has them."""
+    """A document's id, labels, other columns and the error in reading it, as far as it has them."""
     metadata = documents.metadata
     fields = {
         "id": metadata.ids[index] if metadata.ids else None,
         "labels": list(metadata.labels[index]) if metadata.labels else None,
         "columns": {name: values[index] for name, values in metadata.columns.items()} or None,
+        "error": (metadata.errors[index] or None) if metadata.errors else None,
     }
     return {name: value for name, value in fields.items() if value is not None}

@@ -54,6 +54,7 @@ def _headers(documents: Documents) -> list[str]:
     headers = []
     for index in range(len(documents)):
         fields, newdoc = document_fields(documents, index), "# newdoc\n"
+        fields.pop("error", None)  # Any further comment would make the file another tool's.
         if (id_ := fields.pop("id", None)) is not None:
             newdoc = f"# newdoc id = {presentable(id_)}\n"
             if presentable(id_) != id_:
