@@ -233,6 +233,59 @@ def _keep_best(options: Longs, count: int, nodes: Longs, start: int, beam: int, 
 
 
 @subroutine
+def _weigh(
+    lattice: Lattice, around: Phase, scorer: Scorer, search: Search,
+    token: int, first: int, last: int,
+) -> int:  # fmt: skip
+    """List the options that a token has among its neighbours' forms. Gives their number."""
+    _, form_ids, offsets, forms, candidates = lattice
+    weights, values, contexts, priors = scorer
+    options = search.options
+    count = _list_options(offsets, priors, form_ids[token], options)
+    if count <= 1:
+        return count
+    if len(search.gold) and search.gold[token] >= 0:
+        _add_margins(candidates, search.gold[token], search.margins, options, count)
+    count = _narrow(options, count, search.reach)
+    if count == 1:
+        return count
+    _read_forms(forms, form_ids, around.form_slots, values, token, first, last)
+    _hash_contexts(around.templates, values, contexts)
+    for option in range(count):
+        row = options[option, _ROW]
+        options[option, _OWN] += _score(candidates, row, around.templates, contexts, weights)
+    return _narrow(options, count, search.width)
+
+
+@subroutine
+def _advance(
+    lattice: Lattice, history: Phase, scorer: Scorer, search: Search,
+    token: int, first: int, last: int, count: int, start: int, end: int,
+) -> int:  # fmt: skip
+    """Continue the nodes `start:end` with a token's options. Gives the end of the new nodes."""
+    _, form_ids, _, forms, candidates = lattice
+    weights, values, contexts, _ = scorer
+    options, nodes = search.options, search.nodes
+    if count == 0 or (count == 1 and end - start == 1):
+        nodes[end, _ROW] = options[0, _ROW] if count else -1
+        nodes[end, _BEFORE] = start
+        nodes[end, _TOTAL] = 0
+        return end + 1
+    _read_forms(forms, form_ids, history.form_slots, values, token, first, last)
+    first_slot = 1 + len(history.form_slots)
+    for node in range(start, end):
+        _read_choices(candidates, history.choice_slots, values, first_slot, nodes, node)
+        _hash_contexts(history.templates, values, contexts)
+        for option in range(count):
+            total = nodes[node, _TOTAL] + options[option, _OWN]
+            total += _score(candidates, options[option, _ROW], history.templates, contexts, weights)
+            if node == start or total > options[option, _TOTAL]:
+                options[option, _BEFORE] = node
+                options[option, _TOTAL] = total
+    return _keep_best(options, count, nodes, end, search.beam, search.width)
+
+
+@subroutine
 def _search(
     lattice: Lattice, around: Phase, history: Phase, scorer: Scorer, search: Search,
     first: int, last: int, begin: int, wanted: int,
@@ -242,51 +295,19 @@ def _search(
     It stops at a token with one option, since nothing after that changes an earlier choice. Gives
     the token after the last that it chose for.
     """
-    _, form_ids, offsets, forms, candidates = lattice
-    weights, values, contexts, priors = scorer
-    beam, width, reach, margins, gold, options, nodes, chosen = search
-    first_choice_slot = 1 + len(history.form_slots)
+    nodes = search.nodes
     nodes[0, _TOTAL] = 0
     start, end = 0, 1  # The nodes of the token before.
     token = begin
     while token < last:
-        count = _list_options(offsets, priors, form_ids[token], options)
-        if len(gold) and gold[token] >= 0:
-            _add_margins(candidates, gold[token], margins, options, count)
-        count = _narrow(options, count, reach)
-        if count > 1:
-            _read_forms(forms, form_ids, around.form_slots, values, token, first, last)
-            _hash_contexts(around.templates, values, contexts)
-            for option in range(count):
-                row = options[option, _ROW]
-                options[option, _OWN] += _score(
-                    candidates, row, around.templates, contexts, weights
-                )
-            count = _narrow(options, count, width)
-        if count == 0 or (count == 1 and end - start == 1):
-            nodes[end, _ROW] = options[0, _ROW] if count else -1
-            nodes[end, _BEFORE] = start
-            nodes[end, _TOTAL] = 0
-            start, end = end, end + 1
-        else:
-            _read_forms(forms, form_ids, history.form_slots, values, token, first, last)
-            for node in range(start, end):
-                slots = history.choice_slots
-                _read_choices(candidates, slots, values, first_choice_slot, nodes, node)
-                _hash_contexts(history.templates, values, contexts)
-                for option in range(count):
-                    row = options[option, _ROW]
-                    total = nodes[node, _TOTAL] + options[option, _OWN]
-                    total += _score(candidates, row, history.templates, contexts, weights)
-                    if node == start or total > options[option, _TOTAL]:
-                        options[option, _BEFORE] = node
-                        options[option, _TOTAL] = total
-            start, end = end, _keep_best(options, count, nodes, end, beam, width)
+        count = _weigh(lattice, around, scorer, search, token, first, last)
+        new_end = _advance(lattice, history, scorer, search, token, first, last, count, start, end)
+        start, end = end, new_end
         token += 1
         if token > wanted and count <= 1:
             break
     for earlier in range(token - 1, begin - 1, -1):
-        chosen[earlier] = nodes[start, _ROW]
+        search.chosen[earlier] = nodes[start, _ROW]
         start = nodes[start, _BEFORE]
     return token
 
@@ -309,21 +330,20 @@ def decode(
         if count > len(options):
             return int(count)
     for sentence in range(len(sentence_offsets) - 1):
-        first, last = int(sentence_offsets[sentence]), int(sentence_offsets[sentence + 1])
+        first, last = sentence_offsets[sentence], sentence_offsets[sentence + 1]
         begin = token = first  # `begin` is the last token at which a search may begin.
         while token < last:
-            wanted = last
             if len(lemmas):
                 count = _list_options(offsets, scorer.priors, form_ids[token], options)
-                count = _narrow(options, count, search.reach)
+                if not _agree(options, count, lemmas):
+                    count = _weigh(lattice, around, scorer, search, token, first, last)
                 if _agree(options, count, lemmas):
                     chosen[token] = options[0, _ROW] if count else -1
                     if splits and count <= 1:
                         begin = token
                     token += 1
                     continue
-                if splits:
-                    wanted = token
+            wanted = token if splits and len(lemmas) else last
             token = _search(lattice, around, history, scorer, search, first, last, begin, wanted)
             begin = token - 1
     return 0
