@@ -3,12 +3,14 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
 import flekta
 from flekta.text.conventions import Orthography
 from flekta.text.shapes import Shape, shape_of
+from flekta.text.tokeniser.patterns import token_pattern
 from flekta.text.tokeniser.tokeniser import Tokeniser
 
 AWKWARD = st.text("aŽİı1.,:/@#'’\"-!( \n\r\t\0\u00a0\u00ad\u0301\u200b\u200d\u2028😀") | st.text()
@@ -131,3 +133,11 @@ def test_shapes(spelling, shape):
 def test_other_languages_habits(orthography, marked):
     documents = Tokeniser(orthography).tokenise([marked.replace("|", "")])
     assert list(documents.forms) == marked.replace("|", " ").split()
+
+
+@pytest.mark.parametrize("lang", ["cs", "tr"])
+@given(st.text("ačD7,.!?()\"„“:;'-/@ \n", max_size=16))
+def test_plain_pieces_are_cut_as_the_patterns_would_cut_them(lang, text):
+    pattern = regex.compile(token_pattern(flekta.load(lang).language.orthography))
+    wanted = [token for piece in text.split() for token in pattern.findall(piece)]
+    assert list(tokenise(lang, text).forms) == wanted

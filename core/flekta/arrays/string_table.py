@@ -138,6 +138,9 @@ def _intern(
         if start == end:
             ids[span] = EMPTY
             continue
+        if span >= 2 and start == spans[span - 2, 0] and end == spans[span - 2, 1]:
+            ids[span] = ids[span - 2]  # Lemmas and stems take turns, and readings share them.
+            continue
         new = state[_SIZE]
         tail = offsets[new]
         if new == len(hashes) or tail + _MOST_BYTES_PER_CHARACTER * (end - start) >= len(data):
@@ -147,9 +150,11 @@ def _intern(
         for position in range(start, end):
             code = codes[position]
             digest = (digest * 1_000_003 + code + 1) & 0x7FFFFFFF
-            if code < 0x80:
-                data[place] = code
-                place += 1
+            if code < 0x800:  # One byte or two, without a branch that accents would make a guess.
+                is_wide = int(code >= 0x80)
+                data[place] = code + is_wide * ((0xC0 | code >> 6) - code)
+                data[place + 1] = 0x80 | code & 0x3F
+                place += 1 + is_wide
             else:
                 place = _encode(code, data, place, state)
         digest = (digest * 0x9E3779B1 >> 24) & 0x7FFFFFFF
@@ -170,8 +175,8 @@ def _intern(
 
 @subroutine
 def _encode(code: int, data: Bytes, place: int, state: Ints) -> int:
-    """Write a character beyond ASCII as UTF-8, and give the place after it."""
-    size = 2 + (code >= 0x800) + (code >= 0x10000)
+    """Write a character of three or four bytes as UTF-8, and give the place after it."""
+    size = 4 if code >= 0x10000 else 3
     if 0xD800 <= code < 0xE000:
         state[_HAS_SURROGATES] = 1
     rest = code

@@ -60,4 +60,6 @@ def token_pattern(orthography: Orthography) -> str:
     if orthography.elisions:
         elided = "|".join(map(re.escape, orthography.elisions))
         token = rf"(?i:{elided}){_APOSTROPHE}(?=\p{{L}})|{token}"
-    return token
+    # `Ankara'da,` is common, and needs none of the costly looks ahead.
+    quick = "" if orthography.elisions else rf"\p{{L}}++{_APOSTROPHE}\p{{L}}++(?=[,.]?$)|"
+    return rf"{quick}[,.]$|{token}"

@@ -1,7 +1,7 @@
-"""Cutting text at white space, and taking plain words and the marks after them as tokens.
+"""Cutting text at white space, and taking plain words and the marks around them as tokens.
 
-Most pieces between two spaces are letters and perhaps a comma or a stop. The others, such as
-`(12.5` or `idnes.cz`, are left whole for the patterns to cut.
+Most pieces between two spaces are one word, perhaps with a comma or a bracket. The others, such as
+`12.5` or `idnes.cz`, are left whole for the patterns to cut.
 """
 
 from __future__ import annotations
@@ -16,9 +16,9 @@ from flekta.runtime.kernels import kernel
 # What stands before a token. A second line break makes a paragraph.
 NOTHING, SPACE, LINE, PARAGRAPH = range(4)
 # The kinds of character that are no white space.
-_LETTER, _MARK, _OTHER = range(4, 7)
+_LETTER, _MARK, _COLON, _OTHER = range(4, 8)
 
-_LINE_FEED, _CARRIAGE_RETURN, _STOP = map(ord, "\n\r.")
+_LINE_FEED, _CARRIAGE_RETURN, _SPACE, _STOP = map(ord, "\n\r .")
 _LAST_SPACE = 0x3000
 _KINDS = np.full(_LAST_SPACE + 1, _OTHER, np.uint8)
 _KINDS[[code for code in range(_LAST_SPACE + 1) if chr(code).isspace()]] = SPACE
@@ -26,7 +26,9 @@ _KINDS[code_points("\n\r\x0b\x85")] = LINE
 _KINDS[code_points("\x0c\u2028\u2029")] = PARAGRAPH
 # Latin, Greek and Cyrillic. The modifier letters between them include an apostrophe.
 _KINDS[[code for code in (*range(0x2B0), *range(0x370, 0x530)) if chr(code).isalpha()]] = _LETTER
-_KINDS[code_points(",.!?")] = _MARK
+_KINDS[code_points("0123456789")] = _LETTER
+_KINDS[code_points(',.!?()"„“”')] = _MARK
+_KINDS[code_points(":;")] = _COLON
 
 
 class Pieces(NamedTuple):
@@ -48,18 +50,24 @@ def split_into_pieces(text: str) -> Pieces:
 @kernel
 def _split(codes: Ints, kinds: Bytes, spans: Ints, gaps: Bytes, mixed: Ints) -> tuple[int, int]:
     count = mixed_count = 0
-    start = letters_end = 0  # Of the piece in hand.
-    is_plain = True  # Whether it is letters and then marks, so far.
+    start = 0  # Of the piece in hand.
+    word_start = word_end = -1  # Of its letters and digits.
+    is_plain = True  # Whether it is one word between marks, so far.
     gap = PARAGRAPH
     for position in range(len(codes)):
         code = codes[position]
         kind = int(kinds[code]) if code <= _LAST_SPACE else _OTHER
-        if kind == _LETTER and letters_end == position:
-            letters_end = position + 1
+        if kind == _LETTER:
+            if word_end != position:
+                is_plain = is_plain and word_start < 0
+                word_start = position
+            word_end = position + 1
             continue
         if kind > PARAGRAPH:
-            is_ellipsis = code == _STOP and position > start and codes[position - 1] == _STOP
-            if kind != _MARK or is_ellipsis:
+            following = codes[position + 1]  # The text ends in a space.
+            is_ellipsis = code == _STOP and following == _STOP
+            may_be_emoticon = kind == _COLON and following != _SPACE
+            if kind == _OTHER or is_ellipsis or may_be_emoticon:
                 is_plain = False
             continue
 
@@ -68,7 +76,7 @@ def _split(codes: Ints, kinds: Bytes, spans: Ints, gaps: Bytes, mixed: Ints) -> 
             mixed[mixed_count, 1] = position
             mixed_count += 1
         while start < position:
-            end = letters_end if start < letters_end else start + 1
+            end = word_end if start == word_start else start + 1
             spans[count, 0] = start
             spans[count, 1] = end if is_plain else start
             gaps[count] = gap
@@ -81,6 +89,7 @@ def _split(codes: Ints, kinds: Bytes, spans: Ints, gaps: Bytes, mixed: Ints) -> 
             kind = LINE if is_same_break else PARAGRAPH
         if kind > gap:
             gap = kind
-        start = letters_end = position + 1
+        start = position + 1
+        word_start = word_end = -1
         is_plain = True
     return count, mixed_count
