@@ -49,6 +49,7 @@ nav:
       - Trained analysers: results/trainable.md
       - Categorisation: results/categorisation.md
       - Word meaning: results/meaning.md
+      - Models of release 0.1.0: results/upgrade.md
       - Key terms and search: results/terms.md
       - Speed and memory: results/speed.md
       - Drift: results/drift.md

@@ -112,6 +112,15 @@ def test_no_text_reaches_the_log_or_the_metrics(service):
     assert "tajemstvi" not in metrics + service.log.read_text("utf-8")
 
 
+def test_strange_texts_show_as_drift(service):
+    assert not service.call("/drift")[1]["news"]["drifted"]
+    texts = [f"Wuxqy{letter} zogfrap{letter} kwimbly." for letter in "abcdefghij" * 20]
+    service.call("/classify", {"texts": texts, "model": "news"})
+    assert service.call("/drift")[1]["news"]["unknown_words"]["drifted"]
+    alarm = 'flekta_drifted{model="news",signal="unknown_words"} 1.0'
+    service.until(lambda: alarm in service.call("/metrics")[1])
+
+
 def test_a_failure_is_logged_without_its_message(caplog):
     with pytest.raises(HTTPException, match="500"):
         asyncio.run(WorkQueue().answer({}.__getitem__, "tajemstvi"))

@@ -7,14 +7,28 @@ import json
 from collections.abc import Sequence
 
 from flekta.analysis.analyser import Analyser
+from flekta.categorisation.drift import DriftMonitor
 from flekta.categorisation.model import Model
 from flekta.categorisation.results import PredictionOptions, predict, prediction_records
 from flekta.formats.jsonl import JsonLinesWriter
 from flekta.text.batch import Batch, Metadata
 
+# Drift is judged on at least so many of the latest texts, and at most twice as many.
+_DRIFT_WINDOW = 1_000
 
-def classify(model: Model, texts: Sequence[str], options: PredictionOptions) -> bytes:
-    batch, predictions = predict(model, options, _numbered(texts))
+
+class MonitoredModel:
+    """One version of a model, with what it has made of the latest requests."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.drift = DriftMonitor(model, _DRIFT_WINDOW)
+
+
+def classify(monitored: MonitoredModel, texts: Sequence[str], options: PredictionOptions) -> bytes:
+    model = monitored.model
+    batch, predictions, arrays = predict(model, options, _numbered(texts))
+    monitored.drift.add(arrays)
     return as_json({"results": prediction_records(batch, predictions, options, model.multilabel)})
 
 

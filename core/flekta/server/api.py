@@ -65,7 +65,7 @@ def _add_text_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
         asked = await _parsed(request, schemas.ClassifyRequest)
         served = store.model(asked.model, asked.lang)
         options = PredictionOptions(asked.min_confidence, asked.top, asked.explain)
-        response = await queue.answer(answers.classify, served.model, asked.texts, options)
+        response = await queue.answer(answers.classify, served.current, asked.texts, options)
         metrics.documents.labels(served.name).inc(len(asked.texts))
         return response
 
@@ -110,6 +110,11 @@ def _add_status_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
             for name, served in store.models.items()
         ]
         return schemas.ServiceContents(models=described, languages=list(store.analysers))
+
+    @app.get("/drift", responses=_REFUSALS)
+    async def drift() -> dict[str, dict[str, Any]]:
+        """By model: the figures of `classify --summary`, for this worker's latest texts."""
+        return {name: served.current.drift.summary() for name, served in store.models.items()}
 
     @app.get("/metrics", response_class=Response, responses=_REFUSALS)
     def prometheus_metrics() -> Response:

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
+from typing import Any
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
+
+from flekta.categorisation.drift import SIGNALS
 
 # Where several workers keep their counts, so that any of them can report for all.
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
@@ -31,6 +35,18 @@ class Metrics:
         self.reloads = Counter(
             "flekta_model_reloads", "Changed model files.", ["model", "outcome"], registry=registry
         )
+
+        self._drifted = Gauge(
+            "flekta_drifted",
+            "1 if the latest texts differ clearly from the training texts.",
+            ["model", "signal"],
+            registry=registry,
+            multiprocess_mode="max",
+        )
+
+    def show_drift(self, model: str, summary: Mapping[str, Any]) -> None:
+        for signal in SIGNALS:
+            self._drifted.labels(model, signal).set(summary[signal]["drifted"])
 
     def exposition(self) -> bytes:
         if FOLDER_VARIABLE not in os.environ:

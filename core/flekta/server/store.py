@@ -15,6 +15,7 @@ from flekta.categorisation.results import PredictionOptions
 from flekta.errors import FlektaError, listed
 from flekta.runtime.kernels import compiling_at_once
 from flekta.server import answers
+from flekta.server.answers import MonitoredModel
 from flekta.server.metrics import Metrics
 from flekta.server.settings import ServiceSettings
 
@@ -29,14 +30,18 @@ class NotServedError(FlektaError):
 
 
 class ServedModel:
-    """A model that follows its file. A request takes `model` once, and so sees one version."""
+    """A model that follows its file. A request takes `current` once, and so sees one version."""
 
     def __init__(self, path: Path, backend: str | None) -> None:
         self.name = path.stem
         self._path = path
         self._backend = backend
         self._version = self._version_on_disk()
-        self.model = load_model(path, backend)
+        self.current = MonitoredModel(load_model(path, backend))
+
+    @property
+    def model(self) -> Model:
+        return self.current.model
 
     def refresh(self, metrics: Metrics) -> None:
         """Take up the file if it has changed, unless it cannot be used."""
@@ -51,7 +56,7 @@ class ServedModel:
             _log.warning("Still serving the old '%s': %s", self.name, error)
             metrics.reloads.labels(self.name, "refused").inc()
         else:
-            self.model = model
+            self.current = MonitoredModel(model)
             _log.warning("Took up the new '%s'.", self.name)
             metrics.reloads.labels(self.name, "taken").inc()
 
@@ -116,6 +121,7 @@ class Store:
         while not stopping.wait(_SECONDS_BETWEEN_LOOKS):
             for served in self.models.values():
                 served.refresh(metrics)
+                metrics.show_drift(served.name, served.current.drift.summary())
 
 
 def warm_analyser(analyser: Analyser) -> None:
@@ -127,8 +133,8 @@ def warm_analyser(analyser: Analyser) -> None:
 def warm_model(model: Model) -> None:
     warm_analyser(model.analyser)
     with compiling_at_once():
-        answers.classify(model, _WARM_UP_TEXTS, PredictionOptions())
-        answers.classify(model, _WARM_UP_TEXTS, PredictionOptions(explain=True))
+        answers.classify(MonitoredModel(model), _WARM_UP_TEXTS, PredictionOptions())
+        answers.classify(MonitoredModel(model), _WARM_UP_TEXTS, PredictionOptions(explain=True))
 
 
 def _chosen(name: str | None, served: Collection[str], field: str) -> str:
