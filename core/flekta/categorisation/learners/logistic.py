@@ -21,7 +21,7 @@ def fit_logistic(rows: CsrMatrix, targets: Targets) -> Linear:
 
     scale = 1 / math.sqrt(float(rows.squares().mean()) or 1.0)
     matrix = rows.to_scipy().astype(np.float64) * scale
-    learner = LogisticRegression(C=_COST, max_iter=_MOST_ITERATIONS)
+    learner = LogisticRegression(C=_COST, solver="newton-cg", max_iter=_MOST_ITERATIONS)
     present = targets.sizes > 0
     weights = np.zeros((rows.width, len(present)))
     biases = np.where(present, _CERTAIN, -_CERTAIN)
