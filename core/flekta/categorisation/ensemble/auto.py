@@ -7,10 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from flekta.analysis.analyser import Analyser
-from flekta.categorisation.ensemble import base_learners
+from flekta.categorisation.ensemble.base_learners import (
+    Method,
+    bayes,
+    bayes_svm,
+    delta,
+    discriminant,
+    flat_svm,
+    svm,
+)
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Space, commonest_vocabulary, space_of
 from flekta.categorisation.settings import Settings
@@ -20,26 +26,23 @@ from flekta.text.documents import Depth
 
 
 class BaseLearner(NamedTuple):
-    method: base_learners.Method
+    method: Method
     prior_weight: float  # Its weight in the blend, until held-out documents show a better one.
 
 
-# `python -m benchmarks.tuning.prior_weights` chooses these weights, and the next two.
+# `python -m benchmarks.tuning.prior_weights` chooses these weights, and the next two numbers.
 BASE_LEARNERS = {
-    "lemma:bare": (
-        BaseLearner(base_learners.bayes, 0.5),
-        BaseLearner(base_learners.bayes_svm, 0.7),
-    ),
-    "word:bare": (BaseLearner(base_learners.flat_svm, 0.8), BaseLearner(base_learners.delta, 1.0)),
-    "lead:bare": (BaseLearner(base_learners.svm, 0.15),),
-    "chars:bare": (BaseLearner(base_learners.svm, 0.35), BaseLearner(base_learners.bayes, 0.2)),
-    "bigram:bare": (BaseLearner(base_learners.bayes, 0.1),),
-    "style": (BaseLearner(base_learners.svm, 0.05), BaseLearner(base_learners.bayes, 0.05)),
+    "lemma:bare": (BaseLearner(bayes, 1.21), BaseLearner(bayes_svm, 1.11)),
+    "word:bare": (BaseLearner(flat_svm, 1.05), BaseLearner(delta, 1.29)),
+    "lead:bare": (BaseLearner(svm, 0.09),),
+    "chars:bare": (BaseLearner(svm, 1.5), BaseLearner(bayes, 0.07)),
+    "bigram:bare": (BaseLearner(bayes, 0.44),),
+    "style": (BaseLearner(svm, 0.08), BaseLearner(bayes, 0.0)),
 }
 # The fewer the documents, the more a dense view's knowledge from outside them is worth. Its
 # prior weight is the first number, plus the second divided by the number of documents.
-DENSE_PRIOR_WEIGHT, DENSE_PRIOR_DOCUMENTS = 0.4, 90.0
-_OF_ANY_OTHER_VIEW = (BaseLearner(base_learners.svm, 0.5),)
+_DENSE_PRIOR_WEIGHT, _DENSE_PRIOR_DOCUMENTS = 0.0, 134.0
+_OF_ANY_OTHER_VIEW = (BaseLearner(svm, 0.5),)
 
 # These have thousands of terms in an article. In a larger corpus they would fill the memory.
 _BULKY_VIEWS = ("chars:bare", "bigram:bare", "style")
@@ -68,24 +71,19 @@ def views_of(
 
 def base_learners_of(counts: Counts, labels: int) -> tuple[BaseLearner, ...]:
     if counts.dense:
-        weight = DENSE_PRIOR_WEIGHT + DENSE_PRIOR_DOCUMENTS / len(counts.rows)
-        return (BaseLearner(base_learners.discriminant, weight),)
+        weight = _DENSE_PRIOR_WEIGHT + _DENSE_PRIOR_DOCUMENTS / len(counts.rows)
+        return (BaseLearner(discriminant, weight),)
     learners = BASE_LEARNERS.get(counts.view, _OF_ANY_OTHER_VIEW)
     if counts.view in _BULKY_VIEWS and len(counts.rows.data) * labels > _MOST_SVM_WORK:
-        return tuple(learner for learner in learners if learner.method is not base_learners.svm)
+        return tuple(learner for learner in learners if learner.method is not svm)
     return learners
 
 
 def joint_space(counts: Sequence[Counts]) -> Space:
-    """The views side by side, for a single learner. Each is scaled by its weight in the blend."""
-    weights = [
-        sum(learner.prior_weight for learner in base_learners_of(counted, 1)) for counted in counts
-    ]
-    vocabularies = [
-        replace(commonest_vocabulary(counted, _MOST_JOINT_TERMS), length=math.sqrt(share))
-        for counted, share in zip(counts, np.divide(weights, sum(weights)), strict=True)
-    ]
-    return space_of(vocabularies)
+    """The views side by side, each of the same length, for a single learner."""
+    vocabularies = [commonest_vocabulary(counted, _MOST_JOINT_TERMS) for counted in counts]
+    length = 1 / math.sqrt(len(counts))
+    return space_of([replace(vocabulary, length=length) for vocabulary in vocabularies])
 
 
 def _auto_views(settings: Settings, analyser: Analyser, characters: int, labels: int) -> list[str]:

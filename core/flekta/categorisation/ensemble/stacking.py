@@ -10,7 +10,7 @@ from flekta.arrays.ragged import Floats, Indices
 from flekta.categorisation.regression import Prior, regress, spreads_of, sufficient_sample
 from flekta.categorisation.targets import Targets
 
-_PENALTY = 10.0  # Draws the weights towards the prior ones, and the biases towards 0.
+PENALTY = 10.0  # Draws the weights towards the prior ones, and the biases towards 0.
 # Punctuation may mark one label out and say nothing of the rest, so each gets weights of its own.
 _LABEL_PENALTY = 100.0
 _MOST_LABELS_WITH_OWN_WEIGHTS = 60
@@ -35,11 +35,11 @@ class Stack:
 def fit_stack(scores: Floats, targets: Targets, prior_weights: Floats) -> Stack:
     """`scores` is learner × document × label. `prior_weights` are for scores of unit spread."""
     sample = sufficient_sample(targets)
-    scores, targets = scores[:, sample].astype(np.float64), _balanced(targets.take(sample))
+    scores, targets = scores[:, sample].astype(np.float64), balanced(targets.take(sample))
     spreads = spreads_of(scores, targets.multilabel)
 
     def fit(learners: Indices, label_penalty: float | None) -> Stack:
-        prior = Prior(_PENALTY, _PENALTY, prior_weights[learners], label_penalty)
+        prior = Prior(PENALTY, PENALTY, prior_weights[learners], label_penalty)
         weights = np.zeros((len(scores), len(targets.labels)))
         weights[learners], biases = regress(scores[learners], targets, prior)
         if not targets.multilabel:
@@ -71,7 +71,7 @@ def prior_stack(scores: Floats, multilabel: bool, prior_weights: Floats) -> Stac
     return Stack(weights[:, None].repeat(labels, axis=1), np.zeros(labels), shares)
 
 
-def _balanced(targets: Targets) -> Targets:
+def balanced(targets: Targets) -> Targets:
     """Halfway between counting documents alike, for accuracy, and labels alike, for macro-F1."""
     if targets.multilabel:
         return targets

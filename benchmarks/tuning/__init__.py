@@ -1,0 +1,1 @@
+"""Scripts that choose flekta's settings. They read training files only."""
