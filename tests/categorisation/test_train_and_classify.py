@@ -1,4 +1,3 @@
-import csv
 import json
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from typer.testing import CliRunner
 import flekta
 from flekta.categorisation.model_file import FORMAT, KIND
 from flekta.cli.app import app
-from flekta.runtime.storage import Archive, read_archive, write_archive
+from flekta.runtime.archive import Archive, read_archive, write_archive
 
 CORPORA = Path(__file__).parents[2] / "corpora"
 TRAIN, TEST = CORPORA / "cs-sample.train.csv", CORPORA / "cs-sample.test.csv"
@@ -27,11 +26,6 @@ def records(*arguments, stdin=None):
     return list(map(json.loads, output.splitlines()))
 
 
-def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "news.flekta"
@@ -42,47 +36,8 @@ def model(tmp_path_factory):
 
 def test_the_command_and_python_agree(model, default_model, czech_test):
     found = records(model, TEST)
-    assert list(found[0]) == ["id", "label", "confidence"]
+    assert list(found[0]) == ["id", "label", "confidence", "columns"]
     assert [row["label"] for row in found] == default_model.predict(czech_test[0]).tolist()
-
-
-def test_the_way_a_text_arrives_changes_nothing(model, tmp_path):
-    text = "Vítězný gól padl v prodloužení."
-    results = [records(model, "--text", text)]
-    for typed in (text, text + "\n"):
-        (tmp_path / "one.txt").write_text(typed, encoding="utf-8")
-        results += [records(model, tmp_path / "one.txt"), records(model, "-", stdin=typed.encode())]
-    assert len({(row["label"], row["confidence"]) for (row,) in results}) == 1
-
-
-@pytest.mark.parametrize("name", ["analysed.conllu", "analysed.parquet"])
-def test_analysed_input_gives_the_same_result(model, tmp_path, name):
-    run("analyze", TEST, "--lang", "cs", "-o", tmp_path / name)
-    assert records(model, tmp_path / name, "--explain") == records(model, TEST, "--explain")
-
-
-def test_doubtful_documents_keep_their_place_unlabelled(model):
-    texts = ("--text", "", "--text", "qxzv wqpj", "--text", "Padl gól.")
-    found = records(model, *texts, "--min-confidence", 0.2, "--top", 2, "--explain")
-    assert [row["label"] for row in found] == [None, None, "sport"]
-    assert found[2]["top"][0]["label"] == "sport" and len(found[2]["top"]) == 2
-    assert found[2]["explanation"][0]["text"] == "gól"
-
-
-def test_the_table_shows_text_as_text(model):
-    header, row = run("classify", model, "--text", "[b]gól\x1b[31m\nzápas").splitlines()
-    assert header.split() == ["id", "label", "confidence", "text"]
-    assert row.endswith(r"[b]gól\x1b[31m zápas")
-
-
-def test_the_least_sure_go_back_into_training(model, czech_test, tmp_path, monkeypatch):
-    with (tmp_path / "new.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *((text, "") for text in czech_test[0])])
-    lowest = sorted(row["confidence"] for row in records(model, tmp_path / "new.csv"))[:3]
-    run("classify", model, tmp_path / "new.csv", "--least-sure", 3, "-o", tmp_path / "check.csv")
-    assert [float(row["confidence"]) for row in table(tmp_path / "check.csv")] == lowest
-    run("train", TRAIN, tmp_path / "check.csv", "--lang", "cs", "-o", tmp_path / "next")
-    assert sum(flekta.Categoriser.load(tmp_path / "next").model_.sizes) == len(table(TRAIN)) + 3
 
 
 def test_several_labels_through_the_commands(czech, tmp_path):

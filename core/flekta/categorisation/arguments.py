@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from flekta.arrays.ragged import Floats
-from flekta.categorisation.corpus import TrainingCorpus
+from flekta.categorisation.corpus import TrainingCorpus, UnlabelledSample, words_in_name
 from flekta.categorisation.labels import GivenLabels, Labelling
 from flekta.categorisation.targets import Targets
 from flekta.errors import FlektaError
@@ -17,20 +17,26 @@ from flekta.text.batch import batches_of, checked_texts
 
 
 def corpus_of(
-    texts: Iterable[str], y: Any, groups: Iterable[object] | None = None, sample_weight: Any = None
+    texts: Iterable[str],
+    y: Any,
+    groups: Iterable[object] | None = None,
+    sample_weight: Any = None,
+    descriptions: Any = None,
 ) -> tuple[Labelling, TrainingCorpus]:
-    texts, given = checked_texts(texts), GivenLabels.of(y)
+    texts, described = checked_texts(texts), _checked_descriptions(descriptions)
+    given = GivenLabels.of([None] * len(texts) if y is None and described else y)
     check_one_each(texts, given.rows, "labels")
     if groups is not None:
         groups = list(groups)
         check_one_each(texts, groups, "groups")
     weights = checked_weights(texts, sample_weight)
-    if None in given.rows:
-        raise FlektaError("Some labels are missing. Leave those texts out, or label them.")
+    counting = np.flatnonzero(weights).tolist()
+    labelled = [text for text in counting if given.rows[text] is not None]
+    if texts and not labelled and not described:
+        raise FlektaError("No text has a label. Label some, or give the labels' descriptions.")
 
-    labelled = np.flatnonzero(weights).tolist()
     rows = [given.rows[text] or () for text in labelled]
-    labelling = Labelling.of_rows(rows, given.shape, given.declared)
+    labelling = Labelling.of_rows(rows, given.shape, [*given.declared, *described])
     uneven = (weights[labelled] != 1).any()
     targets = Targets.of(
         labelling.encode(rows), labelling.names, weights[labelled] if uneven else None
@@ -41,7 +47,12 @@ def corpus_of(
         replace(targets, values=values),
         None if groups is None else [groups[text] for text in labelled],
     )
-    return labelling, corpus
+    (described_names,) = labelling.encode([described])
+    return labelling, replace(
+        corpus,
+        descriptions=dict(sorted(zip(described_names, described.values(), strict=True))),
+        unlabelled=UnlabelledSample(texts[text] for text in counting if given.rows[text] is None),
+    )
 
 
 def checked_weights(texts: Sized, sample_weight: Any) -> Floats:
@@ -62,3 +73,16 @@ def checked_weights(texts: Sized, sample_weight: Any) -> Floats:
 def check_one_each(texts: Sized, items: Sized, what: str) -> None:
     if len(items) != len(texts):
         raise FlektaError(f"Got {len(texts)} texts and {len(items)} {what}. Give one for each.")
+
+
+def _checked_descriptions(descriptions: Any) -> dict[Any, str]:
+    """By label. In a plain list of labels, each is its own description."""
+    if descriptions is None:
+        return {}
+    if isinstance(descriptions, Iterable) and not isinstance(descriptions, str | Mapping):
+        descriptions = {label: words_in_name(str(label)) for label in descriptions}
+    if isinstance(descriptions, Mapping) and all(isinstance(w, str) for w in descriptions.values()):
+        return dict(descriptions)
+    raise FlektaError(
+        'descriptions must give each label its words as one text: {"doprava": "vlak, dálnice"}.'
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Floats
@@ -14,6 +14,10 @@ from flekta.categorisation.folds import HeldOutScores
 from flekta.categorisation.learners.registry import Predictor
 from flekta.categorisation.predictions import Expectation, Predictions, WordTotals
 from flekta.categorisation.targets import Targets
+
+# A model agrees with guessed labels more often than it is right, so scores that were calibrated on
+# them are scaled by this. `python -m benchmarks.tuning.unlabelled` measures it.
+TRUST_IN_GUESSES = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +60,16 @@ def calibrated(
     space: Space, predictor: Predictor, targets: Targets, held: HeldOutScores
 ) -> Classifier:
     """Complete a classifier by the scores that documents got while they were held out."""
+    guessed = targets.is_guessed[held.documents]
+    has_true_labels = not guessed.all()
+    if has_true_labels:
+        held = held.take(~guessed)
     truth = targets.take(held.documents)
     calibration = calibrate(held.scores, truth, held.has_known_terms)
+    if not has_true_labels:
+        if len(truth):
+            calibration = replace(calibration, scale=calibration.scale * TRUST_IN_GUESSES)
+        return Classifier(targets.labels, space, predictor, calibration)
     predictions = calibration.apply(targets.labels, held.scores, held.has_known_terms)
-    expected = Expectation.of(predictions, truth.indicators) if len(truth) else None
+    expected = Expectation.of(predictions, truth.indicators)
     return Classifier(targets.labels, space, predictor, calibration, expected)

@@ -17,6 +17,7 @@ from flekta.analysis.loading import load
 from flekta.analysis.recipe import backend_option, recipe_of
 from flekta.arrays.ragged import Array, Flags, Floats, objects
 from flekta.categorisation.arguments import check_one_each, checked_weights, corpus_of
+from flekta.categorisation.corpus import UnlabelledSample
 from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.explanations import Reason, explain
 from flekta.categorisation.features.extractor import Extractor, count_corpus
@@ -69,6 +70,12 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         Your own lemmas, as in `flekta.load`.
     jobs : int, optional
         How many cores to use. By default, all.
+    descriptions : mapping or list, optional
+        For each label, a few words that say what it means. In a list, the labels describe
+        themselves. With descriptions, `fit` needs no labelled text.
+    use_unlabelled : bool
+        Whether to learn from texts whose label is None, where that helps. Their words then enter
+        the model.
 
     Attributes
     ----------
@@ -83,6 +90,10 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
     >>> model = flekta.Categoriser("cs").fit(texts, ["sport", "sport", "peníze", "peníze"])
     >>> model.predict(["Hokejisté vyhráli zápas."]).tolist()
     ['sport']
+    >>> topics = {"sport": "sport", "doprava": "vlak, dálnice"}
+    >>> model = flekta.Categoriser("cs", descriptions=topics).fit(texts)
+    >>> model.predict(["Autobus měl zpoždění."]).tolist()
+    ['doprava']
     """
 
     def __init__(
@@ -95,6 +106,8 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         backend: str | None = None,
         dictionary: Any = None,
         jobs: int | None = None,
+        descriptions: Any = None,
+        use_unlabelled: bool = True,
     ) -> None:
         self.lang = lang
         self.features = features
@@ -104,16 +117,19 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         self.backend = backend
         self.dictionary = dictionary
         self.jobs = jobs
+        self.descriptions = descriptions
+        self.use_unlabelled = use_unlabelled
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_label = True
+        tags.target_tags.required = self.descriptions is None
         return tags
 
     def fit(
         self,
         X: Iterable[str],
-        y: Any,
+        y: Any = None,
         groups: Iterable[object] | None = None,
         sample_weight: Any = None,
     ) -> Self:
@@ -124,7 +140,8 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         X : list, array or column of str
             The texts.
         y : list, array, column or matrix
-            For each text a label, a list of labels, or a row of zeros and ones.
+            For each text a label, a list of labels, or a row of zeros and ones. None means that a
+            text is not labelled, and `[]` that no label applies to it.
         groups : list, optional
             Texts with the same value, such as passages of one novel, are held out together when
             accuracy is estimated.
@@ -144,7 +161,9 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         """
         settings = Settings(self.features, self.select, self.weights, self.learner)
         analyser = load(self.lang, self.backend, self.dictionary)
-        labelling, corpus = corpus_of(X, y, groups, sample_weight)
+        labelling, corpus = corpus_of(X, y, groups, sample_weight, self.descriptions)
+        if not self.use_unlabelled:
+            corpus = replace(corpus, unlabelled=UnlabelledSample())
         return self._set_model(train(analyser, corpus, settings, self.jobs), labelling)
 
     def predict(self, X: Iterable[str]) -> Array:

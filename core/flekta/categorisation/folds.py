@@ -23,6 +23,11 @@ _NEVER_HELD_OUT = -1
 class Fold:
     trained: Indices  # Documents.
     held: Indices
+    # Of all the documents. Guessed labels differ by fold, as they must not rest on held-out ones.
+    own_targets: Targets | None = None
+
+    def targets(self, shared: Targets) -> Targets:
+        return shared if self.own_targets is None else self.own_targets
 
 
 class HeldOutScores(NamedTuple):
@@ -31,6 +36,11 @@ class HeldOutScores(NamedTuple):
     documents: Indices
     scores: Floats  # Document × label.
     has_known_terms: Flags
+
+    def take(self, chosen: Flags) -> HeldOutScores:
+        return HeldOutScores(
+            self.documents[chosen], self.scores[chosen], self.has_known_terms[chosen]
+        )
 
 
 def make_folds(targets: Targets, groups: Indices, *, complete: bool = False) -> list[Fold]:

@@ -26,9 +26,8 @@ class Targets:
     indicators: Flags  # Document × label.
     multilabel: bool  # Whether a document may have more than one label.
     sample_weights: Floats | None = None  # Per document, above 0.
-    values: Array | None = (
-        None  # Per label: what Python's caller knows it as, such as the number 7.
-    )
+    values: Array | None = None  # Per label: what Python's caller knows it as, such as 7.
+    guessed: Flags | None = None  # Per document: whether flekta gave its label, and no person.
 
     @staticmethod
     def of(
@@ -68,9 +67,17 @@ class Targets:
         """How much each document counts."""
         return np.ones(len(self)) if self.sample_weights is None else self.sample_weights
 
+    @property
+    def is_guessed(self) -> Flags:
+        return np.zeros(len(self), np.bool_) if self.guessed is None else self.guessed
+
     def take(self, rows: Indices | Flags) -> Targets:
-        weights = None if self.sample_weights is None else self.sample_weights[rows]
-        return replace(self, indicators=self.indicators[rows], sample_weights=weights)
+        return replace(
+            self,
+            indicators=self.indicators[rows],
+            sample_weights=None if self.sample_weights is None else self.sample_weights[rows],
+            guessed=None if self.guessed is None else self.guessed[rows],
+        )
 
 
 def indicators_of(documents: Sequence[Sequence[str]], labels: Sequence[str]) -> Flags:

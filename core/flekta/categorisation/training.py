@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -23,13 +24,24 @@ from flekta.categorisation.folds import FOLDS, Fold, HeldOutScores, held_out, ma
 from flekta.categorisation.highlights import highlights, with_diacritics
 from flekta.categorisation.learners.registry import Predictor, learn
 from flekta.categorisation.model import Model
+from flekta.categorisation.semisupervised.plans import (
+    Plan,
+    check_descriptions,
+    guesses_help,
+    labelled_plan,
+    pseudo_labelled,
+    useful_unlabelled,
+)
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
-from flekta.categorisation.views.registry import parse_views
+from flekta.categorisation.views.dense import DenseView
+from flekta.categorisation.views.registry import AnyView, view_named
 from flekta.errors import FlektaError, listed
 from flekta.runtime.parallel import ordered_map
+from flekta.text.batch import Batch, batches_of
 
 _log = logging.getLogger("flekta")
+_SPELLING, _LEMMAS = "lemma", "lemma:bare"
 
 
 def train(
@@ -40,34 +52,41 @@ def train(
     advance: Callable[[int], None] = lambda _: None,
 ) -> Model:
     """`advance` hears how many more documents have been analysed."""
-    targets = corpus.targets
     _warn_of_rare_labels(corpus)
-    views = auto.views_of(settings, analyser, corpus.characters, len(targets.labels))
+    views = auto.views_of(settings, analyser, corpus.characters, len(corpus.targets.labels))
+    dense_views = [view.name for view in views if isinstance(view, DenseView)]
+    meaning = dense_views[-1] if dense_views else "meaning"
+    unlabelled = []
+    if corpus.descriptions or (settings.blends and dense_views):
+        unlabelled = useful_unlabelled(corpus)
+
     # `auto` drops diacritics. One more view remembers them, for the terms that people will read.
-    spelling = parse_views("lemma", analyser.language) if settings.uses_auto_views else ()
-    counts = count_corpus(analyser, corpus.drain(advance), views + spelling, jobs)
-    lemmas = counts.pop() if spelling else None
-    if not any(len(counted.rows.data) for counted in counts):
-        raise FlektaError("The documents have no words to learn from. Is this the text column?")
+    helpers = [_SPELLING] if settings.uses_auto_views else []
+    if corpus.descriptions or unlabelled:
+        helpers += [meaning, _LEMMAS]
+    batches = chain(corpus.drain(advance), batches_of([*corpus.descriptions.values(), *unlabelled]))
+    counts = _count(analyser, batches, views, helpers, jobs)
+    if corpus.descriptions:
+        check_descriptions(corpus, counts[meaning])
 
-    classifier = fit(counts, targets, settings, corpus.held_together, jobs)
+    def fit_plan(plan: Plan) -> Classifier:
+        used = [_first_rows(counts[view.name], len(plan.targets)) for view in views]
+        if not any(len(counted.rows.data) for counted in used):
+            raise FlektaError("The documents have no words to learn from. Is this the text column?")
+        return fit_on_folds(used, plan.targets, settings, plan.folds, jobs)
 
-    view_names = [view.name for view in views]
-    used = [view_names.index(name) for name in classifier.views]
-    names, strongest = highlights(classifier, [counts[view] for view in used], corpus.originals)
-    if lemmas is not None:
-        names = with_diacritics(names, lemmas, corpus.originals)
-    return Model(
-        Extractor(analyser, tuple(views[view] for view in used)),
-        classifier,
-        settings,
-        tuple(targets.sizes.tolist()),
-        names,
-        strongest,
-        text_columns=corpus.text_columns,
-        label_column=corpus.label_column,
-        unknown_words=unknown_words(classifier.space, [counts[view] for view in used]),
-    )
+    plan = labelled_plan(corpus)
+    classifier = fit_plan(plan)
+    if unlabelled:
+        guesses = pseudo_labelled(corpus, plan, counts[meaning], counts[_LEMMAS])
+        if guesses_help(corpus, guesses, classifier.expected):
+            plan = guesses.plan
+            classifier = fit_plan(plan)
+    elif len(corpus.targets):
+        _warn_of_described_labels(corpus)
+
+    extractor = Extractor(analyser, tuple(view for view in views if view.name in classifier.views))
+    return _model(extractor, classifier, settings, corpus, counts, len(plan.targets))
 
 
 def fit(
@@ -78,10 +97,20 @@ def fit(
     jobs: int | None = None,
 ) -> Classifier:
     """`groups` numbers the documents that must be held out together, such as duplicates."""
+    folds = make_folds(targets, np.arange(len(targets)) if groups is None else groups)
+    return fit_on_folds(counts, targets, settings, folds, jobs)
+
+
+def fit_on_folds(
+    counts: Sequence[Counts],
+    targets: Targets,
+    settings: Settings,
+    folds: Sequence[Fold],
+    jobs: int | None,
+) -> Classifier:
     if settings.has_sklearn_learner:
         space, predictor = _learn(counts, targets, settings)
         return Classifier(targets.labels, space, predictor, Calibration(targets.multilabel))
-    folds = make_folds(targets, np.arange(len(targets)) if groups is None else groups)
     if settings.blends:
         ensemble = Ensemble.of(counts, targets, jobs)
         return ensemble.classifier(*ensemble.cross_validate(folds))
@@ -111,7 +140,7 @@ def _fit_one_learner(
         if fold is None:
             return _learn(counts, targets, settings)
         trained = [counted.take(fold.trained) for counted in counts]
-        return _learn(trained, targets.take(fold.trained), settings)
+        return _learn(trained, fold.targets(targets).take(fold.trained), settings)
 
     learnt = ordered_map(learn_without, [None, *folds], jobs)
     space, predictor = next(learnt)
@@ -134,6 +163,57 @@ def _learn(
     return space, learn(learner, space.weigh(counts), targets)
 
 
+def _count(
+    analyser: Analyser,
+    batches: Iterable[Batch],
+    views: Sequence[AnyView],
+    helpers: Sequence[str],
+    jobs: int | None,
+) -> dict[str, Counts]:
+    """By name: the views, and `helpers`, which training needs although the model will not."""
+    by_name = {view.name: view for view in views}
+    for name in helpers:
+        if name not in by_name:
+            by_name[name] = view_named(name, analyser.language)
+    counts = count_corpus(analyser, batches, list(by_name.values()), jobs)
+    return dict(zip(by_name, counts, strict=True))
+
+
+def _first_rows(counts: Counts, rows: int) -> Counts:
+    return counts if rows == len(counts.rows) else counts.take(np.arange(rows))
+
+
+def _model(
+    extractor: Extractor,
+    classifier: Classifier,
+    settings: Settings,
+    corpus: TrainingCorpus,
+    counts: Mapping[str, Counts],
+    learnt_rows: int,
+) -> Model:
+    """Add what people will want to know about the classifier."""
+    first_unlabelled = len(corpus.targets) + len(corpus.descriptions)
+    used = [_first_rows(counts[view], learnt_rows) for view in classifier.views]
+    originals = np.zeros(learnt_rows, np.bool_)
+    originals[: len(corpus.targets)] = corpus.originals
+    originals[first_unlabelled:] = True
+    names, strongest = highlights(classifier, used, originals)
+    if settings.uses_auto_views:
+        names = with_diacritics(names, _first_rows(counts[_SPELLING], learnt_rows), originals)
+    return Model(
+        extractor,
+        classifier,
+        settings,
+        tuple(corpus.targets.sizes.tolist()),
+        names,
+        strongest,
+        text_columns=corpus.text_columns,
+        label_column=corpus.label_column,
+        unlabelled=learnt_rows - first_unlabelled,
+        unknown_words=unknown_words(classifier.space, used),
+    )
+
+
 def _warn_of_rare_labels(corpus: TrainingCorpus) -> None:
     targets, groups = corpus.targets, corpus.groups
     if groups is None:
@@ -141,9 +221,20 @@ def _warn_of_rare_labels(corpus: TrainingCorpus) -> None:
     else:
         sizes = [len(np.unique(groups[has_label])) for has_label in targets.indicators.T]
         rare, least = np.array(sizes) < 2, "2 groups"
+    rare &= targets.sizes > 0
     if rare.any():
         _log.warning(
             "Labels with fewer than %s are learnt, but their accuracy cannot be foreseen: %s.",
             least,
             listed([targets.labels[label] for label in np.flatnonzero(rare)]),
+        )
+
+
+def _warn_of_described_labels(corpus: TrainingCorpus) -> None:
+    sizes = dict(zip(corpus.targets.labels, corpus.targets.sizes, strict=True))
+    if bare := [label for label in corpus.descriptions if not sizes[label]]:
+        _log.warning(
+            "These labels have only a description, and will seldom win against those with "
+            "examples: %s. Label a few texts with them.",
+            listed(bare),
         )

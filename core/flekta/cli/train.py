@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import shlex
+import unicodedata
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from flekta.cli import console
-from flekta.cli.inspect import print_expectation, print_views
 from flekta.cli.options import BackendName, Dictionary, Jobs, Lang, analyser_files
-from flekta.cli.reading import Inputs, with_reading
+from flekta.cli.pages import print_json
+from flekta.cli.reading import Inputs, as_arguments, with_reading
 from flekta.datasets import ReadOptions
-
-if TYPE_CHECKING:
-    from flekta.categorisation.model import Model
+from flekta.errors import FlektaError
 
 _METHOD = "Choosing the method"
+_FIRST_TO_LABEL = 50
 
 
 @with_reading
@@ -27,6 +29,24 @@ def train(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
     ],
+    label: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME[=WORDS]",
+            help="A label to learn from its name, or from words that describe it. Repeat it for "
+            "each label. The corpus then needs no labelled row.",
+            show_default=False,
+        ),
+    ] = None,
+    ignore_unlabelled: Annotated[
+        bool,
+        typer.Option(
+            "--ignore-unlabelled",
+            help="Learn nothing from rows without a label, so that their words stay out of the "
+            "model.",
+        ),
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     features: Annotated[
         str,
         typer.Option(
@@ -76,41 +96,63 @@ def train(
 ) -> None:
     """Learn to label documents, and say how accurately.
 
-    The corpus is a table with texts and labels, or a folder per label.
+    The corpus is a table with texts and labels, or a folder per label. With few labels, or none
+    but those of --label, it also learns from the rows that have no label.
 
     Example: flekta train news.csv --lang cs -o news.flekta
     """
     from flekta.analysis.loading import load
     from flekta.categorisation import training
-    from flekta.categorisation.corpus import TrainingCorpus
+    from flekta.categorisation.corpus import TrainingCorpus, UnlabelledSample
     from flekta.categorisation.ensemble.auto import views_of
     from flekta.categorisation.model_file import KIND, save_model
     from flekta.categorisation.settings import Settings
+    from flekta.cli import train_report
     from flekta.datasets import read
     from flekta.runtime.archive import archive_kind
     from flekta.runtime.output import check_output
 
     settings = Settings(features, select, weights, learner)
+    descriptions = _descriptions(label or [])
     inputs = [*(corpus or ()), *analyser_files(backend, dictionary)]
     check_output(output, inputs, archive_kind(KIND))
     analyser = load(lang, backend, dictionary)
     views_of(settings, analyser)  # A misspelt view should not wait for the corpus to be read.
     with console.progress("Training") as advance:
-        batches = read(corpus, analyser.language, reading, labelled=True)
-        documents = TrainingCorpus.read(batches, group_column)
+        batches = read(
+            corpus,
+            analyser.language,
+            reading,
+            labelled=True,
+            keep_unlabelled=not ignore_unlabelled,
+            labels_optional=bool(descriptions),
+        )
+        documents = TrainingCorpus.read(batches, group_column, descriptions)
+        if ignore_unlabelled:
+            documents = replace(documents, unlabelled=UnlabelledSample())
         model = training.train(analyser, documents, settings, jobs, advance)
     save_model(model, output)
+
+    if documents.unlabelled.total:
+        console.say(train_report.unlabelled_message(model, documents))
     console.say(f"Learnt {len(model.labels):,} labels. Wrote {output}.")
-    _print_method(model)
-    print_expectation(model)
-
-
-def _print_method(model: Model) -> None:
-    settings = model.settings
-    if settings.blends:
-        print_views(model)
+    summaries = train_report.summarise_labels(model, documents, jobs)
+    if as_json:
+        print_json(train_report.report_data(model, summaries))
         return
-    views = ", ".join(view.removesuffix(":bare") for view in model.classifier.views)
-    print(console.printable(f"Trained one learner, {settings.learner_name}, on {views}."))
-    if settings.uses_auto_views and settings.needs_counts and model.analyser.language.vectors:
-        print("Naive Bayes cannot use word vectors, so the view meaning was left out.")
+    classify = ["flekta", "classify", str(output), *map(str, corpus or ()), *as_arguments(reading)]
+    classify += ["--least-sure", str(_FIRST_TO_LABEL), "-o", "to-label.xlsx"]
+    train_report.print_report(model, summaries, shlex.join(classify))
+
+
+def _descriptions(options: list[str]) -> dict[str, str]:
+    """By label, from each `--label NAME[=WORDS]`. The words of a repeated name add up."""
+    from flekta.categorisation.corpus import words_in_name
+
+    parts: dict[str, list[str]] = {}
+    for option in options:
+        name, _, words = map(str.strip, unicodedata.normalize("NFC", option).partition("="))
+        if not name:
+            raise FlektaError(f"--label {option!r} has no name. Write --label NAME or NAME=WORDS.")
+        parts.setdefault(name, []).append(words or words_in_name(name))
+    return {name: ", ".join(words) for name, words in sorted(parts.items())}

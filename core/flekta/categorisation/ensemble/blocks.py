@@ -48,7 +48,7 @@ class Block:
 
     def held_out_scores(self, targets: Targets, fold: Fold) -> Floats:
         """Learner × held-out document × label."""
-        held = self.rows.take(fold.held)
+        targets, held = fold.targets(targets), self.rows.take(fold.held)
         scores = np.empty((len(self.learners), len(held), len(targets.labels)), np.float32)
         for place, learner in enumerate(self.learners):
             scores[place] = Linear.of(*self._learn(learner, targets, fold.trained)).scores(held)

@@ -1,0 +1,1 @@
+"""Learning from the labels' descriptions and from texts that nobody has labelled."""
