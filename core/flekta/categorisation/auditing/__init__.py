@@ -1,0 +1,1 @@
+"""Finding the labels of a corpus that are likely to be wrong."""
