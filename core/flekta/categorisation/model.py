@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from flekta.analysis.analyser import Analyser
 from flekta.categorisation.classifier import Classifier
-from flekta.categorisation.features.extractor import Extractor
+from flekta.categorisation.features.extractor import Extractor, request_machine_code
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.predictions import Expectation, Predictions, Spread
 from flekta.categorisation.scoring import score_batch
@@ -53,6 +53,7 @@ class Model:
         extractor, classifier = self.extractor, self.classifier
         if not isinstance(classifier.predictor, Linear):
             return classifier.predict(extractor.count(batch))
+        request_machine_code(self.predict, batch)
         prepared = extractor.prepare(batch)
         scored = score_batch(prepared, extractor.views, classifier.space, classifier.predictor)
         return classifier.decide(*scored)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +13,12 @@ from flekta.analysis.recipe import file_of, pack_of, recipe_of, restore
 from flekta.categorisation.features.counts import Counts, count, join_batches
 from flekta.categorisation.views.registry import AnyView, view_named
 from flekta.categorisation.views.words import PreparedBatch
+from flekta.runtime.kernels import compiling_at_once
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch
 from flekta.text.documents import Depth
+
+_LARGE_BATCH, _FEW_WORDS = 100_000, 80  # In characters.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +50,16 @@ class Extractor:
 
     def count(self, batch: Batch) -> list[Counts]:
         """Each view of one batch. `join_batches` makes them fit for training."""
+        request_machine_code(self.count, batch)
         prepared = self.prepare(batch)
         return [count(view, prepared) for view in self.views]
+
+
+def request_machine_code(work: Callable[[Batch], object], batch: Batch) -> None:
+    """Before a large batch, do the work on a few words, so its kernels compile side by side."""
+    if batch.stored is None and sum(map(len, batch.texts)) > _LARGE_BATCH:
+        with compiling_at_once(wait=False):
+            work(Batch([max(batch.texts, key=len)[:_FEW_WORDS]]))
 
 
 def _restored(
