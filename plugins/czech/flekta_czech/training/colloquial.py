@@ -28,6 +28,8 @@ _STANDARD_ENDINGS = tuple(standard for _, standard, _ in _RULES)
 # extends the rules to rarer words.
 _LEAST_COUNT = 40
 _SPOKEN_COUNT = 50
+# A pronoun's rarer readings in the verse are archaic or wrong.
+_LEAST_PRONOUN_COUNT = 8
 # A hyphen stands for the pronoun's form.
 _COMPOUNDS = {
     "ten": "-hle -to tam-",
@@ -61,7 +63,7 @@ def compound_pronouns(
 ) -> Iterator[tuple[str, Analysis, int]]:
     """The forms in use of pronouns that inflect inside: `jakéhokoli`, `tomuhle`, `nějakému`."""
     for (form, analysis), count in listed.items():
-        if analysis.upos in ("PRON", "DET") and count >= _LEAST_COUNT:
+        if analysis.upos in ("PRON", "DET") and count >= _LEAST_PRONOUN_COUNT:
             for compound in _COMPOUNDS.get(analysis.lemma, "").split():
                 word = compound.replace("-", form)
                 if tokens := frequencies.get(word, 0) * CORPUS_SIZE:
