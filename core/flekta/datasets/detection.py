@@ -9,9 +9,10 @@ from pathlib import PurePath
 
 from flekta.datasets.options import FORMATS
 from flekta.datasets.readers import documents, plain
-from flekta.datasets.readers.csv import layout_of, read_delimited
+from flekta.datasets.readers.csv import read_delimited
 from flekta.datasets.readers.header import MOST_TITLE_ROWS
 from flekta.datasets.readers.json import read_json
+from flekta.datasets.readers.separators import layout_of
 from flekta.datasets.readers.tables import batches_of_tables
 from flekta.datasets.readers.workbooks import read_workbook
 from flekta.datasets.source import Source

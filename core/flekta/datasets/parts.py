@@ -37,19 +37,14 @@ class Part:
         return str(self.path) == "-"
 
 
-def check_exist(paths: Sequence[Path]) -> None:
-    for path in paths:
-        if str(path) != "-" and not os.path.exists(path):  # noqa: PTH110 (never raises)
-            raise FlektaError(f"There is no file or folder {str(path)[:300]!r}.")
-
-
 def parts_of(paths: Sequence[Path], labelled: bool = False) -> list[Part]:
     """Every file to be read, in order. With `labelled`, a folder of splits is refused."""
-    check_exist(paths)
     parts, several = [], len(paths) > 1
     for path in paths:
         if str(path) == "-":
             parts.append(Part(path, "-", STANDARD_INPUT, several))
+        elif not os.path.exists(path):  # noqa: PTH110 (never raises)
+            raise FlektaError(f"There is no file or folder {str(path)[:300]!r}.")
         elif path.is_dir():
             parts += _parts_in(path, several, labelled)
         else:

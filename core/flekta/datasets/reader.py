@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias, cast
 from flekta.datasets.batching import joined, with_metadata
 from flekta.datasets.language import ReaderLanguage, warn_of_other_language
 from flekta.datasets.options import ReadOptions, ReadRequest
-from flekta.datasets.parts import STANDARD_INPUT, Part, check_exist, parts_of
+from flekta.datasets.parts import STANDARD_INPUT, Part, parts_of
 from flekta.datasets.summary import Summary
 from flekta.datasets.validation import FileBatch, OutputGuard, Screen, with_corrections
 from flekta.errors import FlektaError
@@ -57,7 +57,6 @@ def read(
     paths = [Path(source) for source in given]
     if not paths and not options.texts:
         raise FlektaError('Nothing to read. Name a file, a folder or -, or pass --text "...".')
-    check_exist(paths)
     name = ", ".join(STANDARD_INPUT if str(path) == "-" else str(path) for path in paths[:3])
     return _batches(parts_of(paths, labelled), name or "--text", request, language)
 
@@ -90,9 +89,6 @@ def _given_texts(texts: Sequence[str]) -> Iterator[FileBatch]:
 def _read_part(
     part: Part, number: int, request: ReadRequest, summary: Summary, may_pause: bool
 ) -> Iterator[FileBatch]:
-    # Texts that are given directly should not wait for these.
-    from flekta.datasets.pipe import Pipe, is_pipe
-    from flekta.datasets.source import Source
     from flekta.text.decoding import NotTextError
 
     request = replace(
@@ -103,16 +99,7 @@ def _read_part(
     )
     count = 0
     try:
-        with (
-            nullcontext(sys.stdin.buffer)
-            if part.is_standard_input
-            else part.path.open("rb") as file
-        ):
-            if may_pause and part.is_standard_input and is_pipe(file):
-                pipe = Pipe(file, request.options)
-                options = replace(request.options, format=pipe.format or request.options.format)
-                file, request = cast(BinaryIO, pipe), replace(request, options=options)
-            source = Source(part.shown, file, request)
+        with _opened(part, request, may_pause) as source:
             for batch in _named_batches(source, part):
                 count += len(batch.texts)
                 yield FileBatch(batch, number, source.findings.is_own_output)
@@ -122,6 +109,23 @@ def _read_part(
         summary.add_unread(part, str(error))
     else:
         summary.add(part, source, count)
+
+
+@contextmanager
+def _opened(part: Part, request: ReadRequest, may_pause: bool) -> Iterator[Source]:
+    # The readers are imported only now, since texts that are given directly need none.
+    from flekta.datasets.pipe import Pipe, is_pipe
+    from flekta.datasets.source import Source
+
+    if not part.is_standard_input:
+        with part.path.open("rb") as file:
+            yield Source(part.shown, file, request)
+    elif may_pause and is_pipe(sys.stdin.buffer):
+        pipe = Pipe(sys.stdin.buffer, request.options)
+        options = replace(request.options, format=pipe.format or request.options.format)
+        yield Source(part.shown, cast(BinaryIO, pipe), replace(request, options=options))
+    else:
+        yield Source(part.shown, sys.stdin.buffer, request)
 
 
 def _named_batches(source: Source, part: Part) -> Iterator[Batch]:

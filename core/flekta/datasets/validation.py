@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -18,6 +19,7 @@ from flekta.text.batch import Batch
 
 _log = logging.getLogger("flekta")
 _IDS_NAMED = 5
+_ROWS_COMPARED = 200  # Results keep the order of their input, so the first rows of each file tell.
 _NONE_APPLIES = ((), ("[]",))  # An empty list, in JSON and in a cell.
 
 
@@ -199,10 +201,13 @@ class OutputGuard:
         self._parts = parts
         self._outputs: dict[int, int] = {}  # By a text's key, the file.
         self._originals: set[int] = set()
+        self._rows: Counter[int] = Counter()  # By file.
 
     def passed(self, found: Iterable[FileBatch]) -> Iterator[FileBatch]:
         for each in found:
-            if each.file >= 0 and self._parts[each.file].folder:
+            is_in_folder = each.file >= 0 and self._parts[each.file].folder
+            if is_in_folder and self._rows[each.file] < _ROWS_COMPARED:
+                self._rows[each.file] += len(each.batch.texts)
                 self._check(each)
             yield each
 

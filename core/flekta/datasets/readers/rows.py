@@ -8,7 +8,8 @@ from pathlib import Path
 from flekta.datasets.cells import cell_text, is_blank
 from flekta.datasets.detection import WORKBOOKS, format_of
 from flekta.datasets.options import ReadOptions, ReadRequest
-from flekta.datasets.readers.csv import best_layout, numbered_rows
+from flekta.datasets.readers.csv import numbered_rows
+from flekta.datasets.readers.separators import best_layout
 from flekta.datasets.readers.workbooks import sheet_rows
 from flekta.datasets.source import Source
 from flekta.text.conventions import FileHabits
