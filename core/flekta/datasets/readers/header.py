@@ -193,7 +193,7 @@ class _Grid:
         # Above single words and beside prose, `recenze` is one of the words.
         if self._usual.is_text(text) and not PROSE.isdisjoint(self._shapes[place]):
             below = {row[column] for row in self._shapes[place + 1 :]} - {Shape.EMPTY}
-            if below == {Shape.WORD}:
+            if below <= {Shape.WORD}:
                 return False
         return not self._recurs(place, column)
 

@@ -57,7 +57,8 @@ def layout_of(source: Source) -> Layout:
         return best
     first = best.rows[0] if best.rows else [""]
     under_lone_name = len(first) == 1 and _names_in(first, source) == 1
-    is_plainly_split = best.fit.tight > 0.5 and not under_lone_name
+    is_quoted = best.fit.even == 1 and f'"{best.separator}"' in source.opening
+    is_plainly_split = (best.fit.tight > 0.5 or is_quoted) and not under_lone_name
     if best.width > 1 and (is_plainly_split or (best.fit.even > 0.8 and best.has_repeats)):
         return best
     return _layout(source, NO_SEPARATOR)
