@@ -71,7 +71,7 @@ def test_ready_made_tokens_that_are_not_words(tmp_path):
     forms = ["Dal", "M.", "ové", "klíč", "."]
     lines = (f"{number}\t{form}" + "\t_" * 8 for number, form in enumerate(forms, 1))
     (tmp_path / "a.conllu").write_text("\n".join(lines), "utf-8")
-    (document,) = load("cs").complete(next(flekta.read(tmp_path / "a.conllu", "cs")))
+    (document,) = load("cs").annotate(next(flekta.read(tmp_path / "a.conllu", "cs")).stored)
     assert [token.form for token in document if token.lemma] == forms
 
 

@@ -42,7 +42,7 @@ ANALYSED = CZECH.analyze(TEXTS)
 
 def use_documents(path):
     for batch in flekta.read(path, "cs"):
-        documents = CZECH.complete(batch)
+        documents = CZECH.annotate(batch.stored) if batch.stored else CZECH.analyze(batch)
         for kind in (ConlluWriter, JsonLinesWriter, ParquetWriter):
             writer = kind(io.BytesIO())
             writer.write(writer.encode(documents))

@@ -14,6 +14,7 @@ from flekta.analysis.readings import ReadingTable
 from flekta.analysis.revision import fall_back_on_prefixes
 from flekta.arrays.cache import Generations
 from flekta.arrays.ragged import Ints
+from flekta.runtime.kernels import compiling_at_once
 from flekta.runtime.limits import TOKEN_CHARACTERS, check_tokens
 from flekta.runtime.parallel import ordered_map
 from flekta.text.analyses import Candidates
@@ -24,6 +25,9 @@ from flekta.text.identity import Identity
 from flekta.text.markup import PlainTexts, may_have_markup
 from flekta.text.tokeniser.sentences import PUNCTUATION
 from flekta.text.tokeniser.tokeniser import Tokeniser
+
+_LARGE_BATCH_CHARACTERS = 100_000
+_SAMPLE_CHARACTERS = 100  # Enough words to reach every kernel.
 
 
 class Analyser:
@@ -68,6 +72,7 @@ class Analyser:
         )
         self._chain = Chain(steps.plugins)
         self._tokeniser = Tokeniser(language.orthography)
+        self._compiled_depths: set[Depth] = set()
         self._tables = Generations(ReadingTable)
         grammar = language.grammar if self.gives_tags else None
         self._grammar = None if grammar is None else GrammarFile(grammar)
@@ -204,21 +209,19 @@ class Analyser:
         """
         return self._deepen(_without_analyses(documents), depth, candidates)
 
-    def process(
-        self, batch: Batch, depth: Depth = Depth.CHUNKS, candidates: bool = False
-    ) -> Documents:
-        return self.analyze(batch, depth, candidates)
-
-    def complete(self, batch: Batch, candidates: bool = False) -> Documents:
-        if batch.stored is not None and batch.stored.identity is None:
-            given = batch.stored._updated(metadata=batch.metadata)
-            return self.annotate(given, candidates=candidates)
-        return self.analyze(batch, candidates=candidates)
-
     def _tokenise(self, texts: Sequence[str], depth: Depth) -> Documents:
+        if depth not in self._compiled_depths and sum(map(len, texts)) > _LARGE_BATCH_CHARACTERS:
+            self._start_compiling(max(texts, key=len)[:_SAMPLE_CHARACTERS], depth)
         if any(map(may_have_markup, texts)) and (plain := PlainTexts(texts)).differ:
             return in_originals(self._cut(plain.texts, depth), plain, texts)
         return self._cut(texts, depth)
+
+    def _start_compiling(self, sample: str, depth: Depth) -> None:
+        """Ask for all of a large job's kernels now, so that they compile side by side."""
+        self._compiled_depths.add(depth)
+        if not self._chain.tokenises:
+            with compiling_at_once(wait=False):
+                self.analyze([sample], depth)
 
     def _cut(self, texts: Sequence[str], depth: Depth) -> Documents:
         tokens = self._chain.tokenise(texts)

@@ -52,6 +52,7 @@ class Chain:
             ]
             for name in HOOKS
         }
+        self.tokenises = bool(self._hooks["tokenise"])
         # Such hooks may read tags, so theirs must be right even if the caller wants only lemmas.
         self.reads_tags = bool(self._hooks["lemmatise"])
 

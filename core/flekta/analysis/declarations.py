@@ -109,7 +109,7 @@ class Backend:
     version : str
         Raise it when the analyses change.
     summary : str
-        A line for `flekta plugins`.
+        A line for `flekta language list`.
     takes_model : bool
         Whether `NAME:MODEL` is allowed.
     requires : tuple of str
