@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import mmap
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
@@ -15,6 +17,19 @@ CAPACITY_BYTES = 80_000_000
 # Adding up a generation's size would slow every short text, so it is done only now and then.
 _CHARACTERS_BETWEEN_CHECKS = 20_000
 _FIRST_ROWS = 256
+_LEAST_MAPPED_ITEMS = 100_000
+
+
+def roomy_array(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """Zeros that take memory only once they are written, and give it back when they are freed.
+
+    A large array from `np.zeros` may come from the process's heap, which does neither.
+    """
+    items = math.prod(shape)
+    if items < _LEAST_MAPPED_ITEMS or np.dtype(dtype).hasobject:
+        return np.zeros(shape, dtype)
+    pages = mmap.mmap(-1, items * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    return np.ndarray(shape, dtype, pages)
 
 
 class Buffer:
@@ -36,7 +51,7 @@ class Buffer:
         """The array, with at least so many rows."""
         if rows > self._used:
             if rows > len(self.array):
-                grown = np.zeros((3 * rows, *self.array.shape[1:]), self.array.dtype)
+                grown = roomy_array((3 * rows, *self.array.shape[1:]), self.array.dtype)
                 grown[: self._used] = self.array[: self._used]
                 self.array = grown
             self._used = rows

@@ -212,15 +212,6 @@ def by_first_use(ids: Ints, size: int) -> tuple[Ints, Ints]:
     return used, slots.take(ids)
 
 
-def with_room(buffer: Array, filled: int, size: int) -> Array:
-    """`buffer` if it has `size` rows, or else a much longer one with its first `filled` rows."""
-    if size <= len(buffer):
-        return buffer
-    grown = np.empty((3 * size, *buffer.shape[1:]), buffer.dtype)
-    grown[:filled] = buffer[:filled]
-    return grown
-
-
 def code_points(text: str) -> Ints:
     """A text as an array with a number per character.
 

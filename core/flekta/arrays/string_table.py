@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flekta.arrays.cache import roomy_array
 from flekta.arrays.ragged import Array, Bytes, Ints, code_points
 from flekta.arrays.strings import Strings
 from flekta.arrays.tables import Table
@@ -102,7 +103,7 @@ class StringTable(Table[str]):
         if size == len(hashes):
             offsets = _longer(offsets, 2 * size + 1)
             hashes = _longer(hashes, 2 * size)
-            slots = np.zeros(4 * size, np.int32)
+            slots = roomy_array((4 * size,), np.int32)
             state[_INDEXED] = 1
         self._arrays = _Arrays(data, offsets, hashes, slots, state)
 
@@ -114,7 +115,7 @@ def _split(lines: bytes) -> list[str]:
 
 
 def _longer(array: Array, size: int) -> Array:
-    longer = np.empty(size, array.dtype)
+    longer = roomy_array((size,), array.dtype)
     longer[: len(array)] = array
     return longer
 

@@ -10,6 +10,7 @@ import numpy as np
 from flekta.analysis.perceptron import search
 from flekta.analysis.perceptron.search import Lattice, Learning, Scorer, Search
 from flekta.analysis.perceptron.templates import MOST_SLOTS, Features
+from flekta.arrays.cache import roomy_array
 from flekta.arrays.ragged import Array, Ints
 from flekta.errors import FlektaError
 
@@ -233,6 +234,6 @@ def _scorer(features: Features, weights: Array, priors: Ints) -> Scorer:
 def _search(lattice: Lattice, beam: int, width: int, reach: int, most_options: int) -> Search:
     tokens = len(lattice.form_ids)
     options = np.empty((most_options, 4), np.int64)
-    nodes = np.empty((1 + beam * tokens, 3), np.int64)  # Only one sentence's rows get written.
+    nodes = roomy_array((1 + beam * tokens, 3), np.int64)  # Only one sentence's rows get written.
     chosen = np.empty(tokens, np.int32)
     return Search(beam, width, reach, _NO_MARGINS, _NO_NUMBERS, options, nodes, chosen)

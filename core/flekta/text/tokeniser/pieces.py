@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flekta.arrays.cache import roomy_array
 from flekta.arrays.ragged import Bytes, Ints, code_points
 from flekta.runtime.kernels import kernel
 
@@ -40,8 +41,8 @@ class Pieces(NamedTuple):
 
 def split_into_pieces(text: str) -> Pieces:
     codes = code_points(text + " ")
-    size = len(codes)  # Rows that are never written take no memory.
-    spans, mixed = np.empty((size, 2), np.int32), np.empty((size, 2), np.int32)
+    size = len(codes)
+    spans, mixed = roomy_array((size, 2), np.int32), roomy_array((size, 2), np.int32)
     gaps = np.empty(size, np.uint8)
     span_count, mixed_count = _split.sized(size)(codes, _KINDS, spans, gaps, mixed)
     return Pieces(codes, spans[:span_count], gaps, mixed[:mixed_count])

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from flekta.arrays.cache import Buffer, Generations
+from flekta.arrays.cache import Buffer, Generations, roomy_array
 from flekta.arrays.ragged import Bytes, Ints
 from flekta.arrays.string_table import EMPTY, StringTable
 from flekta.arrays.tables import MappedTable, Table, TableColumn
@@ -21,8 +21,8 @@ from flekta.text.tokeniser.patterns import token_pattern
 from flekta.text.tokeniser.pieces import NOTHING, split_into_pieces
 from flekta.text.tokeniser.sentences import SentenceSplitter, split_sentences
 
-_FORM, _START, _GAP, _FLAGS = range(4)
-_COLUMNS = 4
+_COLUMNS = 5
+_FORM, _START, _GAP, _FLAGS, _SENTENCE_OFFSET = range(_COLUMNS)
 _NO_PIECES = np.zeros(0, np.int32)
 
 
@@ -63,9 +63,7 @@ class Tokeniser:
         piece_ids = self._cut(vocabulary, codes, mixed) if len(mixed) else _NO_PIECES
 
         text_sizes = np.array(list(map(len, texts)), np.int32)
-        # Every token has a character, and rows that are never written take no memory.
-        columns = np.empty((_COLUMNS, len(codes)), np.int32)
-        sentence_offsets = np.empty(len(codes), np.int32)
+        columns = roomy_array((_COLUMNS, len(codes)), np.int32)  # Every token has a character.
         document_offsets = np.empty(len(texts) + 1, np.int32)
         tokens, sentences = _lay_out.sized(5 * len(spans))(
             spans,
@@ -82,7 +80,7 @@ class Tokeniser:
             columns[_START],
             columns[_GAP],
             columns[_FLAGS],
-            sentence_offsets,
+            columns[_SENTENCE_OFFSET],
             document_offsets,
         )
         return Documents(
@@ -90,7 +88,7 @@ class Tokeniser:
             TableColumn(vocabulary.forms, columns[_FORM, :tokens].copy()),
             vocabulary.spellings,
             columns[_START, :tokens].copy(),
-            sentence_offsets[: sentences + 1].copy(),
+            columns[_SENTENCE_OFFSET, : sentences + 1].copy(),
             document_offsets,
         )
 
