@@ -14,8 +14,8 @@ from flekta.analysis.readings import ReadingTable
 from flekta.analysis.revision import fall_back_on_prefixes
 from flekta.arrays.cache import Generations
 from flekta.arrays.ragged import Ints
+from flekta.runtime import limits
 from flekta.runtime.kernels import compiling_at_once
-from flekta.runtime.limits import TOKEN_CHARACTERS, check_tokens
 from flekta.runtime.parallel import ordered_map
 from flekta.text.analyses import Candidates
 from flekta.text.batch import Batch, batches_of, checked_texts
@@ -236,8 +236,8 @@ class Analyser:
         if documents.lemmas_only and depth > Depth.LEMMAS:
             documents = _without_analyses(documents)
         try:
-            if max(map(len, documents.texts), default=0) > TOKEN_CHARACTERS:
-                check_tokens(documents.compacted())
+            if max(map(len, documents.texts), default=0) > limits.TOKEN_CHARACTERS:
+                limits.check_tokens(documents.compacted())
             if documents.analyses is None and depth > Depth.TOKENS:
                 documents = self._settle_lemmas(self._choose(documents, depth, keep_candidates))
             elif documents.analyses is not None and documents.identity is None:
