@@ -67,6 +67,17 @@ def test_each_row_has_its_merged_label(saved, name, make):
     assert pairs(saved(name, make())) == BY_LABEL
 
 
+def test_a_small_ods_of_millions_of_rows_is_refused(saved):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="A")
+    sheet.addElement(row := table.TableRow(numberrowsrepeated=1_000_000))
+    row.addElement(cell := table.TableCell(valuetype="string", numbercolumnsrepeated=1000))
+    cell.addElement(text.P(text="Prší"))
+    book.spreadsheet.addElement(sheet)
+    book.write(packed := io.BytesIO())
+    with pytest.raises(FlektaError, match="200 times its size"):
+        texts(saved("a.ods", packed.getvalue()))
+
+
 def test_text_under_the_name_of_a_workbook(saved):
     assert pairs(saved("a.xls", "\n".join(map("\t".join, ROWS)).encode("utf-16"))) == CZECH
 

@@ -31,6 +31,7 @@ from flekta.datasets.spreadsheets import EXCEL_COLUMNS, Header, RowSink, inline_
 from flekta.errors import FlektaError
 
 _log = logging.getLogger("flekta")
+_OUTSIDE_FILTER = "The added columns are outside the sheet's filter. Sort with care."
 
 # Some programs write every tag with a prefix, as `<x:row>`.
 _PREFIX = re.compile(r"<(\w+:|)sheetData\b")
@@ -129,7 +130,9 @@ def _changed_members(
     changed = {}
     for member in _tables_of(original, place.member):
         table = original.read(member).decode()
-        if (wider := sheet.widened(table, "table", place.header_row)) != table:
+        if 'tableType="queryTable"' in table:  # Its columns belong to its query.
+            _log.warning(_OUTSIDE_FILTER)
+        elif (wider := sheet.widened(table, "table", place.header_row)) != table:
             wider = sheet.widened(wider, "autoFilter", place.header_row)
             changed[member] = _with_table_columns(wider, header.added)
     sheet.xml = sheet.widened(sheet.xml, "autoFilter", place.header_row)
@@ -245,7 +248,7 @@ class _Sheet:
             if last == self.first - 1:
                 return f"{match[1]}{get_column_letter(self.last)}"
             if last < self.last:
-                _log.warning("The added columns are outside the sheet's filter. Sort with care.")
+                _log.warning(_OUTSIDE_FILTER)
             return match[0]
 
         pattern = rf'(<(?:\w+:)?{tag}\b[^>]*?\sref="[A-Z]+{header_row}:)([A-Z]+)'

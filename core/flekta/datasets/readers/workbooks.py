@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import warnings
 import zipfile
@@ -52,7 +53,8 @@ def sheet_rows(source: Source, kind: str) -> Iterator[Row]:
     try:
         if source.head.startswith(b"PK"):
             check_zip(file, source.name)
-        sheet = _chosen(_xlsx_sheets(file) if kind == "xlsx" else _other_sheets(file, kind), source)
+        sheets = _xlsx_sheets(file) if kind == "xlsx" else _other_sheets(file, kind, source.name)
+        sheet = _chosen(sheets, source)
         source.findings.sheet_member = sheet.member
         yield from with_merged_cells(sheet.rows(), sheet.merges())
     except FlektaError:
@@ -189,9 +191,10 @@ def _xlsx_merges(sheet: Any) -> Iterator[Merge]:
                 yield Merge(column, int(first), int(last))
 
 
-def _other_sheets(file: IO[bytes], kind: str) -> list[Sheet]:
+def _other_sheets(file: IO[bytes], kind: str, file_name: str) -> list[Sheet]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    ods_merges = _ods_merges(file, file_name) if kind == "ods" else {}
     workbook = CalamineWorkbook.from_filelike(file)
 
     def rows(name: str) -> Iterable[list[Any]]:
@@ -200,7 +203,7 @@ def _other_sheets(file: IO[bytes], kind: str) -> list[Sheet]:
 
     def merges(name: str) -> Iterable[Merge]:
         if kind == "ods":
-            return _ods_merges(file, name)
+            return ods_merges.get(name, ())
         ranges = workbook.get_sheet_by_name(name, load_merged_cells=True).merged_cell_ranges
         return [Merge(left, top + 1, bottom + 1) for (top, left), (bottom, _) in ranges]
 
@@ -216,22 +219,33 @@ def _other_sheets(file: IO[bytes], kind: str) -> list[Sheet]:
     ]
 
 
-def _ods_merges(file: IO[bytes], name: str) -> Iterator[Merge]:
-    """calamine does not report them for this format."""
+def _ods_merges(file: IO[bytes], name: str) -> dict[str, list[Merge]]:
+    """By sheet. calamine does not report them for this format.
+
+    A few bytes of ods can repeat a row a million times, so the limit is checked here too.
+    """
     from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped]
 
-    is_wanted, number = False, 1
+    merges: dict[str, list[Merge]] = {}
+    sheet, number, unpacked = "", 1, 0
+    packed = file.seek(0, os.SEEK_END)
     with zipfile.ZipFile(file) as bundle, bundle.open("content.xml") as xml:
         for event, element in iterparse(xml, ("start", "end")):
             if event == "start" and element.tag == f"{_ODS}table":
-                is_wanted, number = element.get(f"{_ODS}name") == name, 1
+                sheet, number = element.get(f"{_ODS}name"), 1
             if event != "end" or element.tag != f"{_ODS}table-row":
                 continue
-            column = 0
+            column, rows = 0, int(element.get(f"{_ODS}number-rows-repeated", 1))
             for cell in element:
+                columns = int(cell.get(f"{_ODS}number-columns-repeated", 1))
                 spanned = int(cell.get(f"{_ODS}number-rows-spanned", 1))
-                if is_wanted and spanned > 1:
-                    yield Merge(column, number, number + spanned - 1)
-                column += int(cell.get(f"{_ODS}number-columns-repeated", 1))
-            number += int(element.get(f"{_ODS}number-rows-repeated", 1))
+                if spanned > 1:
+                    merges.setdefault(sheet, []).append(Merge(column, number, number + spanned - 1))
+                if text := "".join(cell.itertext()):
+                    unpacked += rows * columns * (len(text) + limits.BYTES_PER_ROW)
+                column += columns
+            limits.check_expansion(name, packed, unpacked)
+            number += rows
             element.clear()
+    file.seek(0)
+    return merges
