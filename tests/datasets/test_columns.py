@@ -141,6 +141,8 @@ def test_doubt_about_the_header_is_a_refusal_that_an_option_settles(saved):
 
 
 def test_a_single_column(saved):
+    for above in (["Recenze", "", "text"], ["Export", "2024-02-01", "text"]):
+        assert texts(saved("a.csv", "\n".join([*above, *TEXTS]))) == TEXTS
     assert texts(saved("a.csv", "\n".join(TEXTS))) == TEXTS
     assert texts(saved("a.csv", "\n".join(["Vzkaz", *TEXTS]))) == TEXTS
     assert texts(saved("a.csv", "\n".join(["Dobrý nákup", *TEXTS]))) == ["Dobrý nákup", *TEXTS]

@@ -44,6 +44,7 @@ _IS_DATA, _IS_HEADER = 0.5, 5
 # The odds that a header without usual names needs to make titles of full rows right above it.
 _IS_HEADER_BELOW_FULL_ROW = 100
 MOST_TITLE_ROWS = 30
+_MOST_TITLES_OF_ONE_COLUMN = 3
 # Orange writes each column's type under its name, and under that its role.
 _ORANGE_TYPE = re.compile("d|discrete|s|string|c|continuous|t|time|text|basket|")
 _ORANGE_ROLE = re.compile(r"(?:\s*(?:class|c|meta|m|ignore|i|weight|w|\w+=\S+))*")
@@ -246,12 +247,16 @@ class _Grid:
         """Any row could be a text, and one text too many does little harm. So doubt means data."""
         (column,) = self._columns
         self._check_is_split(self._texts[0][column])
-        for place in reversed(range(min(4, len(self._rows)))):
+        for place in range(min(_MOST_TITLES_OF_ONE_COLUMN + 1, len(self._rows))):
             if not self._is_name(place, column):
                 continue
-            if place == 0 or self._is_set_apart(place):
+            if self._is_title_of_next(place, column):
+                continue
+            is_certain = self._is_certain(self._texts[place][column])
+            is_unlike = not any(self._fits(above, column) for above in range(place))
+            if place == 0 or self._is_set_apart(place) or (is_certain and is_unlike):
                 return Start(place, place + 1)
-            if self._is_certain(self._texts[place][column]) and not self._is_name(0, column):
+            if is_certain:
                 raise self._doubt(place)
         first, *below = (row[column] for row in self._shapes)
         words = words_of(self._texts[0][column])
@@ -259,6 +264,13 @@ class _Grid:
         is_unlike = first not in below and len(below) > 2 and PROSE.issuperset(below[:3])
         is_header = is_unlike and (is_hinted or first is Shape.WORD)
         return Start(0, 1) if is_header else Start(None, 0)
+
+    def _is_title_of_next(self, place: int, column: int) -> bool:
+        """`Recenze`, an empty row, and then `text`."""
+        following = place + 1
+        if following == len(self._rows):
+            return False
+        return self._is_set_apart(following) and self._is_name(following, column)
 
     def _check_is_split(self, first: str) -> None:
         """Excel puts a whole line into one cell when it expects another separator."""
