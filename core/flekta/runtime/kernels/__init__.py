@@ -7,7 +7,6 @@ or from a compiler process. Short calls go on running plain meanwhile; only a la
 - `signatures` tells apart the argument types that need machine code of their own.
 - `dependencies` finds what a kernel reaches, and so when its machine code is stale.
 - `loading` gets machine code from `cache`, or from `compiler_pool`, whose processes run `compiler`.
-- `codegen` is numba's compiler, fitted to kernels.
 """
 
 from __future__ import annotations
@@ -15,21 +14,19 @@ from __future__ import annotations
 import inspect
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar, cast
+from typing import Any, Generic, Literal, ParamSpec, TypeVar, cast
 
 import numpy as np
 
 from flekta.runtime.kernels.numba_lock import EXITING, NUMBA_LOCK
-from flekta.runtime.kernels.signatures import classes_of, signature_of
+from flekta.runtime.kernels.signatures import SignatureMissingError, signature_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
-# Takes a tuple of arguments, and gives `NotImplemented` if it is not made for their types.
-MachineCode: TypeAlias = Callable[[tuple[Any, ...]], Any]
 
 # About as many turns of a plain loop as take the time in which numba loads.
 _STEPS_WORTH_COMPILING = 1_000_000
@@ -54,24 +51,23 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
         self._plain_steps = 0
-        self._compiled: list[MachineCode] = []
-        self._requests: dict[Hashable, _Request] = {}  # By the arguments' types.
+        self._dispatcher: Any = None  # Calls the machine code that fits the arguments.
+        self._requests: dict[str, _Request] = {}  # By signature.
         self._run_short = cast("Callable[P, R]", partial(self._run, 0))
 
     def sized(self, steps: int) -> Callable[P, R]:
         """The way to run a job of roughly so many turns of the innermost loop."""
-        if self._compiled and steps < _SHORT_CALL_STEPS:
+        if self._dispatcher is not None and steps < _SHORT_CALL_STEPS:
             return self._run_short
         return cast("Callable[P, R]", partial(self._run, steps))
 
     def _run(self, steps: int, /, *arguments: Any, **named: Any) -> Any:
-        if named:
-            arguments = self._positional(arguments, named)
-        for machine_code in self._compiled:
-            result = machine_code(arguments)
-            if result is not NotImplemented:
-                return result
-        arguments = self._positional(arguments, {})
+        if self._dispatcher is not None and not named:
+            try:
+                return self._dispatcher(*arguments)
+            except SignatureMissingError:
+                pass
+        arguments = self._positional(arguments, named)
         warm_up = _WARM_UP.get()
         if self._is_worth_compiling(_STEPS_WORTH_COMPILING if warm_up else steps):
             request = self._request(arguments)
@@ -79,7 +75,7 @@ class Kernel(Generic[P, R]):
             if warm_up == "wait" or (is_large and not warm_up):
                 request.wait()
             if request.machine_code is not None:
-                return request.machine_code(arguments)
+                return request.machine_code(*arguments)
         return self.run_plain(*arguments)
 
     def run_plain(self, *arguments: Any) -> Any:
@@ -93,7 +89,7 @@ class Kernel(Generic[P, R]):
         request.wait()
         if request.machine_code is None:
             return self.run_plain(*arguments)
-        return request.machine_code(arguments)
+        return request.machine_code(*arguments)
 
     def _positional(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
         if len(arguments) == self.function.__code__.co_argcount and not named:
@@ -113,7 +109,7 @@ class Kernel(Generic[P, R]):
         )
 
     def _request(self, arguments: tuple[Any, ...]) -> _Request:
-        signature = signature_of(arguments), classes_of(arguments)
+        signature = signature_of(arguments)
         request = self._requests.get(signature)
         if request is not None and request.was_lost_in_a_fork():
             del self._requests[signature]
@@ -125,28 +121,27 @@ class Kernel(Generic[P, R]):
                 request.start(partial(self._load, arguments))
         return request
 
-    def _load(self, arguments: tuple[Any, ...]) -> MachineCode | None:
+    def _load(self, arguments: tuple[Any, ...]) -> Callable[..., Any] | None:
         with NUMBA_LOCK:
             from flekta.runtime.kernels import loading
 
-        entry = loading.load(self.function, arguments)
-        if entry is None:
+        loaded = loading.load(self.function, arguments)
+        if loaded is None:
             return None
-        machine_code = partial(entry, classes_of(arguments))
-        self._compiled.append(machine_code)
-        return machine_code
+        self._dispatcher = loaded.dispatcher
+        return loaded.machine_code
 
 
 class _Request:
     """One kernel's machine code for one signature, on its way."""
 
     def __init__(self) -> None:
-        self.machine_code: MachineCode | None = None
+        self.machine_code: Callable[..., Any] | None = None
         self._error: Exception | None = None
         self._done = threading.Event()
         self._process = os.getpid()
 
-    def start(self, load: Callable[[], MachineCode | None]) -> None:
+    def start(self, load: Callable[[], Callable[..., Any] | None]) -> None:
         # A daemon thread, since a program that has done its work must not wait for the compiler.
         thread = threading.Thread(target=self._serve, args=[load], name="flekta-jit", daemon=True)
         try:
@@ -154,7 +149,7 @@ class _Request:
         except RuntimeError:  # The system allows no more threads, or Python is shutting down.
             self._serve(load)
 
-    def _serve(self, load: Callable[[], MachineCode | None]) -> None:
+    def _serve(self, load: Callable[[], Callable[..., Any] | None]) -> None:
         try:
             self.machine_code = load()
         except Exception as error:

@@ -11,9 +11,14 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import IO, Any, NamedTuple
 
-from flekta.runtime.kernels.dependencies import digest_of
+from flekta.runtime.kernels.dependencies import digest_of, subroutines_of
+
+# Kernels allocate nothing, so they can do without reference counts, which slow every call.
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
+SETTINGS = (1, _OPTIONS)  # Raise the number with any change to how machine code is made.
 
 _LENGTH_BYTES = 8
+_registered: set[Callable[..., Any]] = set()
 
 
 class Job(NamedTuple):
@@ -24,11 +29,17 @@ class Job(NamedTuple):
 
 def compile_job(job: Job) -> bytes:
     """The machine code, as numba itself would store it."""
+    from numba import njit
     from numba.core.serialize import dumps
+    from numba.extending import register_jitable
 
-    from flekta.runtime.kernels.codegen.pipeline import compile_kernel
-
-    result = compile_kernel(job.function, job.types)
+    for subroutine in subroutines_of(job.function):
+        if subroutine not in _registered:
+            register_jitable(forceinline=True, **_OPTIONS)(subroutine)
+            _registered.add(subroutine)
+    dispatcher = njit(job.function, nogil=True, **_OPTIONS)
+    dispatcher.compile(job.types)
+    result = dispatcher.overloads[job.types]
     if result.library.has_dynamic_globals:
         raise TypeError(f"The kernel {job.function.__name__} reads a large global. Pass it in.")
     return bytes(dumps(result._replace(type_annotation=None)._reduce()))

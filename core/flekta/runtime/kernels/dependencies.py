@@ -6,8 +6,6 @@ import dis
 import hashlib
 from collections.abc import Callable, Iterator
 from enum import Enum
-from functools import cache
-from importlib.util import find_spec
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -31,17 +29,6 @@ def digest_of(function: Callable[..., Any]) -> str:
         parts = (reached, reached.__code__, reached.__defaults__, tuple(_outer_values(reached)))
         digest.update(_described(parts).encode(errors="backslashreplace"))
     return digest.hexdigest()
-
-
-@cache
-def digest_of_compiler() -> str:
-    """Changes with the modules that make machine code, which are not imported for this."""
-    codes = []
-    for module in ("pipeline", "lowering", "entry"):
-        name = f"{__package__}.codegen.{module}"
-        spec: Any = find_spec(name)
-        codes.append(spec.loader.get_code(name))
-    return hashlib.sha256(_described(tuple(codes)).encode()).hexdigest()
 
 
 def _is_subroutine(value: Any) -> bool:

@@ -5,18 +5,24 @@ from __future__ import annotations
 import pickle
 import sys
 from collections.abc import Callable
-from typing import Any, cast
+from functools import cache
+from typing import Any, NamedTuple
 
 from flekta.runtime.kernels import compiler
 from flekta.runtime.kernels.cache import CacheEntry
 from flekta.runtime.kernels.compiler_pool import POOL
-from flekta.runtime.kernels.dependencies import digest_of, digest_of_compiler
+from flekta.runtime.kernels.dependencies import digest_of
 from flekta.runtime.kernels.numba_lock import NUMBA_LOCK
-from flekta.runtime.kernels.signatures import signature_of
+from flekta.runtime.kernels.signatures import SignatureMissingError, signature_of
 
 
-def load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any] | None:
-    """The kernel's `codegen.entry`. `None` where numba's own settings forbid compiling."""
+class Loaded(NamedTuple):
+    machine_code: Callable[..., Any]  # Only for arguments of the signature that was asked for.
+    dispatcher: Callable[..., Any]  # For any arguments. Raises `SignatureMissingError`.
+
+
+def load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Loaded | None:
+    """From the cache, or else newly compiled. `None` where numba's own settings forbid that."""
     with NUMBA_LOCK:
         import numba
         from numba.core.registry import cpu_target
@@ -24,15 +30,14 @@ def load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[.
         if numba.config.DISABLE_JIT:
             return None
         types = tuple(map(numba.typeof, arguments))
-        processor = cpu_target.target_context.codegen().magic_tuple()
-        tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK, digest_of_compiler()
+        platform = sys.version, numba.__version__, cpu_target.target_context.codegen().magic_tuple()
         digest = digest_of(function)
-        key = digest, signature_of(arguments), types, processor, tools
+        key = digest, signature_of(arguments), types, platform, compiler.SETTINGS
         entry = CacheEntry(function, repr(key))
         code = entry.read()
     code = code or _compile(compiler.Job(function, types, digest), entry)
     with NUMBA_LOCK:
-        return _link(code)
+        return _link(function, types, code)
 
 
 def _compile(job: compiler.Job, entry: CacheEntry) -> bytes:
@@ -47,11 +52,27 @@ def _compile(job: compiler.Job, entry: CacheEntry) -> bytes:
     return code
 
 
-def _link(code: bytes) -> Callable[..., Any]:
+def _link(function: Callable[..., Any], types: tuple[Any, ...], code: bytes) -> Loaded:
     from numba.core.compiler import CompileResult
     from numba.core.compiler_lock import global_compiler_lock
-    from numba.core.registry import cpu_target
 
     with global_compiler_lock:
-        result = CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code))
-    return cast("Callable[..., Any]", result.entry_point)
+        dispatcher = _dispatcher_of(function)
+        result = CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(code))
+        # A named tuple that a script defines is a new class in each run.
+        signature = result.signature.replace(args=types)
+        dispatcher.add_overload(result._replace(signature=signature))
+    return Loaded(result.entry_point, dispatcher)
+
+
+@cache
+def _dispatcher_of(function: Callable[..., Any]) -> Any:
+    """numba's chooser among signatures, made to raise where it would compile."""
+    import numba
+
+    def refuse(*arguments: Any) -> None:
+        raise SignatureMissingError
+
+    dispatcher = numba.njit(function)
+    dispatcher._compile_for_args = refuse
+    return dispatcher

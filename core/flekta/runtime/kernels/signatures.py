@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import chain
 from typing import Any
 
 import numpy as np
+
+
+class SignatureMissingError(Exception):
+    """A kernel has no machine code yet for the types of these arguments."""
 
 
 def signature_of(argument: Any) -> str:
@@ -18,13 +21,6 @@ def signature_of(argument: Any) -> str:
     if isinstance(argument, tuple):
         fields = getattr(argument, "_fields", "")
         return f"{name}{fields}({', '.join(map(signature_of, argument))})"
+    if isinstance(argument, int) and argument.bit_length() >= 64:
+        return "uint64"
     return name
-
-
-def classes_of(argument: Any) -> tuple[Any, ...]:
-    """Its class, followed by an array's dtype or by the same for each item of a tuple."""
-    if isinstance(argument, np.ndarray):
-        return type(argument), argument.dtype
-    if isinstance(argument, tuple):
-        return type(argument), *chain.from_iterable(map(classes_of, argument))
-    return (type(argument),)
