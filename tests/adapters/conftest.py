@@ -1,5 +1,6 @@
 """Small real models, trained on Czech sentences that are made here from a few paradigms."""
 
+import hashlib
 import http.server
 import itertools
 import threading
@@ -68,15 +69,21 @@ def cache(tmp_path, monkeypatch):
 
 
 class _Files(http.server.BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
+    def do_HEAD(self):
         content = self.server.files.get(self.path)
         if content is None:
             self.send_error(404)
-            return
+            return None
         self.send_response(200)
         self.send_header("Content-Length", str(len(content)))
+        self.send_header("ETag", hashlib.md5(content).hexdigest())
+        self.send_header("X-Repo-Commit", "0" * 40)  # huggingface_hub asks for these two.
         self.end_headers()
+        return content
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        content = self.do_HEAD() or b""
         self.wfile.write(content[: len(content) // 2] if self.path in self.server.cut else content)
 
     def log_message(self, *_):

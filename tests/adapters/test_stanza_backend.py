@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import shutil
 
 import pytest
@@ -90,7 +91,7 @@ class TestDownload:
     def repository(self, server, cache, stanza_model, monkeypatch):
         from stanza.resources import common
 
-        czech = {"packages": {"pdtc": dict.fromkeys(FILES, "pdtc")}}
+        czech = {"packages": {name: dict.fromkeys(FILES, "pdtc") for name in ("default", "pdtc")}}
         for processor, name in FILES.items():
             content = (stanza_model / f"cs_test_{name}.pt").read_bytes()
             server.files[f"/cs/{processor}/pdtc.pt"] = content
@@ -123,8 +124,50 @@ class TestDownload:
         assert server.asked.count("/cs/pos/pdtc.pt") == 1
         check_czech(flekta.load("cs", "stanza"))
 
+    def test_the_default_package_is_found_under_any_name(self, server, cache, check_czech):
+        for path, content in list(server.files.items()):
+            del server.files[path]
+            renamed = content.replace(b"pdtc", b"renamed") if path.endswith(".json") else content
+            server.files[path.replace("pdtc", "renamed")] = renamed
+        install("cs", "stanza")
+        assert [path.name for path in (cache / "stanza").iterdir()] == ["cs-default"]
+        check_czech(flekta.load("cs", "stanza"))
+
+    def test_the_only_package_serves_as_the_default(self, check_czech):
+        install("cs", "stanza:pdtc")
+        check_czech(flekta.load("cs", "stanza"))
+
+    def test_a_cut_download_through_the_hub_client(self, server, tmp_path, monkeypatch):
+        """Stanza's real addresses go through huggingface_hub, here to the local server."""
+        from huggingface_hub import constants, hf_hub_url
+        from stanza.resources import common
+
+        hub = re.escape(server.url) + "/(?P<repo_id>a/b)/resolve/(?P<revision>v)/(?P<filename>.+)"
+        monkeypatch.setattr(common, "_HF_URL_RE", re.compile(hub))
+        for name, value in {
+            "ENDPOINT": server.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": server.url + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_DISABLE_TELEMETRY": True,
+            "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
+            "HF_HUB_OFFLINE": False,
+            "HF_HUB_CACHE": str(tmp_path / "hub"),
+        }.items():
+            monkeypatch.setattr(constants, name, value)
+        assert hf_hub_url("a/b", "file").startswith(server.url)
+        monkeypatch.setattr("time.sleep", lambda seconds: None)  # Between its retries.
+        for path, content in list(server.files.items()):
+            if path.endswith(".json"):
+                server.files[path] = content.replace(b"/{lang}", b"/a/b/resolve/v/{lang}")
+            else:
+                server.files["/a/b/resolve/v" + path] = content
+        server.cut = {"/a/b/resolve/v/cs/lemma/pdtc.pt"}
+        with pytest.raises(flekta.FlektaError, match="nothing was installed") as caught:
+            install("cs", "stanza")
+        assert "\n" not in str(caught.value)
+        assert server.cut <= set(server.asked)
+
     def test_what_stanza_does_not_publish(self):
         with pytest.raises(flekta.FlektaError, match="no model for 'fi'"):
             install("fi", "stanza")
-        with pytest.raises(flekta.FlektaError, match="It has: pdtc"):
+        with pytest.raises(flekta.FlektaError, match="It has: default, pdtc"):
             install("cs", "stanza:other")

@@ -28,8 +28,8 @@ _PACKAGE = re.compile(r"[a-z][a-z0-9_-]*")
 def load(language: Language, model: str | None) -> Steps:
     if model and (Path(model).expanduser().is_dir() or not _PACKAGE.fullmatch(model)):
         folder = Path(model).expanduser()
-    elif not (folder := _cached(language, model)).is_dir():
-        raise not_downloaded(language, "stanza", model)
+    else:
+        folder = _downloaded(language, model)
     files = _files(folder.resolve(), language.code)
     checksum = checksum_of(*dict.fromkeys(files.values()))
     # One process serves: torch uses all cores, or a GPU, and the models are large.
@@ -55,8 +55,8 @@ def download(language: Language, model: str | None) -> Path:
         )
     except common.UnknownLanguageError as error:
         raise FlektaError(f"Stanza publishes no model for '{language.code}'.") from error
-    except ValueError as error:
-        raise OSError(error) from error
+    except Exception as error:  # requests, huggingface_hub, httpx and Xet each raise their own.
+        raise OSError(" ".join(str(error).split()).rstrip(".") or repr(error)) from error
     # Stanza passes over a package that it does not know.
     if not any(unfinished.rglob("*.pt")):
         offered = ", ".join(_listing(unfinished, language.code)[1].get("packages", ()))
@@ -64,6 +64,17 @@ def download(language: Language, model: str | None) -> Path:
             f"Stanza has no package '{_package(language, model)}'. It has: {offered}."
         )
     return unfinished.rename(folder)
+
+
+def _downloaded(language: Language, model: str | None) -> Path:
+    """Where no package is named and the default is absent, the language's only one serves."""
+    folder = _cached(language, model)
+    if folder.is_dir():
+        return folder
+    others = [path for path in folder.parent.glob(f"{language.code}-*") if not path.suffix]
+    if model or len(others) != 1:
+        raise not_downloaded(language, "stanza", model)
+    return others[0]
 
 
 def _stanza(*arguments: object) -> object:
