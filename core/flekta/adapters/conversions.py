@@ -14,12 +14,45 @@ from flekta.text.tokens import Document, Sentence, Token
 
 
 def to_nltk_tagged(document: Document) -> list[list[tuple[str, str]]]:
-    """Sentences of `(form, UPOS)`, as NLTK's taggers give them."""
+    """A document as NLTK's taggers give one. NLTK need not be installed.
+
+    Parameters
+    ----------
+    document : Document
+        One item of what `Analyser.analyze` gives.
+
+    Returns
+    -------
+    list of list of (str, str)
+        For each sentence, its tokens' forms and universal parts of speech.
+
+    Examples
+    --------
+    >>> flekta.to_nltk_tagged(flekta.load("cs").analyze(["Kočky spaly."])[0])
+    [[('Kočky', 'NOUN'), ('spaly', 'VERB'), ('.', 'PUNCT')]]
+    """
     return [[(token.form, token.upos) for token in sentence] for sentence in document.sentences]
 
 
 def to_nltk_trees(document: Document) -> list[Any]:
-    """A chunk tree per sentence. A verb group with a gap becomes a subtree for each part."""
+    """A document's chunks as NLTK's trees. It needs the extra `nltk`.
+
+    Parameters
+    ----------
+    document : Document
+        One item of what `Analyser.analyze` gives.
+
+    Returns
+    -------
+    list of nltk.Tree
+        A tree per sentence. A verb group with a gap becomes a subtree for each part.
+
+    Examples
+    --------
+    >>> (tree,) = flekta.to_nltk_trees(flekta.load("cs").analyze(["Malé kočky spaly."])[0])
+    >>> print(tree)
+    (S (NG Malé/ADJ kočky/NOUN) (VG spaly/VERB) ./PUNCT)
+    """
     tree = _library("nltk").Tree
     trees = []
     for sentence in document.sentences:
@@ -31,7 +64,26 @@ def to_nltk_trees(document: Document) -> list[Any]:
 
 
 def to_spacy(documents: Documents, vocab: Any = None) -> list[Any]:
-    """A `Doc` per document, with the same text. Give `nlp.vocab` to use them in a pipeline."""
+    """Analysed documents as spaCy's, with flekta's tokens. It needs the extra `spacy`.
+
+    Parameters
+    ----------
+    documents : Documents
+        What `Analyser.analyze` gives.
+    vocab : spacy.Vocab, optional
+        Give `nlp.vocab` to use the result in that pipeline.
+
+    Returns
+    -------
+    list of spacy.tokens.Doc
+        Each has the document's text, lemmas, tags, features and `spans["chunks"]`.
+
+    Examples
+    --------
+    >>> (doc,) = flekta.to_spacy(flekta.load("cs").analyze(["Kočky spaly."]))  # doctest: +SKIP
+    >>> [token.lemma_ for token in doc]  # doctest: +SKIP
+    ['kočka', 'spát', '.']
+    """
     spacy = _library("spacy")
     vocab = spacy.Vocab() if vocab is None else vocab
     docs = []

@@ -78,7 +78,9 @@ def _complete(text: str, sentences: list[list[Span]]) -> list[list[Span]]:
             whole[-1].append(token)
             done = token[1]
     if rest := list(_overlooked(text, done, len(text))):
-        whole[-1:] = [whole[-1] + rest if whole else rest]
+        if not whole:
+            whole.append([])
+        whole[-1] += rest
     return whole
 
 

@@ -18,7 +18,20 @@ _forking = threading.local()
 
 
 def fork_safe_lock() -> AbstractContextManager[bool]:
-    """A re-entrant lock. A fork waits until it is free, so the child sees no half-made change."""
+    """A re-entrant lock. A fork waits until it is free, so the child sees no half-made change.
+
+    Returns
+    -------
+    context manager
+        Use it in place of `threading.Lock()`.
+
+    Examples
+    --------
+    >>> from flekta.plugin import fork_safe_lock
+    >>> lock, seen = fork_safe_lock(), set()
+    >>> with lock:
+    ...     seen.add("kočka")
+    """
     lock = threading.RLock()
     with _registry_lock:
         _locks.add(lock)

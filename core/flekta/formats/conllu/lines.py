@@ -12,6 +12,7 @@ from flekta.errors import FlektaError
 from flekta.formats import arrow
 from flekta.formats.conllu.treebank import WORD_ID, parse_treebank
 
+# A line's first eight bytes are compared as one number.
 _USUAL_COMMENTS = [int.from_bytes(start, "little") for start in (b"# text =", b"# sent_i")]
 
 
@@ -65,21 +66,25 @@ class Lines:
         return zip(lines.tolist(), sentences.tolist(), strict=True)
 
     def _read_ids(self, paragraphs: Array) -> None:
+        """Find the tokens and sentences. `paragraphs` numbers each line's run of filled lines."""
         ids = arrow.interned(self.cells(0, 0))
         matches = [WORD_ID.fullmatch(id_) or self._refuse() for id_ in ids.values]
-        kinds = np.array([".-".find(match[2] or " ") for match in matches], np.int8)[ids.ids]
-        self.has_empty_nodes = bool((kinds == 0).any())
-        kept = kinds != 0
-        self.rows, self._first_tabs = self.rows[kept], self._first_tabs[kept]
-        firsts = np.array([int(match[1]) for match in matches], np.int64)[ids.ids[kept]]
-        lasts = np.array([int(m[3] or m[1]) for m in matches], np.int64)[ids.ids[kept]]
-        is_word = kinds[kept] < 0
+        is_empty_node = np.array([match[2] == "." for match in matches], np.bool_)[ids.ids]
+        self.has_empty_nodes = bool(is_empty_node.any())
+        self.rows, self._first_tabs = self.rows[~is_empty_node], self._first_tabs[~is_empty_node]
+        kept = ids.ids[~is_empty_node]
+        is_word = np.array([match[2] is None for match in matches], np.bool_)[kept]
+        firsts = np.array([int(match[1]) for match in matches], np.int64)[kept]
+        lasts = np.array([int(match[3] or match[1]) for match in matches], np.int64)[kept]
+
         opens = np.diff(paragraphs[self.rows], prepend=-1) > 0
         bounds = np.append(np.flatnonzero(opens), len(opens))
-        before = offsets_of(is_word)
-        expected = before[:-1] + 1 - before[bounds[:-1]].repeat(np.diff(bounds))
-        if (firsts != expected).any() or (np.diff(self._tabs)[self._first_tabs] == 1).any():
+        words_before = offsets_of(is_word)
+        expected = words_before[:-1] + 1 - words_before[bounds[:-1]].repeat(np.diff(bounds))
+        has_empty_form = np.diff(self._tabs)[self._first_tabs] == 1
+        if (firsts != expected).any() or has_empty_form.any():
             self._refuse()
+
         is_token = np.ones(len(is_word), np.bool_)
         self.ranges: dict[int, int] = {}  # By a multi-word token's row: how many words follow it.
         for row in np.flatnonzero(~is_word).tolist():
@@ -89,7 +94,8 @@ class Lines:
                 self._refuse()
             is_token[words] = False
         self.tokens = np.flatnonzero(is_token)
-        self.word_rows = self.tokens + ~is_word[self.tokens]  # Each token's first word.
+        # Each token's first word.
+        self.word_rows = np.where(is_word[self.tokens], self.tokens, self.tokens + 1)
         self.sentence_offsets = offsets_of(is_token)[bounds]
         self.last_lines = self.rows[bounds[1:] - 1]
 

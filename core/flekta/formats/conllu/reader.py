@@ -107,20 +107,21 @@ def _tokens(
 ) -> tuple[Documents, Array]:
     """The texts and tokens, and which of the file's tokens these are: all but the placeholders."""
     forms = _overridden(arrow.interned(lines.cells(1, 1, lines.tokens)), surface["ExactForm"])
-    offsets, before, after = lines.sentence_offsets, surface["SpacesBefore"], surface["SpacesAfter"]
     is_real = surface["Placeholder"].ids == 0
     for token in np.flatnonzero(~is_real).tolist():
         is_real[token] = not PLACEHOLDER.fullmatch(lines.line(lines.rows[lines.tokens[token]]))
-    joined = np.array([value == "No" for value in surface["SpaceAfter"].values])
-    usual = np.where(joined[surface["SpaceAfter"].ids] | ~is_real, 0, len(after.values))
-    after = Column([*after.values, " "], np.where(after.ids > 0, after.ids, usual))
     typed = Column([*forms.values, ""], np.where(is_real, forms.ids, len(forms.values)))
-    parts, firsts = (before, typed, after), offsets[sentences]
-    texts = side_by_side(*(Strings.of(part.values, part.ids) for part in parts), runs=firsts)
-    sizes = [lengths(part.values)[part.ids] for part in parts]
-    places = offsets_of(sizes[0] + sizes[1] + sizes[2])
-    starts = places[:-1] + sizes[0] - places[firsts[:-1]][owners(firsts)]
-    tokens, offsets = np.flatnonzero(is_real), offsets_of(is_real)[offsets]
+    parts = surface["SpacesBefore"], typed, _spaces_after(surface, is_real)
+    first_tokens = lines.sentence_offsets[sentences]  # Of each document.
+    texts = side_by_side(*(Strings.of(part.values, part.ids) for part in parts), runs=first_tokens)
+
+    before, own, after = (lengths(part.values)[part.ids] for part in parts)
+    places = offsets_of(before + own + after)
+    text_starts = places[first_tokens[:-1]]
+    starts = places[:-1] + before - text_starts[owners(first_tokens)]
+
+    tokens = np.flatnonzero(is_real)
+    offsets = offsets_of(is_real)[lines.sentence_offsets]
     is_sentence = np.diff(offsets) > 0
     used, form_ids = compact(forms.ids[tokens], len(forms.values))
     vocabulary = [forms.values[form] for form in used.tolist()]
@@ -133,6 +134,15 @@ def _tokens(
         offsets_of(is_sentence)[sentences],
     )
     return documents, tokens
+
+
+def _spaces_after(surface: Mapping[str, Column[str]], is_real: Array) -> Column[str]:
+    """What `SpacesAfter` gives, or else one space or none."""
+    given, flag = surface["SpacesAfter"], surface["SpaceAfter"]
+    says_no = np.array([value == "No" for value in flag.values])[flag.ids]
+    no_space, one_space = 0, len(given.values)
+    usual = np.where(says_no | ~is_real, no_space, one_space)
+    return Column([*given.values, " "], np.where(given.ids > 0, given.ids, usual))
 
 
 def _analysed(

@@ -18,7 +18,24 @@ WORD_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 
 
 class TreebankWord(NamedTuple):
-    """The ten columns. What the file leaves as `_` is an empty string."""
+    """A line of a treebank.
+
+    Attributes
+    ----------
+    id, form, lemma, upos, xpos, feats, head, deprel, deps, misc : str
+        The ten columns. What the file leaves as `_` is an empty string.
+    analysis : Analysis
+        Its lemma, part of speech and features.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import read_treebank
+    >>> _ = Path("a.conllu").write_text("1\\tAno\\tano\\tPART" + "\\t_" * 6)
+    >>> word = read_treebank("a.conllu")[0].words[0]
+    >>> word.lemma, word.feats
+    ('ano', '')
+    """
 
     id: str
     form: str
@@ -38,7 +55,27 @@ class TreebankWord(NamedTuple):
 
 @dataclass(frozen=True)
 class TreebankToken:
-    """A surface token: `kdybyste` has the words `když` and `byste`."""
+    """A token as it stands in the text: `kdybyste` has the words `když` and `byste`.
+
+    Attributes
+    ----------
+    form : str
+    words : tuple of TreebankWord
+    space_after : bool
+    line : int
+        Its line in the file, counted from 1.
+    analysis : Analysis
+        That of its first word.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import read_treebank
+    >>> _ = Path("a.conllu").write_text("1\\tAno\\tano\\tPART" + "\\t_" * 6)
+    >>> token = read_treebank("a.conllu")[0].tokens[0]
+    >>> token.form, token.analysis.upos
+    ('Ano', 'PART')
+    """
 
     form: str
     words: tuple[TreebankWord, ...]
@@ -52,6 +89,29 @@ class TreebankToken:
 
 @dataclass(frozen=True)
 class TreebankSentence:
+    """A sentence of a treebank.
+
+    Attributes
+    ----------
+    tokens : tuple of TreebankToken
+    comments : tuple of str
+        The lines before it, each with its `#`.
+    line : int
+        Its first token's line in the file, counted from 1.
+    words : list of TreebankWord
+        The words of all its tokens.
+    text : str
+        Its tokens, joined as `SpaceAfter` says.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import read_treebank
+    >>> _ = Path("a.conllu").write_text("1\\tAno\\tano\\tPART" + "\\t_" * 6)
+    >>> read_treebank("a.conllu")[0].text
+    'Ano'
+    """
+
     tokens: tuple[TreebankToken, ...]
     comments: tuple[str, ...]
     line: int
@@ -62,11 +122,30 @@ class TreebankSentence:
 
     @property
     def text(self) -> str:
-        return "".join(token.form + " " * token.space_after for token in self.tokens).rstrip(" ")
+        pieces = (f"{token.form} " if token.space_after else token.form for token in self.tokens)
+        return "".join(pieces).rstrip(" ")
 
 
 def read_treebank(path: Path | str) -> list[TreebankSentence]:
-    """Empty nodes (`8.1`) are left out. A malformed line is an error with its file and number."""
+    """Read a CoNLL-U file. A malformed line is an error with its file and number.
+
+    Parameters
+    ----------
+    path : pathlib.Path or str
+
+    Returns
+    -------
+    list of TreebankSentence
+        Empty nodes (`8.1`) are left out.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import read_treebank
+    >>> _ = Path("a.conllu").write_text("1\\tAno\\tano\\tPART" + "\\t_" * 6)
+    >>> [word.upos for sentence in read_treebank("a.conllu") for word in sentence.words]
+    ['PART']
+    """
     return list(parse_treebank(read_text(Path(path)).split("\n"), str(path)))
 
 
@@ -101,7 +180,8 @@ def _tokens(rows: Sequence[tuple[int, TreebankWord]], name: str) -> Iterator[Tre
     while position < len(rows):
         line, surface = rows[position]
         first, dash, last = surface.id.partition("-")
-        position += bool(dash)
+        if dash:  # The line of a multi-word token, whose words follow.
+            position += 1
         size = int(last or first) - int(first) + 1
         words = tuple(word for _, word in rows[position : position + max(size, 0)])
         wanted = [str(number) for number in range(expected, expected + len(words))]
@@ -118,7 +198,25 @@ def _tokens(rows: Sequence[tuple[int, TreebankWord]], name: str) -> Iterator[Tre
 
 
 def treebank_documents(sentences: Sequence[TreebankSentence]) -> Documents:
-    """One document per sentence, with the treebank's tokens and analyses."""
+    """A treebank as documents, for `Analyser.annotate` or for comparing with its result.
+
+    Parameters
+    ----------
+    sentences : sequence of TreebankSentence
+
+    Returns
+    -------
+    Documents
+        One document per sentence, with the treebank's tokens and analyses.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import read_treebank, treebank_documents
+    >>> _ = Path("a.conllu").write_text("1\\tAno\\tano\\tPART" + "\\t_" * 6)
+    >>> list(treebank_documents(read_treebank("a.conllu")).layer("lemma"))
+    ['ano']
+    """
     tokens = [token for sentence in sentences for token in sentence.tokens]
     analyses = Column.of(token.analysis for token in tokens)
     return replace(
@@ -137,5 +235,5 @@ def _spans(sentence: TreebankSentence) -> list[tuple[int, int]]:
     spans, start = [], 0
     for token in sentence.tokens:
         spans.append((start, start + len(token.form)))
-        start += len(token.form) + token.space_after
+        start += len(token.form) + (1 if token.space_after else 0)
     return spans

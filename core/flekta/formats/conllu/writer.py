@@ -91,13 +91,14 @@ class _Sentences:
     def encode(self) -> Array:
         documents, surface = self._documents, self._surface
         analyses, analysis_ids = used_analyses(documents)
-        rows, has_misc = _analysis_cells(analyses)
-        opened = has_misc[analysis_ids]
+        rows, row_has_misc = _analysis_cells(analyses)
+        has_misc = row_has_misc[analysis_ids]
         names = chunk_names(documents)
-        chunks = _following([name and f"Chunk={name}" for name in names.values], names.ids, opened)
-        opened |= names.ids > 0
+        attributes = [f"Chunk={name}" if name else "" for name in names.values]
+        chunks = _following(attributes, names.ids, has_misc)
+        has_misc |= names.ids > 0
         surface_ids = np.where(self._has_words, 0, surface.ids)
-        endings = _following(list(surface.values), surface_ids, opened, "_", "\n")
+        endings = _following(list(surface.values), surface_ids, has_misc, "_", "\n")
         numbers, forms, endings = self._with_words(endings)
         comments = self._comments().spread(documents.sentence_offsets[:-1], self._size)
         blank = Strings.where(self._is_last, "\n")
@@ -142,12 +143,12 @@ class _Sentences:
 
 
 def _following(
-    values: list[str], ids: Array, opened: Array, nothing: str = "", end: str = ""
+    values: list[str], ids: Array, has_misc: Array, nothing: str = "", end: str = ""
 ) -> Strings:
     """Attributes need a bar before them where MISC already holds some."""
     first = [(value or nothing) + end for value in values]
-    later = [(value and "|" + value) + end for value in values]
-    return Strings.of(first + later, ids + opened * len(values))
+    later = [f"|{value}{end}" if value else end for value in values]
+    return Strings.of(first + later, np.where(has_misc, ids + len(values), ids))
 
 
 def _analysis_cells(analyses: Analyses) -> tuple[Strings, Array]:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -24,15 +24,24 @@ from flekta.text.documents import Documents
 
 OWN_COLUMNS = ("id", "labels", "text", "sentence_lengths", "start", *LAYERS, "rest")
 
+# Level 1 makes the file a tenth larger, and level 5 takes twice as long for a twentieth less.
 _COMPRESSION_LEVEL = 3
 
 
 @dataclass(frozen=True)
-class Encoded:
+class RowGroup:
     provenance: Provenance
     arrays: Mapping[str, Any]
     columns: Mapping[str, Sequence[Any]]
     rest: list[dict[str, Any]]  # Per document, what is too rare to have a column.
+
+
+class _Opened(NamedTuple):
+    """What the first batch settles."""
+
+    writer: Any  # Arrow's.
+    provenance: Provenance
+    others: OtherColumns
 
 
 class ParquetWriter:
@@ -40,10 +49,10 @@ class ParquetWriter:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = _Sink(file)
-        self._opened: tuple[Any, Provenance, OtherColumns] | None = None
+        self._opened: _Opened | None = None
 
     @staticmethod
-    def encode(documents: Documents) -> Encoded:
+    def encode(documents: Documents) -> RowGroup:
         metadata, tokens = documents.metadata, documents.token_offsets
         labels = metadata.labels or [()] * len(documents)
         sizes = arrow.from_numbers(np.diff(documents.sentence_offsets))
@@ -57,26 +66,23 @@ class ParquetWriter:
         }
         for name, layer in encode_layers(documents).items():
             arrays[name] = arrow.from_lists(tokens, layer, nullable=name == "stem")
-        return Encoded(Provenance.of(documents), arrays, metadata.columns, _rest(documents))
+        return RowGroup(Provenance.of(documents), arrays, metadata.columns, _rest(documents))
 
-    def write(self, encoded: Encoded) -> None:
-        others = self._opened[2] if self._opened else OtherColumns(encoded.columns, OWN_COLUMNS)
+    def write(self, encoded: RowGroup) -> None:
+        others = self._opened.others if self._opened else OtherColumns(encoded.columns, OWN_COLUMNS)
         arrays = {**encoded.arrays, **others.arrays(encoded.columns, encoded.rest)}
-        arrays["rest"] = arrow.from_texts(
-            [json_line(rest) if rest else "" for rest in encoded.rest]
+        rest = [json_line(fields) if fields else "" for fields in encoded.rest]
+        arrays["rest"] = arrow.from_texts(rest)
+        schema = pa.schema(
+            pa.field(name, array.type, nullable=name not in OWN_COLUMNS)
+            for name, array in arrays.items()
         )
-        fields = [pa.field(n, array.type, n not in OWN_COLUMNS) for n, array in arrays.items()]
-        table = pa.Table.from_arrays(list(arrays.values()), schema=pa.schema(fields))
         if self._opened is None:
-            self._opened = (
-                self._open(table.schema, encoded.provenance, others),
-                encoded.provenance,
-                others,
-            )
-        writer, provenance, _ = self._opened
-        if encoded.provenance.identity != provenance.identity:
+            writer = self._open(schema, encoded.provenance, others)
+            self._opened = _Opened(writer, encoded.provenance, others)
+        if encoded.provenance.identity != self._opened.provenance.identity:
             raise FlektaError("One Parquet file holds the work of one analyser. Write two files.")
-        writer.write_table(table)
+        self._opened.writer.write_table(pa.Table.from_arrays(list(arrays.values()), schema=schema))
 
     def _open(self, schema: Any, provenance: Provenance, others: OtherColumns) -> Any:
         record = json.dumps({**provenance.as_json(PARQUET_FORMAT), "columns": others.stored_names})
@@ -97,7 +103,7 @@ class ParquetWriter:
         if self._opened is None:
             self.write(self.encode(Documents.from_spans([], [])))
         assert self._opened is not None
-        self._opened[0].close()
+        self._opened.writer.close()
 
     def __del__(self) -> None:
         self._file.file = None
