@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
-from flekta.cli.jobs import Job, MapBatches, OutputOrFolder, output_file, run_job
+from flekta.cli.jobs import MapBatches, OutputOrFolder, StreamingJob, output_file, run_job
 from flekta.cli.options import (
     BackendName,
     Dictionary,
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from flekta.text.documents import Depth, Documents
 
 
-class Format(StrEnum):
+class AnalysisFormat(StrEnum):
     TABLE = "table"
     LEMMAS = "lemmas"
     CONLLU = "conllu"
@@ -40,11 +40,11 @@ class Format(StrEnum):
 
 
 _WRITERS = {
-    Format.TABLE: "flekta.formats.terminal:TokenTableWriter",
-    Format.LEMMAS: "flekta.formats.lemmas:LemmaWriter",
-    Format.CONLLU: "flekta.formats.conllu.writer:ConlluWriter",
-    Format.JSONL: "flekta.formats.jsonl:JsonLinesWriter",
-    Format.PARQUET: "flekta.formats.parquet.writer:ParquetWriter",
+    AnalysisFormat.TABLE: "flekta.formats.terminal:TokenTableWriter",
+    AnalysisFormat.LEMMAS: "flekta.formats.lemmas:LemmaWriter",
+    AnalysisFormat.CONLLU: "flekta.formats.conllu.writer:ConlluWriter",
+    AnalysisFormat.JSONL: "flekta.formats.jsonl:JsonLinesWriter",
+    AnalysisFormat.PARQUET: "flekta.formats.parquet.writer:ParquetWriter",
 }
 
 
@@ -54,7 +54,8 @@ def analyze(
     *,
     lang: Lang,
     to: Annotated[
-        Format | None, typer.Option(help="By default, the extension of -o, or else a table.")
+        AnalysisFormat | None,
+        typer.Option(help="By default, the extension of -o, or else a table."),
     ] = None,
     output: OutputOrFolder = None,
     candidates: Annotated[
@@ -74,17 +75,17 @@ def analyze(
     from flekta.datasets import read
     from flekta.formats.recognition import ANALYSES, LEMMAS
 
-    form = output_format(to, output_file(output), Format.TABLE)
-    if candidates and form not in (Format.TABLE, Format.JSONL):
+    form = output_format(to, output_file(output), AnalysisFormat.TABLE)
+    if candidates and form not in (AnalysisFormat.TABLE, AnalysisFormat.JSONL):
         raise FlektaError(f"--candidates has no place in {form}. Use --to table or --to jsonl.")
     analyser = load(lang, backend, dictionary)
-    job = Job(
+    job = StreamingJob(
         description="Analysing",
         reading=reading,
         read=partial(read, language=analyser.language),
         write=partial(_write, analyser, form, candidates),
-        extension="txt" if form in (Format.TABLE, Format.LEMMAS) else form,
-        kind=LEMMAS if form is Format.LEMMAS else ANALYSES,
+        extension="txt" if form in (AnalysisFormat.TABLE, AnalysisFormat.LEMMAS) else form,
+        kind=LEMMAS if form is AnalysisFormat.LEMMAS else ANALYSES,
         settings=(analyser.identity, form, candidates),
         protected=analyser_files(backend, dictionary),
     )
@@ -93,7 +94,7 @@ def analyze(
 
 def _write(
     analyser: Analyser,
-    form: Format,
+    form: AnalysisFormat,
     candidates: bool,
     batches: Iterable[Batch],
     file: BinaryIO,
@@ -101,10 +102,10 @@ def _write(
 ) -> None:
     from flekta.text.documents import Depth
 
-    if form is Format.PARQUET and file.isatty():
+    if form is AnalysisFormat.PARQUET and file.isatty():
         raise FlektaError("Parquet is not for a terminal. Name a file with -o.")
     writer = resolve_name(_WRITERS[form])(file)
-    depth = Depth.LEMMAS if form is Format.LEMMAS else Depth.CHUNKS
+    depth = Depth.LEMMAS if form is AnalysisFormat.LEMMAS else Depth.CHUNKS
     work = partial(_encoded, analyser, depth, candidates, writer.encode)
     for encoded in map_batches(work, batches):
         writer.write(encoded)

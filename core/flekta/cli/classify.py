@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from flekta.cli import console
-from flekta.cli.jobs import Job, MapBatches, OutputOrFolder, is_folder, output_file, run_job
+from flekta.cli.jobs import (
+    MapBatches,
+    OutputOrFolder,
+    StreamingJob,
+    is_folder,
+    output_file,
+    run_job,
+)
 from flekta.cli.options import (
     Jobs,
     ModelFile,
@@ -106,7 +113,7 @@ def classify(
     is_copy = form is Format.XLSX and not least_sure and not is_folder(output)
     workbook = _own_workbook(inputs or [], model, reading) if is_copy else None
     result_format = ResultFormat(form, options, model.labels, model.multilabel, workbook)
-    job = Job(
+    job = StreamingJob(
         description="Classifying",
         reading=reading,
         read=partial(

@@ -41,7 +41,7 @@ MapBatches: TypeAlias = "Callable[[Callable[[Batch], Any], Iterable[Batch]], Ite
 
 
 @dataclass(frozen=True)
-class Job:
+class StreamingJob:
     """What a command does to its input. All of it must pickle, to reach a cluster's workers."""
 
     description: str  # For the progress bar.
@@ -65,7 +65,7 @@ def output_file(output: str | None) -> Path | None:
 
 
 def run_job(
-    job: Job,
+    job: StreamingJob,
     inputs: Sequence[Path] | None,
     output: str | None,
     jobs: int | None,
@@ -99,7 +99,7 @@ class _Task(NamedTuple):
 
 
 def _run_by_parts(
-    job: Job, inputs: Sequence[Path], folder: Path, jobs: int | None, scheduler: str | None
+    job: StreamingJob, inputs: Sequence[Path], folder: Path, jobs: int | None, scheduler: str | None
 ) -> None:
     from flekta.runtime.cluster import cluster_map
     from flekta.runtime.parallel import ordered_map, worker_count
@@ -131,7 +131,7 @@ def _run_by_parts(
     )
 
 
-def _checked_parts(job: Job, inputs: Sequence[Path], folder: Path) -> list[Part]:
+def _checked_parts(job: StreamingJob, inputs: Sequence[Path], folder: Path) -> list[Part]:
     from flekta.datasets.parts import parts_of
 
     parts = parts_of(inputs)
@@ -145,12 +145,12 @@ def _checked_parts(job: Job, inputs: Sequence[Path], folder: Path) -> list[Part]
     return parts
 
 
-def _settings_of(job: Job) -> str:
+def _settings_of(job: StreamingJob) -> str:
     model = job.model_file and hashlib.sha256(job.model_file.read_bytes()).hexdigest()
     return repr((job.settings, job.reading, model))
 
 
-def _write_part(job: Job, jobs: int | None, task: _Task) -> list[str]:
+def _write_part(job: StreamingJob, jobs: int | None, task: _Task) -> list[str]:
     """Gives no messages, since on this machine they are shown as they come."""
     from flekta.runtime.output import atomic_output
     from flekta.runtime.parallel import ordered_map, until_abandoned
@@ -165,7 +165,7 @@ def _write_part(job: Job, jobs: int | None, task: _Task) -> list[str]:
     return []
 
 
-def _write_on_worker(job: Job, task: _Task) -> list[str]:
+def _write_on_worker(job: StreamingJob, task: _Task) -> list[str]:
     """Gives the messages that the user would have seen on one machine."""
     if not task.part.path.exists() or not task.target.parent.is_dir():
         raise FlektaError(

@@ -18,16 +18,16 @@ _TYPES = {"labels": list, "columns": dict, "exact_id": str}
 
 
 @dataclass
-class Header:
+class DocumentHeader:
     sentence: int  # The document's first.
     id: str = ""
     provenance: Provenance | None = None
     fields: dict[str, Any] = field(default_factory=dict)
 
 
-def read_headers(lines: Lines) -> tuple[list[Header], bool]:
+def read_headers(lines: Lines) -> tuple[list[DocumentHeader], bool]:
     """One per document, and whether there are comments that flekta would not write."""
-    headers, has_others = [Header(0)], False
+    headers, has_others = [DocumentHeader(0)], False
     records: dict[str, Provenance] = {}
     for number, sentence in lines.unusual_comments():
         line = lines.line(number)
@@ -39,7 +39,7 @@ def read_headers(lines: Lines) -> tuple[list[Header], bool]:
         # Labelled sentences are documents, with or without `newdoc`.
         opens = (own and own["new"]) or (label and "labels" in headers[-1].fields)
         if opens and sentence > headers[-1].sentence:
-            headers.append(Header(sentence))
+            headers.append(DocumentHeader(sentence))
         header = headers[-1]
         if label:
             header.fields.setdefault("labels", []).append(label[1])
@@ -65,7 +65,7 @@ def _value(name: str, text: str, place: str) -> Any:
     return value
 
 
-def metadata_of(headers: list[Header]) -> Metadata:
+def metadata_of(headers: list[DocumentHeader]) -> Metadata:
     ids = [header.fields.get("exact_id", header.id) for header in headers]
     labels = [tuple(map(str, header.fields.get("labels", ()))) for header in headers]
     rows = [header.fields.get("columns", {}) for header in headers]
@@ -78,7 +78,7 @@ def metadata_of(headers: list[Header]) -> Metadata:
     )
 
 
-def shared_provenance(headers: list[Header]) -> Provenance:
+def shared_provenance(headers: list[DocumentHeader]) -> Provenance:
     """Documents of several analysers in one batch count as nobody's."""
     records = [header.provenance or Provenance() for header in headers]
     identity = records[0].identity

@@ -32,7 +32,7 @@ class ConlluWriter(LineWriter):
     def encode(documents: Documents) -> list[bytes | Array]:
         headers = _headers(documents)
         if documents.lines is not None:
-            own = _Sentences(documents, [""] * len(documents)).encode()
+            own = _SentenceEncoder(documents, [""] * len(documents)).encode()
             merged = merge(documents, headers, str(own.data, "utf-8"))
             return [merged.encode(errors="replace")]
         # CoNLL-U has no sentence without a word, so an empty document gets a placeholder.
@@ -46,7 +46,7 @@ class ConlluWriter(LineWriter):
                 before.append("")
                 waiting.append(_placeholder(documents, index))
         rest = "".join(waiting).encode(errors="replace")
-        return [_Sentences(documents, before).encode(), rest]
+        return [_SentenceEncoder(documents, before).encode(), rest]
 
 
 def _headers(documents: Documents) -> list[str]:
@@ -76,7 +76,7 @@ def _placeholder(documents: Documents, index: int) -> str:
     return f"{_sentence_prefix(documents, index)}1\n# text = _\n1\t_{_BLANKS}{misc}\n\n"
 
 
-class _Sentences:
+class _SentenceEncoder:
     """Each line is put together from pieces that are made once per distinct value."""
 
     def __init__(self, documents: Documents, headers: list[str]) -> None:

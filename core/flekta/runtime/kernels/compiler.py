@@ -21,13 +21,13 @@ _LENGTH_BYTES = 8
 _registered: set[Callable[..., Any]] = set()
 
 
-class Job(NamedTuple):
+class Compilation(NamedTuple):
     function: Callable[..., Any]
     types: tuple[Any, ...]  # numba's types of the arguments.
     digest: str  # Of the code as the caller has it.
 
 
-def compile_job(job: Job) -> bytes:
+def compile_job(job: Compilation) -> bytes:
     """The machine code, as numba itself would store it."""
     from numba import njit
     from numba.core.serialize import dumps

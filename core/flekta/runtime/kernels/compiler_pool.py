@@ -28,7 +28,7 @@ class CompilerPool:
         self._idle: list[subprocess.Popen[bytes]] = []
         self._timer: threading.Timer | None = None
 
-    def compile(self, job: compiler.Job) -> bytes | None:
+    def compile(self, job: compiler.Compilation) -> bytes | None:
         """`None` if no process could do it."""
         with self._places:
             try:

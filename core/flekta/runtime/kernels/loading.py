@@ -35,12 +35,12 @@ def load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Loaded | N
         key = digest, signature_of(arguments), types, platform, compiler.SETTINGS
         entry = CacheEntry(function, repr(key))
         code = entry.read()
-    code = code or _compile(compiler.Job(function, types, digest), entry)
+    code = code or _compile(compiler.Compilation(function, types, digest), entry)
     with NUMBA_LOCK:
         return _link(function, types, code)
 
 
-def _compile(job: compiler.Job, entry: CacheEntry) -> bytes:
+def _compile(job: compiler.Compilation, entry: CacheEntry) -> bytes:
     with entry.reserved():
         code = entry.read()
         if code is None:
