@@ -23,6 +23,8 @@ nav:
       - Turkish: guide/turkish.md
       - Read your files: guide/files.md
       - Train a categoriser: guide/categorise.md
+      - Start with few or no labels: guide/few-labels.md
+      - Find wrong labels: guide/audit.md
       - Classify documents: guide/classify.md
       - Serve a model: guide/serve.md
       - Watch for drift: guide/drift.md
@@ -48,6 +50,7 @@ nav:
       - Other languages: results/languages.md
       - Trained analysers: results/trainable.md
       - Categorisation: results/categorisation.md
+      - Few labels: results/few-labels.md
       - Word meaning: results/meaning.md
       - Models of release 0.1.0: results/upgrade.md
       - Key terms and search: results/terms.md

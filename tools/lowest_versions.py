@@ -5,7 +5,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-_FOR_DEVELOPERS = ("dev", "outside")
+_FOR_DEVELOPERS = ("benchmarks", "dev", "outside")
 
 
 def constraints(pyproject: Path) -> list[str]:

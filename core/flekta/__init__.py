@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from flekta.analysis.analyser import Analyser
     from flekta.analysis.loading import load
     from flekta.analysis.reading import read
+    from flekta.categorisation.auditing.api import audit
     from flekta.categorisation.estimators import Categoriser, Vectoriser
     from flekta.categorisation.export.inventory import list_chunks
     from flekta.categorisation.export.matrix_files import write_matrix
@@ -24,6 +25,7 @@ _HOMES = {
     "Depth": "flekta.text.documents",
     "Documents": "flekta.text.documents",
     "Vectoriser": "flekta.categorisation.estimators",
+    "audit": "flekta.categorisation.auditing.api",
     "compare": "flekta.experiments.api",
     "find": "flekta.phrases.api",
     "list_chunks": "flekta.categorisation.export.inventory",
@@ -43,6 +45,7 @@ __all__ = [
     "Documents",
     "FlektaError",
     "Vectoriser",
+    "audit",
     "compare",
     "find",
     "list_chunks",

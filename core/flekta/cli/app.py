@@ -12,6 +12,7 @@ import typer
 
 from flekta.cli import console
 from flekta.cli.analyze import analyze
+from flekta.cli.audit import audit
 from flekta.cli.classify import classify
 from flekta.cli.compare import compare
 from flekta.cli.corpora import corpora
@@ -42,6 +43,7 @@ app.command()(analyze)
 app.command()(train)
 app.command()(classify)
 app.command()(evaluate)
+app.command()(audit)
 app.command()(compare)
 app.command()(inspect)
 app.command()(export)
