@@ -14,7 +14,7 @@ from flekta.arrays.string_table import EMPTY, StringTable
 from flekta.runtime.kernels import kernel
 from flekta.runtime.locks import fork_safe_lock
 from flekta.text.analyses import Analyses, Candidates, Tag, TagTable
-from flekta.text.tokeniser.tokeniser import Vocabulary
+from flekta.text.tokeniser.tokeniser import KnownForms
 
 NO_READING = 0  # The row of the empty analysis.
 
@@ -142,7 +142,7 @@ class ReadingTable:
     """One generation of an analyser's cache. Rows are only ever added, under `lock`."""
 
     def __init__(self) -> None:
-        self.vocabulary = Vocabulary()
+        self.vocabulary = KnownForms()
         self.lock = fork_safe_lock()
         self.forms_analysed = 1  # Form 0 is the empty string.
         self._strings, self._tags = StringTable(), TagTable()

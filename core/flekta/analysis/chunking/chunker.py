@@ -17,7 +17,7 @@ from flekta.analysis.chunking.grammar import Grammar, WordTest
 from flekta.analysis.chunking.matching import (
     AGREEMENT_BITS,
     Symbols,
-    Words,
+    TokenSymbols,
     find_chunks,
     program_of,
 )
@@ -76,7 +76,7 @@ class Chunker:
         lemma_ids = analyses.lemma_ids.take(rows)
         lemma_classes = self._of_lemmas(analyses.strings).take(lemma_ids, mode="clip")
         symbols = Symbols(self._passes.array, self._traits.array, self._field_width)
-        words = Words(tag_symbols, lemma_classes, tokens.sentence_offsets)
+        words = TokenSymbols(tag_symbols, lemma_classes, tokens.sentence_offsets)
         return find_chunks(self._program, symbols, words)
 
     def _of_lemmas(self, strings: StringTable) -> Ints:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from flekta.analysis.chunking.patterns import ACCEPT, Automaton, automaton_of
+from flekta.analysis.chunking.patterns import ACCEPT, PatternAutomaton, automaton_of
 from flekta.errors import FlektaError
 from flekta.text.tokens import CHUNK_KINDS
 
@@ -31,7 +31,7 @@ _CONDITION = re.compile(r"([\w\[\]]+)(!?=)(.*)")
 
 
 @dataclass(frozen=True)
-class Condition:
+class WordCondition:
     name: str  # A feature, or `lemma`.
     values: frozenset[str]  # The empty string stands for a feature's absence.
     wanted: bool
@@ -46,7 +46,7 @@ class WordTest:
     """`<~VERB|AUX; VerbForm=Fin; lemma!=být>`"""
 
     tag: re.Pattern[str]
-    conditions: tuple[Condition, ...]
+    conditions: tuple[WordCondition, ...]
     agrees: bool
     is_gap: bool
 
@@ -62,16 +62,16 @@ class WordTest:
 
 
 @dataclass(frozen=True)
-class Rule:
+class ChunkRule:
     action: int
-    automaton: Automaton
+    automaton: PatternAutomaton
     tests: list[WordTest]  # Per state of the automaton.
 
 
 @dataclass(frozen=True)
 class Stage:
     label: str
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[ChunkRule] = field(default_factory=list)
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Grammar:
     names: dict[str, str] = field(default_factory=dict)
 
     @property
-    def rules(self) -> list[Rule]:
+    def rules(self) -> list[ChunkRule]:
         return [rule for stage in self.stages for rule in stage.rules]
 
 
@@ -140,7 +140,7 @@ def _add_rule(grammar: Grammar, line: str) -> None:
     ):
         raise FlektaError("each side of a split or a merge must take at least one word")
     automaton = automaton_of(match.groups())
-    rule = Rule(action, automaton, list(map(_word_test, automaton.tags)))
+    rule = ChunkRule(action, automaton, list(map(_word_test, automaton.tags)))
     grammar.stages[-1].rules.append(rule)
     if sum(len(rule.tests) + 1 for rule in grammar.rules) > _MOST_STATES:
         raise FlektaError(f"a grammar may have {_MOST_STATES} tags")
@@ -157,7 +157,7 @@ def _word_test(text: str) -> WordTest:
     return WordTest(pattern, tuple(map(_condition, conditions)), text[0] == "~", text[0] == "-")
 
 
-def _condition(text: str) -> Condition:
+def _condition(text: str) -> WordCondition:
     if not (match := _CONDITION.fullmatch(text)):
         raise FlektaError(f"'{text}' is not a condition such as Case=Gen or lemma!=být")
-    return Condition(match[1], frozenset(match[3].split("|")), match[2] == "=")
+    return WordCondition(match[1], frozenset(match[3].split("|")), match[2] == "=")

@@ -25,7 +25,7 @@ _SYMBOL, _GROUP, _NUMBER = range(3)
 _STATE, _CHOICE, _TRAITS = range(3)
 
 
-class Program(NamedTuple):
+class RuleTables(NamedTuple):
     """All rules' automata. Each rule has an entry state, and after it its own states."""
 
     entries: Ints  # Per rule.
@@ -47,7 +47,7 @@ class Symbols(NamedTuple):
     field_width: int
 
 
-class Words(NamedTuple):
+class TokenSymbols(NamedTuple):
     """A batch's tokens. A token's symbol is the sum of its two numbers."""
 
     tag_symbols: Ints
@@ -55,7 +55,7 @@ class Words(NamedTuple):
     sentence_offsets: Ints
 
 
-def program_of(grammar: Grammar) -> Program:
+def program_of(grammar: Grammar) -> RuleTables:
     rules = grammar.rules
     labels = [stage.label for stage in grammar.stages]
     kinds = [CHUNK_KINDS.index(label) if label in CHUNK_KINDS else -1 for label in labels]
@@ -69,7 +69,7 @@ def program_of(grammar: Grammar) -> Program:
         parts += [BODY, *rule.automaton.parts]
         agrees += [False, *(test.agrees for test in rule.tests)]
         is_gap += [False, *(test.is_gap for test in rule.tests)]
-    return Program(
+    return RuleTables(
         np.array(entries, np.int32),
         np.array([rule.action for rule in rules], np.int32),
         offsets_of(lengths(follows)),
@@ -82,7 +82,7 @@ def program_of(grammar: Grammar) -> Program:
     )
 
 
-def find_chunks(program: Program, symbols: Symbols, words: Words) -> Chunks:
+def find_chunks(program: RuleTables, symbols: Symbols, words: TokenSymbols) -> Chunks:
     size = len(words.tag_symbols)
     depths = min(size, LONGEST_MATCH) + 1
     units = np.empty((size, 3), np.int32)  # Only one sentence's rows get written.
@@ -96,7 +96,7 @@ def find_chunks(program: Program, symbols: Symbols, words: Words) -> Chunks:
 
 @kernel
 def _find_chunks(
-    program: Program, symbols: Symbols, words: Words,
+    program: RuleTables, symbols: Symbols, words: TokenSymbols,
     units: Ints, path: Array, tried: Array, ids: Ints, kinds: Array,
 ) -> int:  # fmt: skip
     """Gives the number of chunks. `tried` has the last attempt to reach each depth and state."""
@@ -166,7 +166,7 @@ def _merge_groups(units: Ints, count: int, stage: int) -> int:
 
 @subroutine
 def _match(
-    program: Program, symbols: Symbols, units: Ints, path: Array, tried: Array,
+    program: RuleTables, symbols: Symbols, units: Ints, path: Array, tried: Array,
     rule: int, start: int, count: int, attempt: int,
 ) -> int:  # fmt: skip
     """How many units the preferred match from `start` takes, or 0. It leaves its path behind."""
@@ -221,7 +221,7 @@ def _agreeable(traits: int, width: int) -> bool:
 
 @subroutine
 def _act(
-    program: Program, units: Ints, path: Array, action: int, start: int, taken: int, count: int
+    program: RuleTables, units: Ints, path: Array, action: int, start: int, taken: int, count: int
 ) -> int:
     """Carry out a match, and give the number of units to move on by."""
     name, end = _FREE, start

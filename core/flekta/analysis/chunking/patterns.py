@@ -37,7 +37,7 @@ class _Node:
 
 
 @dataclass(frozen=True)
-class Automaton:
+class PatternAutomaton:
     """Each state takes one unit. Lists of states are in order of preference."""
 
     tags: list[str]  # Per state: what stood in its angle brackets.
@@ -46,7 +46,7 @@ class Automaton:
     firsts: list[int]
 
 
-def automaton_of(patterns: Sequence[str]) -> Automaton:
+def automaton_of(patterns: Sequence[str]) -> PatternAutomaton:
     """An automaton for the patterns, one after another."""
     builder = _Builder()
     entry = _Node(ACCEPT)
@@ -57,7 +57,7 @@ def automaton_of(patterns: Sequence[str]) -> Automaton:
             raise FlektaError("a ')' has no '('")
         entry = builder.build(parsed, entry, part)
     follows = [list(_reachable(node.successors)) for node in builder.states]
-    return Automaton(builder.tags, builder.parts, follows, list(_reachable([entry])))
+    return PatternAutomaton(builder.tags, builder.parts, follows, list(_reachable([entry])))
 
 
 def _alternatives(lexemes: list[str], depth: int) -> _Pattern:

@@ -26,7 +26,7 @@ _FORM, _START, _GAP, _FLAGS, _SENTENCE_OFFSET = range(_COLUMNS)
 _NO_PIECES = np.zeros(0, np.int32)
 
 
-class Vocabulary:
+class KnownForms:
     """The forms that the tokeniser has met, and the tokens of each mixed piece."""
 
     def __init__(self) -> None:
@@ -52,9 +52,9 @@ class Tokeniser:
     def __init__(self, orthography: Orthography) -> None:
         self._orthography = orthography
         self._splitter = SentenceSplitter(orthography)
-        self._vocabularies = Generations(Vocabulary)
+        self._vocabularies = Generations(KnownForms)
 
-    def tokenise(self, texts: Sequence[str], vocabulary: Vocabulary | None = None) -> Documents:
+    def tokenise(self, texts: Sequence[str], vocabulary: KnownForms | None = None) -> Documents:
         """The forms are ids into `vocabulary`, or else into one of the tokeniser's own."""
         text = " ".join(texts)
         vocabulary = vocabulary or self._vocabularies.with_room(len(text))
@@ -100,7 +100,7 @@ class Tokeniser:
     def _pattern(self) -> regex.Pattern[str]:
         return regex.compile(token_pattern(self._orthography))
 
-    def _cut(self, vocabulary: Vocabulary, codes: Ints, mixed: Ints) -> Ints:
+    def _cut(self, vocabulary: KnownForms, codes: Ints, mixed: Ints) -> Ints:
         """The ids of mixed pieces. Those that are new get their tokens."""
         ids = vocabulary.pieces.add_spans(codes, mixed)
         with vocabulary.lock:
