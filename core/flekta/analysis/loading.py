@@ -10,8 +10,7 @@ from typing import Any
 
 from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import Backend, Language, Steps
-from flekta.analysis.dictionary import UserDictionary
-from flekta.analysis.dictionary_rows import Dictionary, Entry, entries_of
+from flekta.analysis.dictionary import Dictionary, Entry, UserDictionary, entries_of
 from flekta.analysis.discovery import registry
 from flekta.errors import FlektaError
 from flekta.text.identity import Identity
