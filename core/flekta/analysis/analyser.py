@@ -19,7 +19,7 @@ from flekta.runtime.kernels import compiling_at_once
 from flekta.runtime.parallel import ordered_map
 from flekta.text.analyses import Candidates
 from flekta.text.batch import Batch, batches_of, checked_texts
-from flekta.text.documents import Depth, Documents, in_originals
+from flekta.text.documents import Depth, Documents, in_originals, updated
 from flekta.text.given_tokens import Tokenised, documents_of_tokens, is_tokenised
 from flekta.text.identity import Identity
 from flekta.text.markup import PlainTexts, may_have_markup
@@ -108,7 +108,7 @@ class Analyser:
         """
         if isinstance(texts, str) or not isinstance(texts, Iterable):
             tokens = self._tokenise(checked_texts([texts]), Depth.LEMMAS)
-            return self._lemmas(self._deepen(tokens, Depth.LEMMAS, False))[0]
+            return self._lemmas(self._analysed(tokens, Depth.LEMMAS, keep_candidates=False))[0]
         batches = self.stream(batches_of(checked_texts(texts)), Depth.LEMMAS)
         return [lemmas for documents in batches for lemmas in self._lemmas(documents)]
 
@@ -152,7 +152,7 @@ class Analyser:
         documents = texts.stored
         if documents is None or documents.identity != self.identity or candidates:
             documents = self._tokenise(texts.texts, depth)
-        return self._deepen(documents._updated(metadata=texts.metadata), depth, candidates)
+        return self._deepen(updated(documents, metadata=texts.metadata), depth, candidates)
 
     def stream(
         self, batches: Iterable[Batch], depth: Depth = Depth.CHUNKS, jobs: int | None = None
@@ -235,47 +235,48 @@ class Analyser:
     def _deepen(self, documents: Documents, depth: Depth, keep_candidates: bool) -> Documents:
         if documents.lemmas_only and depth > Depth.LEMMAS:
             documents = _without_analyses(documents)
-        try:
-            if max(map(len, documents.texts), default=0) > limits.TOKEN_CHARACTERS:
-                limits.check_tokens(documents.compacted())
-            if documents.analyses is None and depth > Depth.TOKENS:
-                documents = self._settle_lemmas(self._choose(documents, depth, keep_candidates))
-            elif documents.analyses is not None and documents.identity is None:
-                # The back end tagged while it tokenised.
-                documents = documents._updated(analyses=documents.analyses.with_stems())
-                documents = self._settle_lemmas(documents)
-        except BaseException:
-            self._tables.renew()  # Or the next text would meet the form that failed.
-            raise
+        documents = self._analysed(documents, depth, keep_candidates)
         chunks = documents.chunks
         if depth is Depth.CHUNKS and chunks is None:
             chunks = self._chain.chunk(documents)
             if chunks is None and self._grammar:
                 chunks = self._grammar.chunk(documents)
-        return documents._updated(chunks=chunks, identity=self.identity)
+        return updated(documents, chunks=chunks, identity=self.identity)
+
+    def _analysed(self, documents: Documents, depth: Depth, keep_candidates: bool) -> Documents:
+        try:
+            if max(map(len, documents.texts), default=0) > limits.TOKEN_CHARACTERS:
+                limits.check_tokens(documents.compacted())
+            if documents.analyses is None and depth > Depth.TOKENS:
+                return self._settle_lemmas(self._choose(documents, depth, keep_candidates))
+        except BaseException:
+            self._tables.renew()  # Or the next text would meet the form that failed.
+            raise
+        if documents.analyses is not None and documents.identity is None:
+            # The back end tagged while it tokenised.
+            return self._settle_lemmas(updated(documents, analyses=documents.analyses.with_stems()))
+        return documents
 
     def _choose(self, tokens: Documents, depth: Depth, keep_candidates: bool) -> Documents:
         """Give each token one of its form's readings."""
         if keep_candidates:
             tokens = tokens.compacted()
-        table, vocabulary_ids = self._tables.current, None
-        form_ids = tokens.forms.ids
+        table, form_ids = self._tables.current, tokens.forms.ids
         if tokens.forms.values is not table.vocabulary.forms:
-            table, vocabulary_ids, form_ids = self._enter(tokens)
+            table, form_ids = self._enter(tokens)
         self._chain.morph_analyse(table, len(table.vocabulary.forms))
         lemmas_only = depth is Depth.LEMMAS and not self._chain.reads_tags and not keep_candidates
         documents = self._chain.disambiguate(tokens, table, form_ids, lemmas_only)
-        if keep_candidates and vocabulary_ids is not None:
-            found, _ = table.candidates(vocabulary_ids)
-            return documents._updated(candidates=Candidates(found.offsets, found.analyses.public()))
+        if keep_candidates:
+            found, _ = table.candidates(tokens, form_ids)
+            return updated(documents, candidates=Candidates(found.offsets, found.analyses.public()))
         return documents
 
-    def _enter(self, tokens: Documents) -> tuple[ReadingTable, Ints, Ints]:
-        """Add forms that were cut elsewhere to the table. Gives their ids, and each token's."""
+    def _enter(self, tokens: Documents) -> tuple[ReadingTable, Ints]:
+        """Add forms that were cut elsewhere to the table. Gives each token's id there."""
         spellings = tokens.layer("spelling").compacted()
         table = self._tables.with_room(sum(map(len, spellings.values)))
-        ids = table.vocabulary.forms.add(spellings.values)
-        return table, ids, ids.take(spellings.ids)
+        return table, table.vocabulary.forms.add(spellings.values).take(spellings.ids)
 
     def _lemmas(self, documents: Documents) -> list[list[str]]:
         """Each document's lemmas, without punctuation."""
@@ -294,6 +295,6 @@ class Analyser:
 
 
 def _without_analyses(documents: Documents) -> Documents:
-    return documents._updated(
-        analyses=None, analysis_ids=None, chunks=None, identity=None, lemmas_only=False
+    return updated(
+        documents, analyses=None, analysis_ids=None, chunks=None, identity=None, lemmas_only=False
     )

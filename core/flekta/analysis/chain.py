@@ -14,7 +14,7 @@ from flekta.analysis.revision import revise
 from flekta.arrays.ragged import Column, Ints, compact, objects
 from flekta.errors import FlektaError
 from flekta.text.analyses import Analyses, Analysis, Candidates
-from flekta.text.documents import Chunks, Documents, Word
+from flekta.text.documents import Chunks, Documents, Word, updated
 
 _OPEN = -1
 # So many forms at a time keep a back end's working arrays small, and in the processor's cache.
@@ -113,8 +113,8 @@ class Chain:
         rows = table.with_first_rows(rows, form_ids)
         if own.analyses:
             analyses, rows = own.beside(analyses, rows)
-        return tokens._updated(
-            analyses=analyses, analysis_ids=rows, words=own.words, lemmas_only=lemmas_only
+        return updated(
+            tokens, analyses=analyses, analysis_ids=rows, words=own.words, lemmas_only=lemmas_only
         )
 
     def lemmatise(self, tokens: Documents) -> Documents:
@@ -148,9 +148,7 @@ def _ask_with_candidates(
 ) -> Ints | Column[Any] | None:
     """Show a hook the batch's own forms and candidates. Rows come back as rows of `table`."""
     small = tokens.compacted()
-    table_ids = np.empty(len(small.spellings), np.int32)
-    table_ids[small.forms.ids] = form_ids
-    candidates, table_rows = table.candidates(table_ids)
+    candidates, table_rows = table.candidates(small, form_ids)
     answer = hook(tokens=small, candidates=candidates)
     if answer is None or isinstance(answer, Column):
         return answer

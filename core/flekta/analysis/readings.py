@@ -14,6 +14,7 @@ from flekta.arrays.string_table import EMPTY, StringTable
 from flekta.runtime.kernels import kernel
 from flekta.runtime.locks import fork_safe_lock
 from flekta.text.analyses import Analyses, Candidates, Tag, TagTable
+from flekta.text.documents import Documents
 from flekta.text.tokeniser.tokeniser import KnownForms
 
 NO_READING = 0  # The row of the empty analysis.
@@ -111,8 +112,9 @@ class Choices(NamedTuple):
 class _PluginNumbers:
     """One plugin's own numbers. Its entry 0 has no readings, and stands for others' forms."""
 
-    def __init__(self, readings: Readings) -> None:
+    def __init__(self, readings: Readings, earlier_forms: int) -> None:
         self.first_entries = Buffer()  # Per form.
+        self.first_entries.reserve(earlier_forms)
         self.offsets = Buffer()  # Per entry, and one more: its first row.
         self.of_entries = Buffer(readings.form_numbers.shape[1:])
         self.of_rows = Buffer(readings.numbers.shape[1:])
@@ -166,7 +168,7 @@ class ReadingTable:
     def add_readings(self, plugin: int, form_ids: Ints, readings: Readings) -> None:
         """Store a plugin's answer for the given forms, whose ids ascend."""
         if plugin not in self._numbers:
-            self._numbers[plugin] = _PluginNumbers(readings)
+            self._numbers[plugin] = _PluginNumbers(readings, self.forms_analysed)
         own = self._numbers[plugin]
         first_row, first_entry = self._row_count, own.entry_count
         if own.offsets.array.item(first_entry) != first_row:
@@ -193,7 +195,7 @@ class ReadingTable:
             variants,
             readings.offsets,
             first_entry,
-            own.offsets.reserve(end_entry + 2),  # A spare row of zero tells that the tables grow.
+            own.offsets.reserve(end_entry + 2),  # The perceptron expects a spare row of zero.
             own.first_entries.reserve(end_form),
             self._first_rows.reserve(end_form),
             self._end_rows.reserve(end_form),
@@ -256,11 +258,16 @@ class ReadingTable:
         lemmas = self._lemma_ids.array if lemmas_only else None
         return Choices(Lattice(sentence_offsets, entries, *tables), own.priors.array, lemmas)
 
-    def candidates(self, form_ids: Ints) -> tuple[Candidates, Ints]:
-        """The given forms' readings as a table of their own, and each one's row in this table."""
+    def candidates(self, tokens: Documents, form_ids: Ints) -> tuple[Candidates, Ints]:
+        """The readings of a compacted batch's forms, and each one's row in this table.
+
+        `form_ids` has each token's form in this table.
+        """
+        forms = np.empty(len(tokens.spellings), np.int32)
+        forms[tokens.forms.ids] = form_ids
         with self.lock:
-            firsts = self._first_rows.array.take(form_ids)
-            counts = self._end_rows.array.take(form_ids) - firsts
+            firsts = self._first_rows.array.take(forms)
+            counts = self._end_rows.array.take(forms) - firsts
             offsets = offsets_of(counts)
             rows = (firsts - offsets[:-1]).repeat(counts) + np.arange(offsets[-1], dtype=np.int32)
             analyses = self.analyses.take(rows)

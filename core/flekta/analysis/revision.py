@@ -10,7 +10,7 @@ from flekta.arrays.ragged import Column, Flags, compact, objects
 from flekta.arrays.string_table import EMPTY
 from flekta.text.analyses import Analyses, Analysis, Tag
 from flekta.text.conventions import Orthography
-from flekta.text.documents import Documents
+from flekta.text.documents import Documents, updated
 from flekta.text.shapes import Shape, shape_of
 
 _PREFIX_LETTERS = 5
@@ -60,7 +60,7 @@ def revise(documents: Documents, chosen: Flags, news: Column[Analysis | None]) -
         if chosen[token]
     }
     words = {**documents.words, **words}
-    return documents._updated(analyses=analyses, analysis_ids=ids, words=words)
+    return updated(documents, analyses=analyses, analysis_ids=ids, words=words)
 
 
 def _overlaid(old: Analyses, news: list[Analysis]) -> Analyses:

@@ -36,6 +36,7 @@ class StringTable(Table[str]):
     def __init__(self) -> None:
         super().__init__()
         self._lock = fork_safe_lock()
+        self._size = 1  # What other threads may read, while the kernel adds more.
         self._arrays = _Arrays(
             data=np.full(4096, _LINE_FEED, np.uint8),
             offsets=np.minimum(np.arange(257, dtype=np.int32), 1),
@@ -45,7 +46,7 @@ class StringTable(Table[str]):
         )
 
     def __len__(self) -> int:
-        return self._arrays.state.item(_SIZE)
+        return self._size
 
     @property
     def nbytes(self) -> int:
@@ -67,6 +68,7 @@ class StringTable(Table[str]):
             while done < len(spans):
                 self._grow(int(spans[done, 1] - spans[done, 0]))
                 done = intern(*self._arrays, codes, spans, done, ids)
+            self._size = self._arrays.state.item(_SIZE)
         return ids
 
     def take(self, ids: Array) -> list[str]:
@@ -95,7 +97,7 @@ class StringTable(Table[str]):
     def _grow(self, characters: int) -> None:
         """Make room for one more string of so many characters."""
         data, offsets, hashes, slots, state = self._arrays
-        size, state = len(self), state.copy()
+        size, state = state.item(_SIZE), state.copy()
         used = offsets.item(size)
         wanted = used + _MOST_BYTES_PER_CHARACTER * characters + 1
         if wanted > len(data):

@@ -267,12 +267,6 @@ class Documents:
             strings = self._spelt[name] = self.layer(name).tolist()
         return strings
 
-    def _updated(self, **changes: Any) -> Documents:
-        """`dataclasses.replace` in a fifth of its time, which counts for one short text."""
-        copy = object.__new__(Documents)
-        vars(copy).update(vars(self), _tables={}, _spelt={}, **changes)
-        return copy
-
     def analysed(self) -> tuple[Analyses, Ints]:
         """`analyses` and `analysis_ids`; before analysis, all tokens share one empty row."""
         if self.analyses is None or self.analysis_ids is None:
@@ -283,7 +277,8 @@ class Documents:
         """The same batch with only its own forms and analyses, in order of first use."""
         forms, spellings = self.layer("form"), self.layer("spelling")
         used, form_ids = by_first_use(forms.ids, len(forms.values))
-        small = self._updated(
+        small = updated(
+            self,
             forms=Column(forms.values.take(used), form_ids),
             spellings=spellings.values.take(used),
             candidates=None if self.candidates is None else self.candidates.take(used),
@@ -291,7 +286,7 @@ class Documents:
         if self.analyses is None or self.analysis_ids is None:
             return small
         rows, analysis_ids = by_first_use(self.analysis_ids, len(self.analyses))
-        return small._updated(analyses=self.analyses.take(rows), analysis_ids=analysis_ids)
+        return updated(small, analyses=self.analyses.take(rows), analysis_ids=analysis_ids)
 
     def per_form(self, function: Callable[[str], T]) -> Column[T]:
         """A value per token, from one call per distinct form.
@@ -342,6 +337,13 @@ class Documents:
         return Column.of(values)
 
 
+def updated(documents: Documents, **changes: Any) -> Documents:
+    """`dataclasses.replace` in a fifth of its time, which counts for one short text."""
+    copy = object.__new__(Documents)
+    vars(copy).update(vars(documents), _tables={}, _spelt={}, **changes)
+    return copy
+
+
 def in_originals(documents: Documents, plain: PlainTexts, originals: Sequence[str]) -> Documents:
     """Move the tokens of plain texts to their places in the texts with markup."""
     token_offsets, plain_ends = documents.token_offsets, documents.ends
@@ -357,7 +359,8 @@ def in_originals(documents: Documents, plain: PlainTexts, originals: Sequence[st
     else:
         ids[changed] = len(forms) + typed.ids
         forms, spellings = [*forms, *typed.values], [*spellings, *map(normalise, typed.values)]
-    return documents._updated(
+    return updated(
+        documents,
         texts=originals,
         forms=replace(documents.forms, values=forms, ids=ids),
         spellings=spellings,

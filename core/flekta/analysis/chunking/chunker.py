@@ -27,7 +27,7 @@ from flekta.arrays.ragged import Column, Flags, Ints
 from flekta.arrays.string_table import StringTable
 from flekta.runtime.locks import fork_safe_lock
 from flekta.text.analyses import Analyses, Tag
-from flekta.text.documents import Chunks, Documents
+from flekta.text.documents import Chunks, Documents, updated
 
 _ANY_LEMMA = ""  # Stands for all the lemmas that the grammar does not name. They are class 0.
 
@@ -72,7 +72,7 @@ class Chunker:
         if self._reads_stems and tag_symbols.min(initial=0) < 0:
             analyses, rows = tokens.compacted().analysed()
             spelt_out = Analyses(analyses.columns)
-            return self.chunk(tokens._updated(analyses=spelt_out, analysis_ids=rows))
+            return self.chunk(updated(tokens, analyses=spelt_out, analysis_ids=rows))
         lemma_ids = analyses.lemma_ids.take(rows)
         lemma_classes = self._of_lemmas(analyses.strings).take(lemma_ids, mode="clip")
         symbols = Symbols(self._passes.array, self._traits.array, self._field_width)
