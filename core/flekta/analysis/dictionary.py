@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from flekta.analysis.revision import revise
-from flekta.arrays.ragged import objects
+from flekta.arrays.ragged import Column, Ints, compact
 from flekta.errors import FlektaError
 from flekta.text.analyses import UPOS_TAGS, Analysis
 from flekta.text.conventions import FileHabits, Orthography
@@ -23,6 +23,7 @@ Entry: TypeAlias = tuple[str, str, str]  # Form, lemma, and UPOS or "".
 Dictionary: TypeAlias = str | os.PathLike[str] | Mapping[str, str] | Iterable[Sequence[str]]
 
 _Rows: TypeAlias = list[tuple[int, Sequence[str]]]
+_SOURCE = "dictionary"
 _TAG_COLUMNS = ("upos", "pos", "tag")
 
 
@@ -32,7 +33,12 @@ class UserDictionary:
     def __init__(self, entries: list[Entry], orthography: Orthography) -> None:
         self.entries = entries
         self._orthography = orthography
-        self._exact = {f: Analysis(lemma, u, source="dictionary") for f, lemma, u in self.entries}
+        # Analysis 0 stands for no entry.
+        self._analyses = [
+            None,
+            *(Analysis(lemma, upos, source=_SOURCE) for _, lemma, upos in entries),
+        ]
+        self._exact = {form: number for number, (form, _, _) in enumerate(entries, 1)}
         self._in_capitals = {orthography.fold(form): entry for form, entry in self._exact.items()}
 
     @property
@@ -40,15 +46,23 @@ class UserDictionary:
         return hashlib.sha256(json.dumps(self.entries).encode()).hexdigest()
 
     def apply(self, documents: Documents) -> Documents:
-        news = documents.per_form(self._look_up)
-        return revise(documents, objects(news.values).astype(np.bool_).take(news.ids), news)
+        spellings = documents.layer("spelling")
+        numbers = spellings.values.derived(self, self._look_up_all).take(spellings.ids)
+        if not np.count_nonzero(numbers):
+            return documents
+        used, ids = compact(numbers, len(self._analyses))
+        news = Column([self._analyses[number] for number in used.tolist()], ids)
+        return revise(documents, numbers > 0, news)
 
-    def _look_up(self, spelling: str) -> Analysis | None:
+    def _look_up_all(self, spellings: list[str]) -> Ints:
+        return np.array(list(map(self._look_up, spellings)), np.int32)
+
+    def _look_up(self, spelling: str) -> int:
         for form in (spelling, self._orthography.without_ending(spelling)):
             by_folded = self._in_capitals if form.isupper() else self._exact
-            if entry := self._exact.get(form) or by_folded.get(self._orthography.fold(form)):
-                return entry
-        return None
+            if number := self._exact.get(form) or by_folded.get(self._orthography.fold(form)):
+                return number
+        return 0
 
 
 def entries_of(dictionary: Dictionary, habits: FileHabits) -> list[Entry]:
