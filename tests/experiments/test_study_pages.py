@@ -6,7 +6,7 @@ import pytest
 import flekta
 from flekta.cli.pages import print_page
 from flekta.experiments.report import latex
-from flekta.experiments.report.parts import Page, Table
+from flekta.experiments.report.parts import Page, ReportTable
 from flekta.experiments.report.study import study_page
 from flekta.experiments.report.wording import addition
 from flekta.experiments.study.file import load_study
@@ -93,7 +93,7 @@ def test_what_one_representation_adds_to_another(first, second, added):
 def test_a_wide_table_is_cut_between_its_groups_on_a_narrow_terminal(capsys, monkeypatch):
     groups = ["", *(f"group{n // 3}" for n in range(12))]
     row = ["row", *(f"{n}.25" for n in range(12))]
-    table = Table("t", "Title", ["", *"abc" * 4], [row], range(1, 13), groups=groups)
+    table = ReportTable("t", "Title", ["", *"abc" * 4], [row], range(1, 13), groups=groups)
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     monkeypatch.setitem(os.environ, "COLUMNS", "70")
     print_page(Page("", [], [], [table]))
@@ -104,15 +104,15 @@ def test_a_wide_table_is_cut_between_its_groups_on_a_narrow_terminal(capsys, mon
 def test_latex_cuts_a_wide_table_into_slices_and_wraps_long_cells():
     groups = ["", *(f"group{n // 2}" for n in range(12))]
     row = ["row", *["88.8", "ig:500 bernoulli"] * 6]
-    text = latex.render(Table("t", "Wide", ["", *"ab" * 6], [row], groups=groups)).decode()
+    text = latex.render(ReportTable("t", "Wide", ["", *"ab" * 6], [row], groups=groups)).decode()
     assert text.count(r"\begin{tabular}") == text.count("row &") == 2
     assert text.count("bernoulli") == 6
-    wordy = Table("t", "Wordy", ["a", "b"], [["x", "many words " * 10]])
+    wordy = ReportTable("t", "Wordy", ["a", "b"], [["x", "many words " * 10]])
     assert r"\begin{tabular}{lp{17.0em}}" in latex.render(wordy).decode()
 
 
 def test_latex_has_real_minus_signs_and_numbers_its_own_tables():
-    table = Table("t", "Table 2. Gains", ["a", "b"], [["x-y", "-1.0"]], [1], bold=[(0, 1)])
+    table = ReportTable("t", "Table 2. Gains", ["a", "b"], [["x-y", "-1.0"]], [1], bold=[(0, 1)])
     text = latex.render(table).decode()
     assert r"\caption{Gains.}" in text
     assert r"x-y & \textbf{$-$1.0} \\" in text

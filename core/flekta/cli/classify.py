@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
@@ -29,6 +28,7 @@ from flekta.cli.options import (
     output_format,
 )
 from flekta.cli.reading import Inputs, with_reading
+from flekta.cli.records import RecordFormat
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
@@ -41,20 +41,13 @@ if TYPE_CHECKING:
     from flekta.text.batch import Batch
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    XLSX = "xlsx"
-    JSONL = "jsonl"
-
-
 @with_reading
 def classify(
     model_file: ModelFile,
     inputs: Inputs = None,
     *,
     to: Annotated[
-        Format | None, typer.Option(help="By default, the extension of -o, or else a table.")
+        RecordFormat | None, typer.Option(help="By default, the extension of -o, or else a table.")
     ] = None,
     output: OutputOrFolder = None,
     explain: Annotated[
@@ -100,7 +93,7 @@ def classify(
     from flekta.cli.prediction_writers import RESULT_KIND, ResultFormat
     from flekta.datasets import read
 
-    form = output_format(to, output_file(output), Format.TABLE)
+    form = output_format(to, output_file(output), RecordFormat.TABLE)
     if least_sure and is_folder(output):
         raise FlektaError("--least-sure picks from all inputs together. Name one file with -o.")
     if summary and is_folder(output):
@@ -110,7 +103,7 @@ def classify(
     model = load_model(model_file, backend)
     monitor = None if is_folder(output) else DriftMonitor(model)
     options = PredictionOptions(min_confidence, top or 0, explain, least_sure)
-    is_copy = form is Format.XLSX and not least_sure and not is_folder(output)
+    is_copy = form is RecordFormat.XLSX and not least_sure and not is_folder(output)
     workbook = _own_workbook(inputs or [], model, reading) if is_copy else None
     result_format = ResultFormat(form, options, model.labels, model.multilabel, workbook)
     job = StreamingJob(
@@ -123,7 +116,7 @@ def classify(
             model_label=model.label_column,
         ),
         write=partial(_write, model, result_format, monitor),
-        extension="txt" if form is Format.TABLE else form,
+        extension="txt" if form is RecordFormat.TABLE else form,
         kind=RESULT_KIND,
         settings=(model.analyser.identity, form, options),
         model_file=model_file,
@@ -144,7 +137,7 @@ def _write(
 ) -> None:
     from flekta.categorisation.results import predict
 
-    if result_format.name == Format.XLSX and file.isatty():
+    if result_format.name == RecordFormat.XLSX and file.isatty():
         raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
     options = result_format.options
 

@@ -15,7 +15,7 @@ from flekta.cli import console
 from flekta.errors import listed
 
 if TYPE_CHECKING:
-    from flekta.experiments.report.parts import Page, Table
+    from flekta.experiments.report.parts import Page, ReportTable
 
 _PIPED_WIDTH, _GAP = 200, 3  # As in `console.print_table`.
 _LONGEST_CELL = 500  # In characters: a message is shown whole, and an article by its opening.
@@ -28,11 +28,11 @@ Report = Annotated[
 
 def print_page(page: Page, skipped: tuple[str, ...] = ()) -> None:
     """The verdict comes last, where it stays in sight. `skipped` holds tables' names."""
-    from flekta.experiments.report.parts import Table
+    from flekta.experiments.report.parts import ReportTable
 
     print(console.printable(" ".join(page.facts)), end="\n\n")
     for part in page.parts:
-        if isinstance(part, Table) and part.name not in skipped:
+        if isinstance(part, ReportTable) and part.name not in skipped:
             _print_table(part)
             print(console.printable(part.note), end="\n\n" if part.note else "\n")
     print(*map(console.printable, page.verdict), sep="\n")
@@ -40,7 +40,7 @@ def print_page(page: Page, skipped: tuple[str, ...] = ()) -> None:
         print(f"\nTo train the best:\n  {console.printable(page.command)}")
 
 
-def _print_table(table: Table) -> None:
+def _print_table(table: ReportTable) -> None:
     """A matrix, or a table with groups of columns, comes in slices if it is too wide."""
     parts = [table]
     if table.spans or table.shades is not None:

@@ -14,7 +14,7 @@ from flekta.errors import FlektaError
 
 
 @dataclass(frozen=True)
-class Corpus:
+class CatalogueEntry:
     name: str
     language: str
     summary: str
@@ -24,19 +24,19 @@ class Corpus:
     address: str = ""  # Of the folder that holds them. The bundled samples have none.
 
 
-def catalogue() -> dict[str, Corpus]:
+def catalogue() -> dict[str, CatalogueEntry]:
     entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return {name: Corpus(name, **fields) for name, fields in entries.items()}
+    return {name: CatalogueEntry(name, **fields) for name, fields in entries.items()}
 
 
-def find(name: str) -> Corpus:
+def find(name: str) -> CatalogueEntry:
     corpora = catalogue()
     if name not in corpora:
         raise FlektaError(f"There is no corpus {name!r}. The catalogue has {', '.join(corpora)}.")
     return corpora[name]
 
 
-def fetch(corpus: Corpus, folder: Path) -> list[Path]:
+def fetch(corpus: CatalogueEntry, folder: Path) -> list[Path]:
     """Put `NAME.train.tsv` and so on into the folder. A file that differs is never replaced."""
     from flekta.runtime.output import atomic_output
 

@@ -35,7 +35,7 @@ _MOST_WORDS_IN_PHRASE = 8
 _MOST_WORDS_IN_QUESTION = 25  # A survey heads its columns with its questions.
 
 
-class Shape(Enum):
+class CellShape(Enum):
     EMPTY = auto()
     NUMBER = auto()
     DATE = auto()
@@ -49,8 +49,8 @@ class Shape(Enum):
     SENTENCE = auto()  # `Zboží přišlo.`, and anything long
 
 
-CLAUSES = frozenset({Shape.PHRASE, Shape.QUESTION, Shape.SENTENCE})
-PROSE = CLAUSES | {Shape.NAME}
+CLAUSES = frozenset({CellShape.PHRASE, CellShape.QUESTION, CellShape.SENTENCE})
+PROSE = CLAUSES | {CellShape.NAME}
 
 
 def cell_text(value: Any) -> str:
@@ -86,29 +86,29 @@ def is_paragraphs(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(part, str) for part in value)
 
 
-def shape_of(value: Any) -> Shape:
+def shape_of(value: Any) -> CellShape:
     if isinstance(value, list | dict | bytes) and not is_paragraphs(value):
-        return Shape.NESTED
+        return CellShape.NESTED
     whole = _plain(value)
     text = whole[:_SHORT]
     if not text:
-        return Shape.EMPTY
+        return CellShape.EMPTY
     if _DATE.fullmatch(text):
-        return Shape.DATE
+        return CellShape.DATE
     if _NUMBER.fullmatch(text):
-        return Shape.NUMBER
+        return CellShape.NUMBER
     if _ADDRESS.fullmatch(text):
-        return Shape.ADDRESS
+        return CellShape.ADDRESS
     words = len(text.split())
     if len(whole) > _SHORT or _SPOKEN.search(text):
-        return Shape.SENTENCE
+        return CellShape.SENTENCE
     if words == 1:
-        return Shape.CODE if re.search(r"\d", text) else Shape.WORD
+        return CellShape.CODE if re.search(r"\d", text) else CellShape.WORD
     if words <= _MOST_WORDS_IN_NAME:
-        return Shape.NAME
+        return CellShape.NAME
     if text.endswith("?") and words <= _MOST_WORDS_IN_QUESTION:
-        return Shape.QUESTION
-    return Shape.PHRASE if words <= _MOST_WORDS_IN_PHRASE else Shape.SENTENCE
+        return CellShape.QUESTION
+    return CellShape.PHRASE if words <= _MOST_WORDS_IN_PHRASE else CellShape.SENTENCE
 
 
 def _plain(value: Any) -> str:
@@ -136,17 +136,17 @@ class Profile:
         return sum(count == 1 for count in self.counts.values())
 
     @cached_property
-    def _shapes(self) -> Counter[Shape]:
-        shapes = (shape for shape in map(shape_of, self._cells) if shape is not Shape.EMPTY)
+    def _shapes(self) -> Counter[CellShape]:
+        shapes = (shape for shape in map(shape_of, self._cells) if shape is not CellShape.EMPTY)
         return Counter(islice(shapes, SAMPLE_ROWS))
 
-    def is_mostly(self, *shapes: Shape) -> bool:
+    def is_mostly(self, *shapes: CellShape) -> bool:
         return 2 * sum(self._shapes[shape] for shape in shapes) > self._shapes.total()
 
     @cached_property
     def prose(self) -> float:
         """How much prose there is, in words. What repeats counts once, a lone word next to nil."""
-        if self.is_mostly(Shape.NUMBER, Shape.DATE, Shape.ADDRESS, Shape.NESTED):
+        if self.is_mostly(CellShape.NUMBER, CellShape.DATE, CellShape.ADDRESS, CellShape.NESTED):
             return 0
         return sum(text.count(" ") + 0.1 for text in self.counts)
 
@@ -157,7 +157,9 @@ class Profile:
             return False
         # 13 values among 48 rows are few, and so are 110 among 3,000.
         most = min(0.75 * self.filled, 2 * math.sqrt(self.filled))
-        if not self.is_mostly(Shape.NUMBER):  # Many numbers are counts; many words may be intents.
+        if not self.is_mostly(
+            CellShape.NUMBER
+        ):  # Many numbers are counts; many words may be intents.
             most = max(most, min(self.filled / 3, 5 * math.sqrt(self.filled)))
         return len(self.counts) <= most
 
@@ -166,7 +168,7 @@ class Profile:
         """Whether it holds numbers with a long tail of rare ones, as a count of likes does."""
         most_grades = 10
         is_varied = len(self.counts) > most_grades and 3 * self.rare > len(self.counts)
-        return is_varied and self.is_mostly(Shape.NUMBER)
+        return is_varied and self.is_mostly(CellShape.NUMBER)
 
     @property
     def may_be_labels(self) -> bool:
@@ -179,7 +181,7 @@ class Profile:
 
     @property
     def _is_short(self) -> bool:
-        if self.is_mostly(Shape.DATE, Shape.ADDRESS, Shape.NESTED):
+        if self.is_mostly(CellShape.DATE, CellShape.ADDRESS, CellShape.NESTED):
             return False
         words = sum(text.count(" ") + 1 for text in self.counts)
         return words <= _MOST_WORDS_IN_PHRASE * len(self.counts)

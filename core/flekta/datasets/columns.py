@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-from flekta.datasets.cells import CLAUSES, PROSE, Profile, Shape
+from flekta.datasets.cells import CLAUSES, PROSE, CellShape, Profile
 from flekta.datasets.options import ReadRequest
 from flekta.errors import FlektaError, listed
 from flekta.text.batch import column_key
@@ -190,7 +190,7 @@ class ColumnChooser:
         own = self._profiles[name]
         others = [self._profiles[other] for other in columns if not self._usual.is_label(other)]
         rivals = [other for other in others if other is not own and other.is_mostly(*PROSE)]
-        if own.is_mostly(Shape.ADDRESS):
+        if own.is_mostly(CellShape.ADDRESS):
             return bool(rivals) or _key(name) != "text"
         if not own.is_mostly(*PROSE) or (own.is_categories and not own.is_mostly(*CLAUSES)):
             return any(rival.prose > _CLEAR_LEAD * own.prose for rival in rivals)
@@ -226,7 +226,7 @@ class ColumnChooser:
             return False
         own, too_few = self._profiles[name], 4
         is_unique = own.filled >= too_few and len(own.counts) > 0.9 * own.filled
-        return own.is_mostly(Shape.ADDRESS) or (is_unique and self._is_subject_line(own))
+        return own.is_mostly(CellShape.ADDRESS) or (is_unique and self._is_subject_line(own))
 
     @staticmethod
     def _is_subject_line(profile: Profile) -> bool:

@@ -22,7 +22,7 @@ _SPLITS = {"train", "training", "test", "testing", "dev", "val", "valid", "valid
 
 
 @dataclass(frozen=True)
-class Part:
+class InputPart:
     """One file of the input. Read alone, it gets the ids and labels that it gets in the whole."""
 
     path: Path  # Absolute, or `-`.
@@ -37,22 +37,22 @@ class Part:
         return str(self.path) == "-"
 
 
-def parts_of(paths: Sequence[Path], labelled: bool = False) -> list[Part]:
+def parts_of(paths: Sequence[Path], labelled: bool = False) -> list[InputPart]:
     """Every file to be read, in order. With `labelled`, a folder of splits is refused."""
     parts, several = [], len(paths) > 1
     for path in paths:
         if str(path) == "-":
-            parts.append(Part(path, "-", STANDARD_INPUT, several))
+            parts.append(InputPart(path, "-", STANDARD_INPUT, several))
         elif not os.path.exists(path):  # noqa: PTH110 (never raises)
             raise FlektaError(f"There is no file or folder {str(path)[:300]!r}.")
         elif path.is_dir():
             parts += _parts_in(path, several, labelled)
         else:
-            parts.append(Part(path.absolute(), _storable(str(path)), str(path), several))
+            parts.append(InputPart(path.absolute(), _storable(str(path)), str(path), several))
     return parts
 
 
-def _parts_in(folder: Path, several: bool, labelled: bool) -> Iterator[Part]:
+def _parts_in(folder: Path, several: bool, labelled: bool) -> Iterator[InputPart]:
     files = list(_files_in(folder))
     if labelled:
         _check_is_one_corpus(folder, files)
@@ -63,7 +63,7 @@ def _parts_in(folder: Path, several: bool, labelled: bool) -> Iterator[Part]:
         inside = path.parts[len(folder.parts) :]
         name = path.as_posix() if several else "/".join(inside)
         label = inside[0] if len(inside) > 1 else own_label
-        yield Part(here / path, _storable(name), str(path), several, str(folder), label)
+        yield InputPart(here / path, _storable(name), str(path), several, str(folder), label)
 
 
 def _storable(name: str) -> str:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias, cast
 from flekta.datasets.batching import joined, with_metadata
 from flekta.datasets.language import ReaderLanguage, warn_of_other_language
 from flekta.datasets.options import ReadOptions, ReadRequest
-from flekta.datasets.parts import STANDARD_INPUT, Part, parts_of
+from flekta.datasets.parts import STANDARD_INPUT, InputPart, parts_of
 from flekta.datasets.summary import Summary
 from flekta.datasets.validation import FileBatch, OutputGuard, Screen, with_corrections
 from flekta.errors import FlektaError
@@ -27,7 +27,7 @@ Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] |
 
 
 def read(
-    sources: Sources | Part,
+    sources: Sources | InputPart,
     language: ReaderLanguage,
     options: ReadOptions = ReadOptions(),  # noqa: B008
     *,
@@ -51,7 +51,7 @@ def read(
         model_columns=model_columns,
         model_label=model_label,
     )
-    if isinstance(sources, Part):
+    if isinstance(sources, InputPart):
         return _batches([sources], sources.shown, request, language)
     given = [sources] if isinstance(sources, str | os.PathLike) else sources or ()
     paths = [Path(source) for source in given]
@@ -62,7 +62,7 @@ def read(
 
 
 def _batches(
-    parts: Sequence[Part], name: str, request: ReadRequest, language: ReaderLanguage
+    parts: Sequence[InputPart], name: str, request: ReadRequest, language: ReaderLanguage
 ) -> Iterator[Batch]:
     summary, screen = Summary(request), Screen(name, request)
     may_pause = len(parts) == 1 and not request.labelled
@@ -87,7 +87,7 @@ def _given_texts(texts: Sequence[str]) -> Iterator[FileBatch]:
 
 
 def _read_part(
-    part: Part, number: int, request: ReadRequest, summary: Summary, may_pause: bool
+    part: InputPart, number: int, request: ReadRequest, summary: Summary, may_pause: bool
 ) -> Iterator[FileBatch]:
     from flekta.text.decoding import NotTextError
 
@@ -112,7 +112,7 @@ def _read_part(
 
 
 @contextmanager
-def _opened(part: Part, request: ReadRequest, may_pause: bool) -> Iterator[Source]:
+def _opened(part: InputPart, request: ReadRequest, may_pause: bool) -> Iterator[Source]:
     # The readers are imported only now, since texts that are given directly need none.
     from flekta.datasets.pipe import Pipe, is_pipe
     from flekta.datasets.source import Source
@@ -128,7 +128,7 @@ def _opened(part: Part, request: ReadRequest, may_pause: bool) -> Iterator[Sourc
         yield Source(part.shown, sys.stdin.buffer, request)
 
 
-def _named_batches(source: Source, part: Part) -> Iterator[Batch]:
+def _named_batches(source: Source, part: InputPart) -> Iterator[Batch]:
     """A document without an id gets its file's name, its number there, or both."""
     from flekta.datasets.detection import read_source
 

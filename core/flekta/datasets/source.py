@@ -28,7 +28,7 @@ class BadRecord(NamedTuple):
 
 
 @dataclass
-class Findings:
+class ReadingChoices:
     """What the readers decided about a file, to be told to the user."""
 
     roles: Roles | None = None  # Only a table has them.
@@ -57,7 +57,7 @@ class Source:
         self.decoder = Decoder(name, request.habits.encodings, options.encoding, errors)
         self.contents = Contents(file, name)
         self.head = self.contents.head
-        self.findings = Findings()
+        self.findings = ReadingChoices()
         self._file = file
         self._lines_taken = 0
         self._is_opening_whole = False

@@ -7,11 +7,11 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from flekta.datasets.options import ReadRequest
-from flekta.datasets.parts import Part
+from flekta.datasets.parts import InputPart
 from flekta.errors import listed
 
 if TYPE_CHECKING:
-    from flekta.datasets.source import Findings, Source
+    from flekta.datasets.source import ReadingChoices, Source
 
 _log = logging.getLogger("flekta")
 _FILES_NAMED = 3
@@ -26,10 +26,10 @@ class Summary:
         self._counts: Counter[str] = Counter()
         self._guessed: dict[str, list[str]] = {}  # By encoding.
         self._predicted: list[str] = []
-        self._unread: list[Part] = []
+        self._unread: list[InputPart] = []
         self._why_unread = ""
 
-    def add(self, part: Part, source: Source, count: int) -> None:
+    def add(self, part: InputPart, source: Source, count: int) -> None:
         findings = source.findings
         choices = self._choices(findings, part)
         self._inputs.setdefault(choices, {})[part.folder or part.shown] = None
@@ -39,13 +39,13 @@ class Summary:
         if self._labelled and findings.roles and findings.roles.is_label_predicted:
             self._predicted.append(part.shown)
 
-    def add_unread(self, part: Part, reason: str) -> None:
+    def add_unread(self, part: InputPart, reason: str) -> None:
         self._unread.append(part)
         # A missing extra is the reason that the user can do most about.
         if not self._why_unread or "pip install" in reason:
             self._why_unread = reason
 
-    def _choices(self, findings: Findings, part: Part) -> str:
+    def _choices(self, findings: ReadingChoices, part: InputPart) -> str:
         roles = findings.roles
         choices = []
         if findings.sheet:

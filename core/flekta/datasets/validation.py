@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flekta.datasets.batching import selected, with_metadata
 from flekta.datasets.labels import LabelCleaner
 from flekta.datasets.options import ReadRequest
-from flekta.datasets.parts import Part
+from flekta.datasets.parts import InputPart
 from flekta.errors import FlektaError, listed
 from flekta.runtime import limits
 from flekta.text.batch import Batch
@@ -135,7 +135,9 @@ class Screen:
                 "Give a table with a column of labels, a folder with a subfolder per label, "
                 "or fastText's __label__ lines. For a table in a text file, pass --from csv."
             )
-        empty = f"The column {self._label_column!r} is empty. " if self._label_column else ""
+        empty = ""
+        if self._label_column:
+            empty = f"The column {self._label_column!r} is empty in every row that has a text. "
         return (
             f"{empty}Its columns: {listed(self._columns, 20)}. "
             "Name the one that holds the labels with --label-column."
@@ -197,7 +199,7 @@ def _text_key(text: str) -> int:
 class OutputGuard:
     """Refuses a folder that holds documents and also flekta's results for them."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[InputPart]) -> None:
         self._parts = parts
         self._outputs: dict[int, int] = {}  # By a text's key, the file.
         self._originals: set[int] = set()

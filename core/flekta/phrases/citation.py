@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flekta.analysis.analyser import Analyser
 from flekta.phrases.corpus import CountedCorpus
-from flekta.phrases.inflection import Inflector, features_of, shared_letters
+from flekta.phrases.inflection import NominativeFinder, features_of, shared_letters
 from flekta.phrases.words import StoredWord
 
 _PLURAL_FROM = 0.8  # With such a share of plurals, a phrase is cited in it: `lidská práva`.
@@ -49,7 +49,7 @@ class Citations:
     def __init__(self, analyser: Analyser, corpus: CountedCorpus) -> None:
         self._corpus = corpus
         self._fold = analyser.language.orthography.fold
-        self._inflector = Inflector(analyser)
+        self._nominatives = NominativeFinder(analyser)
         self._known: dict[int, str] = {}
 
     def of(self, term: int) -> str:
@@ -103,7 +103,7 @@ class Citations:
 
     def _inflected(self, variant: _Variant) -> tuple[str, ...]:
         """In the nominative if the analyser can find it, and otherwise as it stands."""
-        core = self._inflector.nominative(variant.words[: variant.core_size])
+        core = self._nominatives.nominative(variant.words[: variant.core_size])
         if core is None:
             return variant.spellings
         return (*core, *variant.spellings[variant.core_size :])

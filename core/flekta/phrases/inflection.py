@@ -30,7 +30,7 @@ def features_of(feats: str) -> Features:
     return {name: frozenset(values.split(",")) for name, _, values in pairs}
 
 
-class Inflector:
+class NominativeFinder:
     def __init__(self, analyser: Analyser) -> None:
         self._analyser = analyser
         self._fold = analyser.language.orthography.fold

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, zip_longest
 
-from flekta.datasets.cells import CLAUSES, PROSE, Profile, Shape, is_blank, shape_of
+from flekta.datasets.cells import CLAUSES, PROSE, CellShape, Profile, is_blank, shape_of
 from flekta.datasets.readers.header import Row
 from flekta.datasets.readers.separators import Layout
 from flekta.errors import FlektaError
@@ -40,16 +40,16 @@ def _continues_column(cells: Sequence[str], column: Profile) -> bool:
     if not is_bare or column.is_mostly(*CLAUSES):
         return False
     shapes = set(map(shape_of, cells))
-    if shapes in ({Shape.NUMBER}, {Shape.CODE}, {Shape.DATE}):
+    if shapes in ({CellShape.NUMBER}, {CellShape.CODE}, {CellShape.DATE}):
         return column.is_mostly(*shapes)
-    if not shapes <= {Shape.WORD, Shape.NAME}:
+    if not shapes <= {CellShape.WORD, CellShape.NAME}:
         return False
     known = sum(cell in column.counts for cell in cells)
     if known > 1 or len(set(cells)) < len(cells):
         return True
     # Where many labels are rare, one that stands nowhere else is no surprise.
-    has_rare_labels = column.is_mostly(Shape.WORD) and 4 * column.rare > column.filled
-    return shapes == {Shape.WORD} and has_rare_labels
+    has_rare_labels = column.is_mostly(CellShape.WORD) and 4 * column.rare > column.filled
+    return shapes == {CellShape.WORD} and has_rare_labels
 
 
 def checked_rows(
@@ -102,7 +102,8 @@ class _Columns:
         self._labels_after_prose = [
             column
             for column, (before, own) in enumerate(pairwise(self._profiles[: self.named]), 1)
-            if before.is_mostly(*PROSE) and own.is_mostly(Shape.WORD, Shape.NUMBER, Shape.CODE)
+            if before.is_mostly(*PROSE)
+            and own.is_mostly(CellShape.WORD, CellShape.NUMBER, CellShape.CODE)
         ]
 
     def overflow(self, cells: Sequence[str]) -> bool:
@@ -136,4 +137,4 @@ class _Columns:
         first = self._profiles[0]
         if first.is_categories:
             return cell.strip() in first.counts
-        return first.is_mostly(shape_of(cell)) or first.is_mostly(Shape.WORD, *PROSE)
+        return first.is_mostly(shape_of(cell)) or first.is_mostly(CellShape.WORD, *PROSE)

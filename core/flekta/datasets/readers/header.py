@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from flekta.datasets.cells import PROSE, Shape, cell_text, shape_of
+from flekta.datasets.cells import PROSE, CellShape, cell_text, shape_of
 from flekta.datasets.columns import words_of
 from flekta.datasets.source import Source
 from flekta.errors import FlektaError, listed
@@ -20,15 +20,15 @@ from flekta.text.batch import column_key
 
 # Roughly what share of the cells of headers have each shape.
 _SHARE_IN_HEADERS = {
-    Shape.WORD: 0.6,
-    Shape.NAME: 0.25,
-    Shape.PHRASE: 0.08,
-    Shape.CODE: 0.1,
-    Shape.QUESTION: 0.05,
-    Shape.NUMBER: 0.02,
-    Shape.SENTENCE: 0.01,
-    Shape.DATE: 0.002,
-    Shape.ADDRESS: 0.002,
+    CellShape.WORD: 0.6,
+    CellShape.NAME: 0.25,
+    CellShape.PHRASE: 0.08,
+    CellShape.CODE: 0.1,
+    CellShape.QUESTION: 0.05,
+    CellShape.NUMBER: 0.02,
+    CellShape.SENTENCE: 0.01,
+    CellShape.DATE: 0.002,
+    CellShape.ADDRESS: 0.002,
 }
 # The odds of a cell that...
 _RECURS = 0.005  # stands again further down its column, as a label does;
@@ -126,7 +126,7 @@ class _Grid:
     def _is_all_names(self, place: int) -> bool:
         """Whether nothing in the row speaks against a header, however like the others it is."""
         shapes = {self._shapes[place][column] for column in self._full}
-        return shapes <= {Shape.WORD, Shape.NAME} and not self._has_recurring(place)
+        return shapes <= {CellShape.WORD, CellShape.NAME} and not self._has_recurring(place)
 
     def _follows_rival(self, place: int, odds: dict[int, float]) -> bool:
         """Whether the row right above is as full, and so could be the header or data."""
@@ -164,11 +164,11 @@ class _Grid:
         texts = self._texts[place]
         return texts[column] == str(column + 1) and "confidence" in texts
 
-    def _alike(self, column: int, shape: Shape, first: int) -> int:
+    def _alike(self, column: int, shape: CellShape, first: int) -> int:
         """How many cells have this shape. Labels that repeat say nothing of a new word."""
         places = range(first, len(self._rows))
         found = Counter(self._texts[n][column] for n in places if self._shapes[n][column] is shape)
-        if shape in (Shape.WORD, Shape.NAME, Shape.CODE):
+        if shape in (CellShape.WORD, CellShape.NAME, CellShape.CODE):
             return sum(count == 1 for count in found.values())
         return found.total()
 
@@ -193,8 +193,8 @@ class _Grid:
             return False
         # Above single words and beside prose, `recenze` is one of the words.
         if self._usual.is_text(text) and not PROSE.isdisjoint(self._shapes[place]):
-            below = {row[column] for row in self._shapes[place + 1 :]} - {Shape.EMPTY}
-            if below <= {Shape.WORD}:
+            below = {row[column] for row in self._shapes[place + 1 :]} - {CellShape.EMPTY}
+            if below <= {CellShape.WORD}:
                 return False
         return not self._recurs(place, column)
 
@@ -260,9 +260,9 @@ class _Grid:
                 raise self._doubt(place)
         first, *below = (row[column] for row in self._shapes)
         words = words_of(self._texts[0][column])
-        is_hinted = first is Shape.NAME and any(map(self._usual.is_text, words))
+        is_hinted = first is CellShape.NAME and any(map(self._usual.is_text, words))
         is_unlike = first not in below and len(below) > 2 and PROSE.issuperset(below[:3])
-        is_header = is_unlike and (is_hinted or first is Shape.WORD)
+        is_header = is_unlike and (is_hinted or first is CellShape.WORD)
         return Start(0, 1) if is_header else Start(None, 0)
 
     def _is_title_of_next(self, place: int, column: int) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from flekta.datasets.cells import SAMPLE_ROWS, Profile, Shape, is_blank
+from flekta.datasets.cells import SAMPLE_ROWS, CellShape, Profile, is_blank
 from flekta.datasets.readers.header import MOST_TITLE_ROWS
 from flekta.datasets.source import Source
 from flekta.runtime import limits
@@ -47,7 +47,9 @@ class Layout:
         columns = [Profile(cells) for cells in zip(*full, strict=False)]
         if sum(column.filled > 0 for column in columns) < 2 or len(full) < 3:
             return False
-        return any(c.is_categories or c.is_mostly(Shape.NUMBER, Shape.DATE) for c in columns)
+        return any(
+            c.is_categories or c.is_mostly(CellShape.NUMBER, CellShape.DATE) for c in columns
+        )
 
 
 def layout_of(source: Source) -> Layout:

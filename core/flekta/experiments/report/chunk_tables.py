@@ -11,7 +11,7 @@ import numpy as np
 from flekta.arrays.ragged import Array
 from flekta.categorisation.export.inventory import EXPRESSION, NAME, Entry, Inventory
 from flekta.categorisation.features.selection import rank
-from flekta.experiments.report.parts import Table, percent
+from flekta.experiments.report.parts import ReportTable, percent
 from flekta.experiments.study.definition import TablePlan
 from flekta.experiments.study.problems import Problem
 
@@ -26,27 +26,29 @@ _KINDS = {
 }
 
 
-def chunk_table(plan: TablePlan, inventory: Inventory, problems: Sequence[Problem]) -> Table:
+def chunk_table(plan: TablePlan, inventory: Inventory, problems: Sequence[Problem]) -> ReportTable:
     best = _best_by_type(inventory, problems)
     return _list(plan, best) if plan.kind == "chunks" else _kinds(plan, best, inventory)
 
 
-def _list(plan: TablePlan, best: Mapping[str, Sequence[Entry]]) -> Table:
+def _list(plan: TablePlan, best: Mapping[str, Sequence[Entry]]) -> ReportTable:
     columns = (
         [entry.term + _MARKS.get(entry.mark, "") for entry in entries[:_LISTED]]
         for entries in best.values()
     )
     rows = [[str(n), *row] for n, row in enumerate(zip_longest(*columns, fillvalue=""), 1)]
     note = "Groups of two words or more, by information gain. MWE: a multi-word expression."
-    return Table(plan.name, plan.title, ["Rank", *best], rows, [0], note)
+    return ReportTable(plan.name, plan.title, ["Rank", *best], rows, [0], note)
 
 
-def _kinds(plan: TablePlan, best: Mapping[str, Sequence[Entry]], inventory: Inventory) -> Table:
+def _kinds(
+    plan: TablePlan, best: Mapping[str, Sequence[Entry]], inventory: Inventory
+) -> ReportTable:
     columns = [*best.values(), inventory.best(inventory.occurrences)]
     rows = [[kind, *(_share(own, *wanted) for own in columns)] for kind, wanted in _KINDS.items()]
     note = f"Per cent of the {_COUNTED} most relevant chunks, and of all the distinct ones."
     header = ["Kind", *best, "All chunks"]
-    return Table(plan.name, plan.title, header, rows, range(1, len(header)), note)
+    return ReportTable(plan.name, plan.title, header, rows, range(1, len(header)), note)
 
 
 def _best_by_type(inventory: Inventory, problems: Sequence[Problem]) -> dict[str, list[Entry]]:

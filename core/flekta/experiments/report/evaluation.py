@@ -11,7 +11,7 @@ from flekta.categorisation.metrics import MEASURES, Measures, confusion
 from flekta.categorisation.predictions import coverage
 from flekta.experiments.evaluation import Evaluation
 from flekta.experiments.report.label_tables import label_tables
-from flekta.experiments.report.parts import Page, Table, p_clause, percent, points
+from flekta.experiments.report.parts import Page, ReportTable, p_clause, percent, points
 from flekta.experiments.significance import LEVEL, accuracy_interval, mcnemar_test
 
 _MISTAKES_IN_JSON = 100
@@ -83,7 +83,7 @@ def _mistake_records(evaluation: Evaluation) -> list[dict[str, Any]]:
     ]
 
 
-def _mistakes(evaluation: Evaluation) -> Table:
+def _mistakes(evaluation: Evaluation) -> ReportTable:
     mistakes = _mistake_records(evaluation)
     rows = [
         [
@@ -99,20 +99,20 @@ def _mistakes(evaluation: Evaluation) -> Table:
     note = "The label in the corpus may be the mistake."
     if len(mistakes) > _MISTAKES_IN_TABLE:
         note += " The JSON lists more."
-    return Table("mistakes", "Confident mistakes", header, rows, [3], note)
+    return ReportTable("mistakes", "Confident mistakes", header, rows, [3], note)
 
 
-def _thresholds(evaluation: Evaluation) -> Table:
+def _thresholds(evaluation: Evaluation) -> ReportTable:
     rows = [
         [f"{threshold:.2f}", percent(share), "" if accuracy is None else percent(accuracy)]
         for threshold, share, accuracy in coverage(evaluation.predictions, evaluation.known_truth)
     ]
     header = ["--min-confidence", "Share labelled", "Their accuracy"]
     note = f"The expected calibration error is {evaluation.calibration_error:.3f}."
-    return Table("thresholds", "Leaving doubtful documents out", header, rows, range(3), note)
+    return ReportTable("thresholds", "Leaving doubtful documents out", header, rows, range(3), note)
 
 
-def _changes(new: Evaluation, old: Evaluation) -> Table:
+def _changes(new: Evaluation, old: Evaluation) -> ReportTable:
     before, after = old.measures, new.measures
     pairs = [(name, getattr(before, key), getattr(after, key)) for key, name in MEASURES.items()]
     changes = after.f1 - before.f1
@@ -120,7 +120,7 @@ def _changes(new: Evaluation, old: Evaluation) -> Table:
         pairs.append((f"F1 of {new.labels[label]}", before.f1[label], after.f1[label]))
     rows = [[name, percent(was), percent(now), points(now - was)] for name, was, now in pairs]
     header = ["Measure", "Old", "New", "Change"]
-    return Table("changes", "Against the old model", header, rows, range(1, 4))
+    return ReportTable("changes", "Against the old model", header, rows, range(1, 4))
 
 
 def _verdict(new: Measures, old: Measures) -> str:

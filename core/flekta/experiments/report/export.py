@@ -15,7 +15,7 @@ from flekta.arrays.ragged import Flags, objects
 from flekta.datasets.spreadsheets import csv_writer
 from flekta.errors import FlektaError
 from flekta.experiments.report import latex
-from flekta.experiments.report.parts import Page, Table
+from flekta.experiments.report.parts import Page, ReportTable
 from flekta.experiments.report.records import cell_records, study_data
 from flekta.experiments.report.svg import draw
 from flekta.experiments.study.file import study_text
@@ -53,7 +53,7 @@ def _files(results: Results, page: Page) -> Iterator[tuple[str, bytes]]:
     yield "study.toml", study_text(replace(results.study, versions=versions)).encode()
     yield "predictions.csv", _csv(_predictions(results))
     for part in (part for own in (page, *page.chapters) for part in own.parts):
-        if isinstance(part, Table):
+        if isinstance(part, ReportTable):
             yield f"{part.name}.csv", _csv([part.headings(": "), *part.rows])
             yield f"{part.name}.tex", latex.render(part)
         else:

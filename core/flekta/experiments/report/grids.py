@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from flekta.categorisation.metrics import MEASURES
-from flekta.experiments.report.parts import STAR, Table, percent, points, span, starred
+from flekta.experiments.report.parts import STAR, ReportTable, percent, points, span, starred
 from flekta.experiments.report.wording import capitalised, scope
 from flekta.experiments.study.definition import TablePlan
 from flekta.experiments.study.outcomes import Cell, Outcome
@@ -16,7 +16,7 @@ from flekta.experiments.study.setups import Axis, Filter, level_name
 Heading = tuple[str, ...]  # A level on each of some axes.
 
 
-def best_table(plan: TablePlan, outcome: Outcome) -> Table:
+def best_table(plan: TablePlan, outcome: Outcome) -> ReportTable:
     """A row per heading."""
     rows = [
         [*heading, _method(cell), _score(cell, outcome), span(*outcome.interval(cell))]
@@ -28,10 +28,10 @@ def best_table(plan: TablePlan, outcome: Outcome) -> Table:
     header = [*map(capitalised, plan.columns), "With", _measure(outcome), interval]
     column = len(header) - 2
     bold = _highest(rows, product(range(len(rows)), [column]))
-    return Table(plan.name, plan.title, header, rows, (column, column + 1), bold=bold)
+    return ReportTable(plan.name, plan.title, header, rows, (column, column + 1), bold=bold)
 
 
-def best_table_by_task(plan: TablePlan, outcomes: Sequence[Outcome]) -> Table:
+def best_table_by_task(plan: TablePlan, outcomes: Sequence[Outcome]) -> ReportTable:
     """Each heading has two columns: its best score, and the set-up."""
     headings = _headings(outcomes[0], plan.columns, plan.only)
     rows = []
@@ -43,10 +43,10 @@ def best_table_by_task(plan: TablePlan, outcomes: Sequence[Outcome]) -> Table:
     groups = ["", *(" ".join(heading) for heading in headings for _ in range(2))]
     figures = range(1, len(header), 2)
     bold = [place for row in range(len(rows)) for place in _highest(rows, product([row], figures))]
-    return Table(plan.name, plan.title, header, rows, figures, "", groups, bold)
+    return ReportTable(plan.name, plan.title, header, rows, figures, "", groups, bold)
 
 
-def score_table(plan: TablePlan, outcome: Outcome) -> Table:
+def score_table(plan: TablePlan, outcome: Outcome) -> ReportTable:
     """Of the set-ups that share a place, the best, and for the kind `range` the worst too."""
     ends: dict[Heading, int] = {("Worst",): -1, ("Best",): 0} if plan.kind == "range" else {(): 0}
     headings = _headings(outcome, plan.columns, plan.only)
@@ -61,10 +61,12 @@ def score_table(plan: TablePlan, outcome: Outcome) -> Table:
         columns = [column for column in range(1, len(groups)) if groups[column] == group]
         bold += _highest(rows, product(range(len(rows)), columns))
     note = f"{_measure(outcome)}. {scope(plan.only)}".strip()
-    return Table(plan.name, plan.title, header, rows, range(1, len(header)), note, groups, bold)
+    return ReportTable(
+        plan.name, plan.title, header, rows, range(1, len(header)), note, groups, bold
+    )
 
 
-def gain_table(plan: TablePlan, outcomes: Sequence[Outcome]) -> Table:
+def gain_table(plan: TablePlan, outcomes: Sequence[Outcome]) -> ReportTable:
     """By how much the first features of each pair lead the second, place by place."""
     pairs = [(level_name(first), level_name(second)) for first, second in plan.pairs]
     only = {**plan.only, "features": [first for first, _ in pairs]}
@@ -80,7 +82,7 @@ def gain_table(plan: TablePlan, outcomes: Sequence[Outcome]) -> Table:
     groups, header = _two_rows(plan, [(" vs ".join(pair), *own) for pair, own in columns])
     star = "The mean over the tasks. A star: significant in some." if len(outcomes) > 1 else STAR
     note = f"Points of {MEASURES[outcomes[0].tested_measure]}. {star} {scope(plan.only)}".strip()
-    return Table(plan.name, plan.title, header, rows, range(1, len(header)), note, groups)
+    return ReportTable(plan.name, plan.title, header, rows, range(1, len(header)), note, groups)
 
 
 def _gain(own: Tally) -> str:

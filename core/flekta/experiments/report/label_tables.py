@@ -8,13 +8,13 @@ import numpy as np
 
 from flekta.arrays.ragged import Array, Flags
 from flekta.categorisation.metrics import Measures, confusion
-from flekta.experiments.report.parts import Table, percent
+from flekta.experiments.report.parts import ReportTable, percent
 
 _WIDEST_MATRIX = 30
 _LISTED_CONFUSIONS = 30
 
 
-def label_tables(labels: Sequence[str], truth: Flags, chosen: Flags) -> list[Table]:
+def label_tables(labels: Sequence[str], truth: Flags, chosen: Flags) -> list[ReportTable]:
     measures, matrix = Measures.of(truth, chosen), confusion(truth, chosen)
     tables = [_per_label(labels, measures)]
     if matrix is not None:
@@ -24,23 +24,23 @@ def label_tables(labels: Sequence[str], truth: Flags, chosen: Flags) -> list[Tab
     return tables
 
 
-def _per_label(labels: Sequence[str], measures: Measures) -> Table:
+def _per_label(labels: Sequence[str], measures: Measures) -> ReportTable:
     shares = np.c_[measures.precision, measures.recall, measures.f1]
     rows = [
         [labels[label], *map(percent, shares[label]), str(measures.support[label])]
         for label in measures.occurring
     ]
     header = ["Label", "Precision", "Recall", "F1", "Documents"]
-    return Table("labels", "Each label", header, rows, range(1, 5))
+    return ReportTable("labels", "Each label", header, rows, range(1, 5))
 
 
-def _matrix(labels: Sequence[str], matrix: Array) -> Table:
+def _matrix(labels: Sequence[str], matrix: Array) -> ReportTable:
     numbers = range(1, len(labels) + 1)
     rows = [
         [f"{number} {label}", *map(str, counts)]
         for number, label, counts in zip(numbers, labels, matrix, strict=True)
     ]
-    return Table(
+    return ReportTable(
         "confusion",
         "Confusion matrix",
         ["True label", *map(str, numbers)],
@@ -51,7 +51,7 @@ def _matrix(labels: Sequence[str], matrix: Array) -> Table:
     )
 
 
-def _commonest_confusions(labels: Sequence[str], matrix: Array) -> Table:
+def _commonest_confusions(labels: Sequence[str], matrix: Array) -> ReportTable:
     wrong = matrix - np.diag(matrix.diagonal())
     cells = np.argsort(-wrong, axis=None, kind="stable")[:_LISTED_CONFUSIONS]
     rows = [
@@ -60,4 +60,4 @@ def _commonest_confusions(labels: Sequence[str], matrix: Array) -> Table:
         if wrong[true, given]
     ]
     header = ["True label", "Predicted", "Documents"]
-    return Table("confusion", "Commonest confusions", header, rows, [2])
+    return ReportTable("confusion", "Commonest confusions", header, rows, [2])

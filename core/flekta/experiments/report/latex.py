@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from flekta.experiments.report.parts import Table
+from flekta.experiments.report.parts import ReportTable
 
 # The text of the class `article` is 345 points wide, and a letter in this size takes 4.25.
 _PAGE_LETTERS = 80
@@ -28,7 +28,7 @@ _ESCAPES = str.maketrans(
 )
 
 
-def render(table: Table) -> bytes:
+def render(table: ReportTable) -> bytes:
     """One float. A table that is wider than the page has its slices one under another."""
     title = re.sub(r"^Table \w+\. ", "", table.title)  # LaTeX numbers the tables itself.
     if not title.endswith("?"):
@@ -47,7 +47,7 @@ def render(table: Table) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 
-def _tabular(table: Table) -> list[str]:
+def _tabular(table: ReportTable) -> list[str]:
     return [
         rf"\begin{{tabular}}{{{''.join(_alignments(table))}}}",
         r"\toprule",
@@ -60,7 +60,7 @@ def _tabular(table: Table) -> list[str]:
     ]
 
 
-def _alignments(table: Table) -> Iterator[str]:
+def _alignments(table: ReportTable) -> Iterator[str]:
     for column, cells in enumerate(zip(table.header, *table.rows, strict=True)):
         if column in table.figures:
             yield "r"
@@ -70,7 +70,7 @@ def _alignments(table: Table) -> Iterator[str]:
             yield "l"
 
 
-def _widths(table: Table) -> list[float]:
+def _widths(table: ReportTable) -> list[float]:
     """In letters. A long upper heading widens the columns under it."""
     columns = zip(table.header, *table.rows, strict=True)
     widths: list[float] = [_letters(cells) + _GAP_LETTERS for cells in columns]
@@ -98,7 +98,7 @@ def _upper_headings(spans: Sequence[tuple[str, int]]) -> list[str]:
     return [_row(cells), " ".join(rules)] if spans else []
 
 
-def _cells(table: Table, row: int) -> Iterator[str]:
+def _cells(table: ReportTable, row: int) -> Iterator[str]:
     for column, cell in enumerate(table.rows[row]):
         text = cell.translate(_ESCAPES)
         text = text.replace("-", "$-$") if column in table.figures else text

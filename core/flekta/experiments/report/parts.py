@@ -14,7 +14,7 @@ STAR = "A star: significant."
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ReportTable:
     name: str  # Of its exported files.
     title: str
     header: Sequence[str]
@@ -37,7 +37,7 @@ class Table:
         pairs = zip(self.groups or [""] * len(self.header), self.header, strict=True)
         return [joint.join(filter(None, pair)) for pair in pairs]
 
-    def slices(self, widths: Sequence[float], room: float) -> list[Table]:
+    def slices(self, widths: Sequence[float], room: float) -> list[ReportTable]:
         """The table cut into parts that fit the room, each with the first column.
 
         `widths` has a number per column. The columns under one upper heading stay together.
@@ -52,7 +52,7 @@ class Table:
             parts[-1] += group
         return [self._take(columns) for columns in parts]
 
-    def _take(self, columns: Sequence[int]) -> Table:
+    def _take(self, columns: Sequence[int]) -> ReportTable:
         places = {column: place for place, column in enumerate(columns)}
         return replace(
             self,
@@ -82,7 +82,7 @@ class Page:
     title: str
     facts: Sequence[str]  # What was measured, and how.
     verdict: Sequence[str]
-    parts: Sequence[Table | Chart]
+    parts: Sequence[ReportTable | Chart]
     command: str = ""
     chapters: Sequence[Page] = ()  # Details that the terminal leaves out.
     versions: Sequence[str] = ()

@@ -10,13 +10,13 @@ from flekta.experiments.report.chunk_tables import chunk_table
 from flekta.experiments.report.curves import chart
 from flekta.experiments.report.findings import overall_verdict, task_verdict
 from flekta.experiments.report.label_tables import label_tables
-from flekta.experiments.report.parts import Chart, Page, Table
+from flekta.experiments.report.parts import Chart, Page, ReportTable
 from flekta.experiments.study.definition import Study
 from flekta.experiments.study.outcomes import Outcome
 from flekta.experiments.study.questions import Answer, tally
 from flekta.experiments.study.running import Results
 
-Part = Table | Chart
+Part = ReportTable | Chart
 
 
 def study_page(results: Results, command: str = "", corpus_name: str = "") -> Page:
@@ -69,7 +69,7 @@ def _summary(results: Results, chapters: Sequence[Page]) -> Page:
     return Page("", facts, overall_verdict(outcomes, tallies), parts, chapters=numbered)
 
 
-def _tables_across_tasks(results: Results) -> Iterator[Table]:
+def _tables_across_tasks(results: Results) -> Iterator[ReportTable]:
     outcomes = results.outcomes
     for plan in results.study.table:
         if plan.kind == "best" and results.study.task:
@@ -83,4 +83,4 @@ def _tables_across_tasks(results: Results) -> Iterator[Table]:
 
 
 def _filled(parts: Iterable[Part]) -> list[Part]:
-    return [part for part in parts if (part.rows if isinstance(part, Table) else part.panels)]
+    return [part for part in parts if (part.rows if isinstance(part, ReportTable) else part.panels)]

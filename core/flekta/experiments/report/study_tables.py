@@ -7,7 +7,15 @@ from statistics import median
 from typing import NamedTuple
 
 from flekta.categorisation.metrics import MEASURES
-from flekta.experiments.report.parts import STAR, Table, p_value, percent, points, span, starred
+from flekta.experiments.report.parts import (
+    STAR,
+    ReportTable,
+    p_value,
+    percent,
+    points,
+    span,
+    starred,
+)
 from flekta.experiments.report.wording import capitalised
 from flekta.experiments.study.outcomes import Outcome, RankedSetup, rank_setups
 from flekta.experiments.study.questions import Answer, Tally
@@ -30,7 +38,7 @@ class _TableColumn(NamedTuple):
     cells: list[str]
 
 
-def ranking_table(outcomes: Sequence[Outcome]) -> Table:
+def ranking_table(outcomes: Sequence[Outcome]) -> ReportTable:
     ranked = rank_setups(outcomes)
     best = ranked[:_RANKED]
     measure = outcomes[0].measure
@@ -45,7 +53,7 @@ def ranking_table(outcomes: Sequence[Outcome]) -> Table:
         "Ranking" if len(best) == len(ranked) else f"The best {_RANKED} of {len(ranked):,} set-ups"
     )
     note = f"The mean over {len(outcomes)} tasks." if len(outcomes) > 1 else ""
-    return Table("ranking", title, header, rows, figures, note)
+    return ReportTable("ranking", title, header, rows, figures, note)
 
 
 def _score_columns(
@@ -73,7 +81,7 @@ def _level_columns(
     ]
 
 
-def task_table(outcomes: Sequence[Outcome]) -> Table:
+def task_table(outcomes: Sequence[Outcome]) -> ReportTable:
     rows = [
         [
             outcome.problem.name,
@@ -91,10 +99,10 @@ def task_table(outcomes: Sequence[Outcome]) -> Table:
         f"{capitalised(MEASURES[outcomes[0].measure])}. Unseen: of a set-up that was chosen "
         "without the test documents."
     )
-    return Table("tasks", "Each task", header, rows, range(1, 4), note)
+    return ReportTable("tasks", "Each task", header, rows, range(1, 4), note)
 
 
-def answer_table(outcome: Outcome, answers: Sequence[Answer]) -> Table:
+def answer_table(outcome: Outcome, answers: Sequence[Answer]) -> ReportTable:
     rows = [
         [
             *answer.question.levels,
@@ -108,10 +116,10 @@ def answer_table(outcome: Outcome, answers: Sequence[Answer]) -> Table:
     header = ["This", "Against", "Points", "95% interval", "p", "Holm's p"]
     bold = [(row, 2) for row, answer in enumerate(answers) if answer.significant]
     note = f"{_method(outcome)} {STAR}"
-    return Table("questions", _QUESTIONS, header, rows, range(2, 6), note, bold=bold)
+    return ReportTable("questions", _QUESTIONS, header, rows, range(2, 6), note, bold=bold)
 
 
-def tally_table(outcome: Outcome, tallies: Sequence[Tally]) -> Table:
+def tally_table(outcome: Outcome, tallies: Sequence[Tally]) -> ReportTable:
     rows = [
         [
             *own.question.levels,
@@ -122,10 +130,10 @@ def tally_table(outcome: Outcome, tallies: Sequence[Tally]) -> Table:
     ]
     header = ["This", "Against", "Mean points", "Tasks ahead", "Tasks behind"]
     note = f"{_method(outcome)} In brackets: the tasks in which the difference is significant."
-    return Table("questions", _QUESTIONS, header, rows, range(2, 5), note)
+    return ReportTable("questions", _QUESTIONS, header, rows, range(2, 5), note)
 
 
-def time_table(outcomes: Sequence[Outcome], preparation: Mapping[Setup, float]) -> Table:
+def time_table(outcomes: Sequence[Outcome], preparation: Mapping[Setup, float]) -> ReportTable:
     cells = [cell for outcome in outcomes for cell in outcome.cells if cell.setup.share == 1]
     learners = list(dict.fromkeys(cell.setup.learner for cell in cells))
     methods = {(cell.setup.features, cell.setup.backend): cell.setup for cell in cells}
@@ -140,7 +148,7 @@ def time_table(outcomes: Sequence[Outcome], preparation: Mapping[Setup, float]) 
         "is the median to select terms, learn and label one split."
     )
     header = ["Features", "Analysis", *learners]
-    return Table("time", "What each method costs", header, rows, range(1, len(header)), note)
+    return ReportTable("time", "What each method costs", header, rows, range(1, len(header)), note)
 
 
 def _method(outcome: Outcome) -> str:

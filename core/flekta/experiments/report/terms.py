@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from flekta.experiments.report.parts import Page, Table
+from flekta.experiments.report.parts import Page, ReportTable
 
 if TYPE_CHECKING:
     from flekta.phrases.listing import Term, TermOptions
@@ -34,7 +34,7 @@ def terms_page(terms: Sequence[Term], options: TermOptions, by: str | None, corp
     return Page(title, facts, [], tables)
 
 
-def _table(number: int, terms: Sequence[Term], order: str) -> Table:
+def _table(number: int, terms: Sequence[Term], order: str) -> ReportTable:
     header = ["Term", "Count", "Documents", "Score"]
     rows = [[own.term, f"{own.count:,}", f"{own.documents:,}", f"{own.score:.1f}"] for own in terms]
     if terms[0].log_ratio is not None:
@@ -44,4 +44,4 @@ def _table(number: int, terms: Sequence[Term], order: str) -> Table:
     values = [getattr(term, order) for term in terms]
     bars = [value / (max(values) or 1) for value in values]
     title = terms[0].group or "The whole corpus"
-    return Table(f"terms-{number}", title, header, rows, range(1, len(header)), bars=bars)
+    return ReportTable(f"terms-{number}", title, header, rows, range(1, len(header)), bars=bars)
