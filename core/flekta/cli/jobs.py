@@ -21,7 +21,7 @@ from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
     from flekta.datasets import ReadOptions
-    from flekta.datasets.parts import Part
+    from flekta.datasets.parts import InputPart
     from flekta.runtime.output import OutputKind
     from flekta.text.batch import Batch
 
@@ -94,7 +94,7 @@ def run_job(
 
 
 class _Task(NamedTuple):
-    part: Part
+    part: InputPart
     target: Path
 
 
@@ -131,7 +131,7 @@ def _run_by_parts(
     )
 
 
-def _checked_parts(job: StreamingJob, inputs: Sequence[Path], folder: Path) -> list[Part]:
+def _checked_parts(job: StreamingJob, inputs: Sequence[Path], folder: Path) -> list[InputPart]:
     from flekta.datasets.parts import parts_of
 
     parts = parts_of(inputs)
