@@ -10,7 +10,7 @@ from unittest.mock import patch
 from benchmarks.harness import ROOT, Bench
 from benchmarks.peers.recipes import RECIPES
 from benchmarks.suites.czech import simplemma_score
-from benchmarks.tables import Table
+from benchmarks.tables import Table, ratio
 from flekta.plugin import read_treebank
 
 LANGUAGES = {"sk": "Slovak", "lt": "Lithuanian"}
@@ -20,28 +20,33 @@ _EPOCHS, _TIMED_EPOCHS = 100, 2  # Of UDPipe's tokeniser. Each takes as long as 
 def run(bench: Bench) -> Iterator[Table]:
     lemmas, times, categories = [], [], []
     for code, name in LANGUAGES.items():
-        (train,), (test,) = (_treebanks(bench, code, part) for part in ("train", "test"))
+        train, test = _treebank(bench, code, "train"), _treebank(bench, code, "test")
         folder, udpipe = bench.scratch / code, bench.kept / f"{code}.udpipe"
         arguments = "--treebank", train, "--test", test, "-o", folder
         ours = bench.flekta("language", "new", code, *arguments).cpu_seconds
         tagger, both = _udpipe_seconds(bench, train, udpipe)
-        times.append([name, ours, tagger, f"{tagger / ours:.0f}×", both, f"{both / ours:.0f}×"])
+        times.append([name, ours, tagger, ratio(tagger, ours), both, ratio(both, ours)])
+        pack = bench.scratch / f"{code}.pack"
+        bench.flekta("language", "train", train, "--lang", code, "--simplemma", "-o", pack)
         with _installed(bench, folder):
-            own, peer = (_lemmas(bench, code, b, test) for b in ("builtin", f"udpipe:{udpipe}"))
-            lemmas.append([name, own, simplemma_score(read_treebank(test), code), peer])
+            backends = "builtin", f"trained:{pack}", f"udpipe:{udpipe}"
+            scores = [_lemmas(bench, code, backend, test) for backend in backends]
+            lemmas.append([name, *scores, simplemma_score(read_treebank(test), code)])
             categories.append([f"{name}, as written", *_categories(bench, code)])
     with _installed(bench, ROOT / "plugins" / "slovak"):
         categories.append(["`plugins/slovak`, with word vectors", *_categories(bench, "sk")])
 
-    yield Table("new-languages", ["Lemmas", "flekta", "simplemma", "UDPipe"], lemmas)
+    header = ["Lemmas", "flekta", "flekta with `--simplemma`", "UDPipe", "simplemma"]
+    yield Table("new-languages", header, lemmas)
     header = ["Seconds", "flekta", "UDPipe's tagger", "Ratio", "With its tokeniser", "Ratio"]
     yield Table("new-languages-training", header, times)
     header = ["Plugin", "Corpus", "flekta", "Best peer", "Its recipe"]
     yield Table("new-languages-categories", header, categories)
 
 
-def _treebanks(bench: Bench, code: str, part: str) -> Iterator[Path]:
-    return (bench.data / "treebanks" / code / part).glob("*.conllu")
+def _treebank(bench: Bench, code: str, part: str) -> Path:
+    (path,) = (bench.data / "treebanks" / code / part).glob("*.conllu")
+    return path
 
 
 @contextmanager
