@@ -106,7 +106,7 @@ class Analyser:
         >>> analyser.lemmatise(["Prší.", "Psi štěkali."])
         [['pršet'], ['pes', 'štěkat']]
         """
-        if isinstance(texts, str) or not isinstance(texts, Iterable):
+        if isinstance(texts, (str, bytes)) or not isinstance(texts, Iterable):
             tokens = self._tokenise(checked_texts([texts]), Depth.LEMMAS)
             return self._lemmas(self._analysed(tokens, Depth.LEMMAS, keep_candidates=False))[0]
         batches = self.stream(batches_of(checked_texts(texts)), Depth.LEMMAS)

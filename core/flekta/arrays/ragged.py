@@ -12,6 +12,8 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from flekta.runtime.kernels import subroutine
+
 T = TypeVar("T")
 U = TypeVar("U")
 
@@ -138,6 +140,16 @@ def offsets_of(sizes: Array) -> Ints:
     offsets = np.zeros(len(sizes) + 1, np.int32)
     np.add.accumulate(sizes, dtype=np.int32, out=offsets[1:])
     return offsets
+
+
+@subroutine
+def bounds_of(offsets: Ints, run: int) -> tuple[int, int]:
+    """Where a run starts and ends, for a kernel.
+
+    Adding 0 widens them to 64 bits, like all that is computed from them. numba would otherwise
+    compile each subroutine that takes them once for each mixture of widths.
+    """
+    return offsets[run] + 0, offsets[run + 1] + 0
 
 
 def owners(offsets: Ints) -> Ints:

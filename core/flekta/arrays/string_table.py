@@ -145,7 +145,7 @@ def _intern(
             ids[span] = ids[span - 2]  # Lemmas and stems take turns, and readings share them.
             continue
         new = state[_SIZE]
-        tail = offsets[new]
+        tail = offsets[new] + 0  # Widened, so that the subroutines are compiled only once.
         if new == len(hashes) or tail + _MOST_BYTES_PER_CHARACTER * (end - start) >= len(data):
             return span
         # The string is spelt where it will lie if it turns out to be new.

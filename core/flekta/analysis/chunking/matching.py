@@ -8,7 +8,7 @@ import numpy as np
 
 from flekta.analysis.chunking.grammar import AFTER, BODY, CHUNK, MERGE, STRIP, Grammar
 from flekta.analysis.chunking.patterns import ACCEPT
-from flekta.arrays.ragged import Array, Flags, Ints, lengths, offsets_of
+from flekta.arrays.ragged import Array, Flags, Ints, bounds_of, lengths, offsets_of
 from flekta.runtime.kernels import kernel, subroutine
 from flekta.text.documents import Chunks
 from flekta.text.tokens import CHUNK_KINDS
@@ -103,7 +103,7 @@ def _find_chunks(
     tag_symbols, lemma_classes, sentence_offsets = words
     chunk_count = attempt = 0
     for sentence in range(len(sentence_offsets) - 1):
-        first, last = int(sentence_offsets[sentence]), int(sentence_offsets[sentence + 1])
+        first, last = bounds_of(sentence_offsets, sentence)
         count = last - first
         for unit in range(count):
             units[unit, _SYMBOL] = tag_symbols[first + unit] + lemma_classes[first + unit]

@@ -107,7 +107,9 @@ class Perceptron:
         sentences = len(lattice.sentence_offsets) - 1
         learn = search.learn.sized(3 * runs * epochs * _steps(features, lattice))
         most = int(np.diff(lattice.offsets).max(initial=1))
-        space = _search(lattice, beam, width, reach, most)._replace(margins=costs, gold=gold)
+        space = _search(features, lattice, beam, width, reach, most, None)._replace(
+            margins=costs, gold=gold
+        )
         starts = _per_candidate(lattice.candidates, head_starts)
         for _ in range(runs):
             order = np.concatenate([random.permutation(sentences) for _ in range(epochs)])
@@ -188,13 +190,13 @@ class Perceptron:
         if len(priors) < offsets.item(-1):
             raise FlektaError(f"There are {len(priors)} priors for {offsets[-1]} candidates.")
         scorer = _scorer(features, self.weights, priors)
-        lemmas = _NO_NUMBERS if lemmas is None else lemmas
-        splits = features.reads_only_last_choice
         decode = search.decode.sized(_steps(features, lattice))
         options = _USUAL_OPTIONS
         while options:
-            space = _search(lattice, beam, width * _SCALE, reach * _SCALE, options)
-            options = decode(lattice, around, history, scorer, space, lemmas, splits)
+            space = _search(
+                features, lattice, beam, width * _SCALE, reach * _SCALE, options, lemmas
+            )
+            options = decode(lattice, around, history, scorer, space)
         return space.chosen
 
 
@@ -231,9 +233,25 @@ def _scorer(features: Features, weights: Array, priors: Ints) -> Scorer:
     return Scorer(weights, np.zeros(slots, np.int64), np.empty(slots, np.int64), priors)
 
 
-def _search(lattice: Lattice, beam: int, width: int, reach: int, most_options: int) -> Search:
+def _search(
+    features: Features,
+    lattice: Lattice,
+    beam: int,
+    width: int,
+    reach: int,
+    most_options: int,
+    lemmas: Ints | None,
+) -> Search:
     tokens = len(lattice.form_ids)
-    options = np.empty((most_options, 4), np.int64)
-    nodes = roomy_array((1 + beam * tokens, 3), np.int64)  # Only one sentence's rows get written.
-    chosen = np.empty(tokens, np.int32)
-    return Search(beam, width, reach, _NO_MARGINS, _NO_NUMBERS, options, nodes, chosen)
+    return Search(
+        beam,
+        width,
+        reach,
+        _NO_MARGINS,
+        _NO_NUMBERS,
+        lemmas=_NO_NUMBERS if lemmas is None else lemmas,
+        may_split=features.reads_only_last_choice,
+        options=np.empty((most_options, 4), np.int64),
+        nodes=roomy_array((1 + beam * tokens, 3), np.int64),  # One sentence's rows get written.
+        chosen=np.empty(tokens, np.int32),
+    )

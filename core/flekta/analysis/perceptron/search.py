@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from flekta.arrays.ragged import Indices, Ints
+from flekta.arrays.ragged import Indices, Ints, bounds_of
 from flekta.runtime.kernels import kernel, subroutine
 
 Longs: TypeAlias = NDArray[np.int64]
@@ -85,6 +85,8 @@ class Search(NamedTuple):
     reach: int
     margins: Longs  # Per candidate column; empty unless learning.
     gold: Ints  # Per token; empty unless learning.
+    lemmas: Ints  # Per candidate; empty unless only lemmas are wanted.
+    may_split: bool  # Whether no feature reads a choice before the previous token's.
     options: Longs  # For the token in hand, rows of: candidate, node before, total, own score.
     nodes: Longs  # Rows of: candidate, node before, total.
     chosen: Ints  # Per token: the result.
@@ -165,7 +167,7 @@ def _find_priors(
 ) -> None:  # fmt: skip
     """Score one form's candidates without context. `head_starts` may be empty."""
     weights, values, contexts, priors = scorer
-    low, high = int(offsets[form]), int(offsets[form + 1])
+    low, high = offsets[form], offsets[form + 1]
     for row in range(low, high):
         priors[row] = head_starts[row] * scale if len(head_starts) else 0
     if high - low > 1:  # A form's only candidate needs no score.
@@ -179,8 +181,8 @@ def _find_priors(
 @subroutine
 def _list_options(offsets: Ints, priors: Ints, form: int, options: Longs) -> int:
     """Make an option of each of a form's candidates. Gives their number."""
-    low = int(offsets[form])
-    count = int(offsets[form + 1] - low)
+    low = offsets[form]
+    count: int = offsets[form + 1] - low
     for option in range(count):
         options[option, _ROW] = low + option
         options[option, _OWN] = priors[low + option]
@@ -288,64 +290,55 @@ def _advance(
 @subroutine
 def _search(
     lattice: Lattice, around: Phase, history: Phase, scorer: Scorer, search: Search,
-    first: int, last: int, begin: int, wanted: int,
-) -> int:  # fmt: skip
-    """Choose for tokens of the sentence `first:last`, from `begin` to `wanted` at least.
+    first: int, last: int,
+) -> None:  # fmt: skip
+    """Choose for the tokens of the sentence `first:last`.
 
-    It stops at a token with one option, since nothing after that changes an earlier choice. Gives
-    the token after the last that it chose for.
+    For lemmas alone, any option will do where the options agree on the lemma. Any other token is
+    searched with its neighbours, out to the nearest tokens that have one option.
     """
-    nodes = search.nodes
-    nodes[0, _TOTAL] = 0
-    start, end = 0, 1  # The nodes of the token before.
-    token = begin
+    lemmas, options, nodes, chosen = search.lemmas, search.options, search.nodes, search.chosen
+    splits = search.may_split and len(lemmas) > 0
+    begin = token = first  # `begin` is the last token at which a search may begin.
     while token < last:
-        count = _weigh(lattice, around, scorer, search, token, first, last)
-        new_end = _advance(lattice, history, scorer, search, token, first, last, count, start, end)
-        start, end = end, new_end
-        token += 1
-        if token > wanted and count <= 1:
-            break
-    for earlier in range(token - 1, begin - 1, -1):
-        search.chosen[earlier] = nodes[start, _ROW]
-        start = nodes[start, _BEFORE]
-    return token
+        if len(lemmas):
+            count = _list_options(lattice.offsets, scorer.priors, lattice.form_ids[token], options)
+            if not _agree(options, count, lemmas):
+                count = _weigh(lattice, around, scorer, search, token, first, last)
+            if _agree(options, count, lemmas):
+                chosen[token] = options[0, _ROW] if count else -1
+                if splits and count <= 1:
+                    begin = token
+                token += 1
+                continue
+
+        wanted, token = token, begin
+        nodes[0, _TOTAL] = 0
+        start, end = 0, 1  # The nodes of the token before.
+        while token < last:
+            count = _weigh(lattice, around, scorer, search, token, first, last)
+            new = _advance(lattice, history, scorer, search, token, first, last, count, start, end)
+            start, end = end, new
+            token += 1
+            if splits and token > wanted and count <= 1:
+                break
+        for earlier in range(token - 1, begin - 1, -1):
+            chosen[earlier] = nodes[start, _ROW]
+            start = nodes[start, _BEFORE]
+        begin = token - 1
 
 
 @kernel
-def decode(
-    lattice: Lattice, around: Phase, history: Phase, scorer: Scorer, search: Search,
-    lemmas: Ints, splits: bool,
-) -> int:  # fmt: skip
-    """Choose for every token. Gives 0, or the rows that `search.options` needs if it has too few.
-
-    With `lemmas`, any option will do for a token whose options agree on the lemma. `splits` says
-    that no feature reads a choice before the last, so that a search may begin at any token that
-    has one option.
-    """
+def decode(lattice: Lattice, around: Phase, history: Phase, scorer: Scorer, search: Search) -> int:
+    """Choose for every token. Gives 0, or the rows that `search.options` would need."""
     sentence_offsets, form_ids, offsets, _, _ = lattice
-    options, chosen = search.options, search.chosen
     for token in range(len(form_ids)):
         count = offsets[form_ids[token] + 1] - offsets[form_ids[token]]
-        if count > len(options):
+        if count > len(search.options):
             return int(count)
     for sentence in range(len(sentence_offsets) - 1):
-        first, last = sentence_offsets[sentence], sentence_offsets[sentence + 1]
-        begin = token = first  # `begin` is the last token at which a search may begin.
-        while token < last:
-            if len(lemmas):
-                count = _list_options(offsets, scorer.priors, form_ids[token], options)
-                if not _agree(options, count, lemmas):
-                    count = _weigh(lattice, around, scorer, search, token, first, last)
-                if _agree(options, count, lemmas):
-                    chosen[token] = options[0, _ROW] if count else -1
-                    if splits and count <= 1:
-                        begin = token
-                    token += 1
-                    continue
-            wanted = token if splits and len(lemmas) else last
-            token = _search(lattice, around, history, scorer, search, first, last, begin, wanted)
-            begin = token - 1
+        first, last = bounds_of(sentence_offsets, sentence)
+        _search(lattice, around, history, scorer, search, first, last)
     return 0
 
 
@@ -370,11 +363,11 @@ def learn(
     sentence_offsets, form_ids, offsets, forms, candidates = lattice
     order, head_starts, totals = learning
     for step in range(len(order)):
-        first, last = int(sentence_offsets[order[step]]), int(sentence_offsets[order[step] + 1])
+        first, last = bounds_of(sentence_offsets, order[step])
         for token in range(first, last):
             form = form_ids[token]
             _find_priors(offsets, forms, candidates, head_starts, 1, program.alone, scorer, form)
-        _search(lattice, program.around, program.history, scorer, search, first, last, first, last)
+        _search(lattice, program.around, program.history, scorer, search, first, last)
         # First the path that was found loses, then the right one gains.
         for change in range(-1, 2, 2):
             _reward(lattice, program, scorer, search, totals, first, last, change, step)
