@@ -46,6 +46,9 @@ class Language:
         Lemmas that make no key term though their tag might, such as light verbs; one a line.
     dependents_follow : bool
         Whether a noun's genitive and prepositional dependents come after it: `daň z příjmu`.
+    lemma_accuracy : float, optional
+        The percentage of right lemmas that its default back end gives on a test treebank, for
+        `flekta language list`.
 
     Examples
     --------
@@ -66,6 +69,7 @@ class Language:
     official_models: Mapping[str, str] = field(default_factory=dict, hash=False)
     stop_words: Path | None = None
     dependents_follow: bool = False
+    lemma_accuracy: float | None = None
 
 
 @dataclass(frozen=True)
