@@ -21,6 +21,7 @@ nav:
       - Key terms and search: guide/terms.md
       - Czech: guide/czech.md
       - Turkish: guide/turkish.md
+      - Install a language: guide/languages.md
       - Read your files: guide/files.md
       - Train a categoriser: guide/categorise.md
       - Start with few or no labels: guide/few-labels.md

@@ -1,4 +1,7 @@
-"""Runs the docs' `python` blocks, and the `flekta` lines of their `sh` blocks, page by page."""
+"""Runs the docs' `python` blocks, and the `flekta` lines of their `sh` blocks, page by page.
+
+A `text` block straight after an `sh` block must be what its commands print.
+"""
 
 import os
 import re
@@ -13,14 +16,34 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "corpora" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+BLOCK = re.compile(
+    r"^```(python|sh)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE
+)
+
+
 def examples(page):
-    text = page.read_text(encoding="utf-8")
-    for kind, code in re.findall(r"^```(python|sh)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
-        if kind == "python":
-            yield kind, code
-        else:
-            lines = code.replace("\\\n", " ").splitlines()
-            yield from ((kind, line) for line in lines if line.startswith("flekta "))
+    return BLOCK.findall(page.read_text(encoding="utf-8"))
+
+
+def printed_by(commands):
+    printed = ""
+    for line in commands.replace("\\\n", " ").splitlines():
+        if re.match(r"(.*\| )?flekta ", line):
+            command = ["bash", "-o", "pipefail", "-c", line]
+            done = subprocess.run(command, capture_output=True, encoding="utf-8")
+            assert done.returncode == 0, (line, done.stderr)
+            printed += done.stderr + done.stdout
+    return printed
+
+
+def missing_lines(shown, printed):
+    """A page may leave things out with `...`. Figures may differ in another library's version."""
+
+    def outline(text):
+        return " ".join(re.sub(r"\d+\.\d+", "0", text).split())
+
+    pieces = [piece for line in shown.splitlines() for piece in re.split(r"\.\.\.|…", line)]
+    return [piece for piece in pieces if outline(piece) not in outline(printed)]
 
 
 def name(page):
@@ -33,12 +56,11 @@ def test_examples_run(page, samples, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     namespace = {}
-    for kind, code in examples(page):
+    for kind, code, shown in examples(page):
         if kind == "python":
             exec(compile(code, name(page), "exec"), namespace)
-        else:
-            done = subprocess.run(["bash", "-o", "pipefail", "-c", code], capture_output=True)
-            assert done.returncode == 0, (code, done.stderr.decode())
+        elif printed := printed_by(code):
+            assert missing_lines(shown, printed) == [], printed
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=name)
