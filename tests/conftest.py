@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 # Or each test process would start a compiler of its own in the background.
 os.environ.setdefault("FLEKTA_COMPILE", "wait")
+# No test may see the languages that the user has installed.
+os.environ["FLEKTA_LANGUAGES"] = str(Path(__file__).with_name("no installed languages"))
 
 settings.register_profile(
     "seeded",
