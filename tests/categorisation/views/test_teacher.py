@@ -1,15 +1,17 @@
 """With the real sentence transformer, which is downloaded on first use."""
 
+import zipfile
+
 import numpy as np
 import pytest
 
 import flekta
 from flekta.categorisation.views.embedding import embedding_view
 from flekta.categorisation.views.teacher import DEFAULT_TEACHER
-from flekta.categorisation.views.word_vectors import WordVectors
+from flekta.categorisation.views.word_vectors import Axes, WordVectors
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
-from flekta.scaffolding.vectors import build_table
+from flekta.scaffolding.vectors import build_table, rekey_table
 from flekta.text.batch import batches_of
 
 pytestmark = pytest.mark.outside
@@ -37,6 +39,11 @@ def test_the_view_is_the_model_itself_from_the_hub_or_a_folder(tmp_path):
     assert np.allclose(embedded(*texts, model=str(tmp_path)), expected, atol=1e-5)
     views = embedding_view(), embedding_view(str(tmp_path))
     assert views[0].fingerprint != views[1].fingerprint
+    stored = tmp_path.with_suffix(".flekta")
+    flekta.Categoriser("tr", f"embedding:{tmp_path}").fit(texts, ["a", "b"]).save(stored)
+    with zipfile.ZipFile(stored) as bundle:
+        assert tmp_path.parent.name.encode() not in bundle.read("manifest.json")
+    assert list(flekta.Categoriser.load(stored).predict(texts)) == ["a", "b"]
 
 
 def test_addresses_capitals_and_spacing_do_not_reach_the_model():
@@ -101,3 +108,21 @@ def test_too_few_words_are_refused_and_another_file_is_not_replaced(unlisted, tm
     with pytest.raises(FlektaError, match="not a table of word vectors"):
         build_table(unlisted, path)
     assert path.read_text() == "notes"
+
+
+def test_rekeying_files_the_same_vectors_under_new_lemmas(unlisted, tmp_path):
+    words = [first + second for first in "bcdfghjk" for second in "aeiouyáé"]
+    steps = np.random.default_rng(0).integers(-7, 8, (len(words) + 1, 8), np.int8)
+    rows = {word: row for row, word in enumerate(["gone", *words])}
+    axes = Axes(np.zeros(4, np.float32), np.ones((4, 8), np.float16))
+    path = tmp_path / "table"
+    with pytest.raises(FlektaError, match="Leave out --rekey"):
+        rekey_table(unlisted, path)
+    WordVectors(rows, steps, np.ones(len(steps), np.float32), axes).save(path)
+
+    changed = flekta.load("xx", "prefix", dictionary=[("ba", "headword")])
+    rekey_table(changed, path, batches_of([" ".join([*words, "unseen"])]))
+    table = WordVectors.load(path)
+    assert table.axes.checksum == axes.checksum and not {"gone", "unsee"} & set(table.rows)
+    assert (table.steps[table.rows["headword"]] == steps[rows["ba"]]).all()
+    assert (table.steps[table.rows["ká"]] == steps[rows["ká"]]).all()

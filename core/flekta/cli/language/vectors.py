@@ -28,6 +28,12 @@ def vectors(
         list[str] | None,
         typer.Option(metavar="TEXT", help="The source and licence of an input. Can repeat."),
     ] = None,
+    rekey: Annotated[
+        bool,
+        typer.Option(
+            "--rekey", help="Keep the present vectors, and file them under the analyser's lemmas."
+        ),
+    ] = False,
     backend: BackendName = None,
     reading: ReadOptions,
 ) -> None:
@@ -41,15 +47,18 @@ def vectors(
     from flekta.analysis.loading import load
     from flekta.datasets import read
     from flekta.runtime.output import check_output
-    from flekta.scaffolding.vectors import build_table
+    from flekta.scaffolding.vectors import build_table, rekey_table
 
     check_output(output, [*(inputs or ()), *analyser_files(backend)])
     analyser = load(lang, backend)
     batches = read(inputs, analyser.language, reading) if inputs or reading.texts else ()
-    with console.progress("Reading words") as advance:
-        table = build_table(
-            analyser, output, batches, credits=credit or (), lemmas=lemmas, advance=advance
-        )
+    if rekey:
+        table = rekey_table(analyser, output, batches)
+    else:
+        with console.progress("Reading words") as advance:
+            table = build_table(
+                analyser, output, batches, credits=credit or (), lemmas=lemmas, advance=advance
+            )
     console.say(f"Wrote {output}: {len(table.steps):,} lemmas.")
     if analyser.language.vectors is None:
         console.say("To use it, set `vectors` to its path in the plugin's Language.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from flekta.scaffolding.vectors.geometry import principal_axes, word_vectors
 from flekta.scaffolding.vectors.lexemes import Lexeme, lexemes_of, rows_of, spellings_for
 from flekta.text.batch import Batch
 from flekta.text.conventions import Orthography
+from flekta.text.spelling import strip_diacritics
 
 MOST_LEMMAS = 40_000
 _FEWEST_LEMMAS = 50
@@ -44,15 +46,11 @@ def build_table(
     with that table work with the new one. `advance` hears how many more lemmas have been read.
     """
     check_output(path, (), archive_kind(KIND))
-    earlier = next((p for p in (path, analyser.language.vectors) if p and p.exists()), None)
-    axes = WordVectors.load(earlier).axes if earlier else None
+    earlier = _earlier_table(analyser, path)
+    axes = earlier.axes if earlier else None
     frequencies = gather(analyser, batches)
     lexemes = lexemes_of(analyser, frequencies.shares)[:lemmas]
-    if len(lexemes) < _FEWEST_LEMMAS:
-        raise FlektaError(
-            f"A table needs at least {_FEWEST_LEMMAS} lemmas, and there are {len(lexemes)}. "
-            "Give more text in the language."
-        )
+    _check_enough(lexemes)
     readings = _read(lexemes, analyser.language.orthography, advance)
     axes = axes or principal_axes(readings)
     steps, scales = WordVectors.quantise(word_vectors(readings, axes, lexemes))
@@ -60,6 +58,45 @@ def build_table(
     table = WordVectors(rows_of(lexemes), steps, scales, axes, sources, _LICENCE)
     table.save(path)
     return table
+
+
+def rekey_table(analyser: Analyser, path: Path, batches: Iterable[Batch] = ()) -> WordVectors:
+    """Write the table at `path`, or else the language's own, under the analyser's present lemmas.
+
+    It needs no teacher. A lemma takes the vector that it or its commonest form has in the table.
+    """
+    check_output(path, (), archive_kind(KIND))
+    earlier = _earlier_table(analyser, path)
+    if earlier is None:
+        raise FlektaError(f"There is no table at {path} or in the plugin. Leave out --rekey.")
+    lexemes, earlier_rows = [], []
+    for lexeme in lexemes_of(analyser, gather(analyser, batches).shares):
+        lemma, form = lexeme.lemma, lexeme.forms[0]
+        words = (lemma, strip_diacritics(lemma), form, strip_diacritics(form))
+        if known := [earlier.rows[word] for word in words if word in earlier.rows]:
+            lexemes.append(lexeme)
+            earlier_rows.append(known[0])
+    _check_enough(lexemes)
+    kept, new_rows = np.unique(earlier_rows, return_inverse=True)
+    rows = {word: int(new_rows[lexeme]) for word, lexeme in rows_of(lexemes).items()}
+    table = replace(earlier, rows=rows, steps=earlier.steps[kept], scales=earlier.scales[kept])
+    table.save(path)
+    return table
+
+
+def _earlier_table(analyser: Analyser, path: Path) -> WordVectors | None:
+    for earlier in (path, analyser.language.vectors):
+        if earlier and earlier.exists():
+            return WordVectors.load(earlier)
+    return None
+
+
+def _check_enough(lexemes: Sequence[Lexeme]) -> None:
+    if len(lexemes) < _FEWEST_LEMMAS:
+        raise FlektaError(
+            f"A table needs at least {_FEWEST_LEMMAS} lemmas, and there are {len(lexemes)}. "
+            "Give more text in the language."
+        )
 
 
 def _read(
