@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from flekta.analysis.analyser import Analyser
+from flekta.analysis.trainable.training.compounds import without_compound_marks
 from flekta.formats.conllu.treebank import TreebankSentence, treebank_documents
 from flekta.text.documents import Depth, Documents
 
@@ -47,7 +48,7 @@ def score_tags(
 ) -> TagScores:
     """Analyse the treebank's own tokens.
 
-    Lemmas are compared without letter case, or by `same_lemma(wanted, given)`.
+    Lemmas are compared without compound marks and letter case, or by `same_lemma(wanted, given)`.
     """
     wanted, fold = treebank_documents(gold), analyser.language.orthography.fold
     given = analyser.annotate(wanted, Depth.ANALYSES)
@@ -58,18 +59,25 @@ def compare_tags(
     wanted: Documents, given: Documents, same_lemma: Callable[[str, str], bool]
 ) -> TagScores:
     """Both have the same tokens. Those that the treebank leaves blank do not count."""
-    words = list(wanted.forms.map(lambda form: any(map(str.isalpha, form))))
+    forms = list(wanted.forms)
+    is_word = [any(map(str.isalpha, form)) for form in forms]
 
-    def pairs(layer: str) -> list[tuple[str, str]]:
-        rows = zip(wanted.layer(layer), given.layer(layer), words, strict=True)
-        return [(want, have) for want, have, is_word in rows if is_word and want]
+    def pairs(wants: Iterable[str], haves: Iterable[str]) -> list[tuple[str, str]]:
+        rows = zip(wants, haves, is_word, strict=True)
+        return [(want, have) for want, have, counts in rows if counts and want]
 
-    cases = ((_case(want), _case(have)) for want, have in pairs("feats"))
+    def lemmas(documents: Documents) -> Iterator[str]:
+        return map(without_compound_marks, documents.layer("lemma"), forms)
+
+    def cases(documents: Documents) -> Iterator[str]:
+        return map(_case, documents.layer("feats"))
+
+    upos_pairs = pairs(wanted.layer("upos"), given.layer("upos"))
     return TagScores(
-        sum(words),
-        _percent(same_lemma(want, have) for want, have in pairs("lemma")),
-        _percent(want == have for want, have in pairs("upos")),
-        _percent(want == have for want, have in cases if want),
+        sum(is_word),
+        _percent(same_lemma(want, have) for want, have in pairs(lemmas(wanted), lemmas(given))),
+        _percent(want == have for want, have in upos_pairs),
+        _percent(want == have for want, have in pairs(cases(wanted), cases(given))),
     )
 
 
@@ -97,7 +105,8 @@ def _arcs(gold: Sequence[TreebankSentence]) -> Iterator[tuple[int, int, str]]:
         homes = {word.id: number for number, token in tokens for word in token.words}
         for number, token in tokens:
             word = token.words[0]
-            if (head := homes.get(word.head, number)) != number:
+            head = homes.get(word.head, number)
+            if head != number:
                 yield number, head, word.deprel.partition(":")[0]
         first += len(tokens)
 

@@ -12,7 +12,30 @@ _HOOKS = ("morph_analyse", "disambiguate")
 
 
 def pack_backend(path: Path, *, name: str = "builtin", version: str = "1") -> Backend:
-    """The back end of a plugin's own pack. Raise `version` whenever the pack is trained again."""
+    """Declare a plugin's own language pack as a back end. Nothing is read before the first text.
+
+    Parameters
+    ----------
+    path : pathlib.Path
+        The pack, inside the plugin's package. It is mapped into memory, so replace it only as
+        `Pack.save` and pip do: with a new file.
+    name : str, optional
+        What users write after `--backend`.
+    version : str, optional
+        Raise it whenever the pack is trained again. Models and stored analyses record it.
+
+    Returns
+    -------
+    Backend
+        For the plugin's `backends` hook.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.plugin import pack_backend
+    >>> pack_backend(Path("data/slovak.pack"), version="2").name
+    'builtin'
+    """
 
     def load(language: Language, model: str | None) -> Steps:
         from flekta.analysis.trainable.tagger import Tagger

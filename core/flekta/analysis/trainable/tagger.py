@@ -10,7 +10,7 @@ import numpy as np
 
 from flekta.analysis.readings import Choices, Readings
 from flekta.analysis.trainable.candidates.lexemes import propose_lexemes
-from flekta.analysis.trainable.candidates.output import SOURCES, spell_out
+from flekta.analysis.trainable.candidates.output import SOURCES, Scored, spell_out
 from flekta.analysis.trainable.candidates.readings import rank_readings
 from flekta.analysis.trainable.candidates.spellings import VOTES_NEEDED, respell
 from flekta.analysis.trainable.context import FORM_VOTE, HAS_SECOND, describe
@@ -56,8 +56,9 @@ class Tagger:
         readings = rank_readings(lexicon, pack.ranker, spellings, lexemes)
         attributes = describe(lexicon, spellings, lexemes, readings)
         priors = perceptron.priors(readings.offsets, *attributes)
-        out = spell_out(lexicon, words, spellings, lexemes, readings, priors, self._longest_ending)
-        in_context = attributes.candidates[:, : perceptron.features.context_width]
+        scored = Scored(*readings, attributes.candidates, priors)
+        width = perceptron.features.context_width
+        out = spell_out(lexicon, words, spellings, lexemes, scored, width, self._longest_ending)
         return Readings(
             offsets=out.offsets,
             codes=out.codes,
@@ -65,8 +66,8 @@ class Tagger:
             tags=out.tags,
             tagset=self._tagset,
             form_numbers=attributes.forms,
-            numbers=in_context[out.kept],
-            priors=priors.take(out.kept),
+            numbers=out.candidates,
+            priors=out.priors,
             variants=spellings.variant_offsets,
         )
 

@@ -40,25 +40,27 @@ FREQUENCY_LAG = 24  # 0: the same; else its frequency beside the commonest rival
 SIBLINGS = 25  # How many of its likeliest other forms the list has,
 MISSING = 26  # and how many it lacks.
 SIBLING_LAG = 27  # Its siblings beside the best rival's.
+OBJECTION = 28  # 0, or one of the values below.
+TWIN = 29  # For a name: 1 if it is a known lemma in lower case too; 2 if a source has the form so.
 
 # Not for the ranker: the lemma's run in its table, or -1, and the low bits of its key.
-LEMMA_RUN = 28
-LEMMA_KEY = 29
-LEMMA_WIDTH = 30
+LEMMA_RUN = 30
+LEMMA_KEY = 31
+LEMMA_WIDTH = 32
 
 # The class.
-CLASS = 30
-UPOS = 31
-CLASS_COST = 32
-CLASS_DEPTH = 33
-SEEN = 34  # The count of this form with this lexeme, in the treebank
-LISTED = 35  # and in the list.
-CLASS_SEEN = 36  # The count of the lexeme with any form.
-CLASS_LISTED = 37
+CLASS = 32
+UPOS = 33
+CLASS_COST = 34
+CLASS_DEPTH = 35
+SEEN = 36  # The count of this form with this lexeme, in the treebank
+LISTED = 37  # and in the list.
+CLASS_SEEN = 38  # The count of the lexeme with any form.
+CLASS_LISTED = 39
 
 # Not for the ranker: whether to keep the lexeme for context to judge, however unlikely it seems.
-IS_ATTESTED = 38
-WIDTH = 39
+IS_ATTESTED = 40
+WIDTH = 41
 
 COLUMNS = {
     name.lower(): column
@@ -69,3 +71,12 @@ COLUMNS = {
 # Values of `HOMES` and `KNOWN_LAG`.
 KNOWN = 2
 NO_LAG = 5
+
+# Values of `OBJECTION`.
+UNSUPPORTED = 1  # No list has the lemma, but the ending is sure, as in `Gilmourových`.
+INVENTED = 2  # No list has the lemma, and the ending is not sure: `Toowoombo` for `Toowoomba`.
+NEEDLESS = 3  # The lemma is unknown, and a known one fits: `pesticida` beside `pesticid`.
+CONTRADICTED = 4  # The lemma is an unknown common word, and the tagged list has the form.
+UNLISTED = 5  # The lemma is known, but the tagged list has the form with others only.
+FAR_FETCHED = 6  # Only its first letters lead to the known lemma: `podat` for `Podyjí`.
+EXPANDED = 7  # The form looks like an abbreviation, and the lemma differs: `plný` for `PLN`.

@@ -15,6 +15,7 @@ from flekta.analysis.trainable.candidates.tally import (
     KEY,
     NOTE,
     WITH_FORM,
+    WITH_LEMMA,
     clear,
     has_key,
     raise_to,
@@ -33,6 +34,7 @@ from flekta.analysis.trainable.lexicon.edits import (
     ending_key,
     ending_span,
     has_prefix,
+    keeps_letters,
     lemma_key,
     prefix_of,
     stem_span,
@@ -78,11 +80,17 @@ _NEW_FORM_COST, _NEW_NAME_COST, _NEW_WORD_COST = 9, 5, 1
 _LONGEST_SUFFIX = 12
 _SHORTEST_STEM = 3
 _MOST_STEMS = 2
-# A known lemma explains a form if the edit's cost, as a clue, is no more than this.
-_EXPLAINING_COST = 1
+# A known lemma fits a form, or at least may be its lemma, up to these costs of the edit, as clues.
+_FITTING_COST, _POSSIBLE_COST = 2, 6
+_LONGEST_ABBREVIATION = 4
+# The frequency list has nearly every short string, so it vouches only for longer stems.
+_SHORTEST_VOUCHED_STEM = 4
 # Room for a lemma and another form of it. Longer words are in no frequency list.
 DRAFT_SIZE = 256
-_LONGEST_LEMMA = 60
+# An ending such as `-ových` tells a word's lemma with no other support: it is long, and cheap.
+_SURE_CUT, _SURE_COST = 2, 1
+# A tally of edits has no use for this column, so it marks those that have become lemmas.
+_IS_TAKEN = WITH_LEMMA
 
 
 class Word(NamedTuple):
@@ -120,13 +128,21 @@ def propose_lemmas(
         if not is_listed:
             _add_stem_edits(lexicon, word, edits)
     count = 0
-    for row in range(size_of(edits)):
-        is_plausible = edits[row, KEY] == unchanged or _is_plausible(edits, row, is_listed)
-        if _describe_lemma(lexicon, word, edits[row, KEY], is_plausible, lemmas, count):
+    for is_second_look in range(2):
+        for row in range(size_of(edits)):
+            edit = edits[row, KEY]
+            if is_second_look:
+                if edits[row, _IS_TAKEN] or not _is_vouched_for(lexicon, word, edit, draft):
+                    continue
+            elif edit != unchanged and not _is_plausible(lexicon, word, edits, row, is_listed):
+                continue
+            edits[row, _IS_TAKEN] = 1
+            _describe_lemma(lexicon, word, edit, lemmas, count)
             _describe_edit(word, form, edits, row, lemmas, count)
             count += 1
-    if not _compare_with_known(lemmas, count) and word.end - word.start <= _LONGEST_LEMMA:
-        _weigh_paradigms(lexicon, word, lemmas, count, draft)
+        if _compare_with_known(lemmas, count) or word.shape >= NUMBER:
+            return count, form
+    _weigh_paradigms(lexicon, word, lemmas, count, draft)
     return count, form
 
 
@@ -200,27 +216,35 @@ def _add_stem_edits(lexicon: Lexicon, word: Word, edits: Array) -> None:
 
 
 @subroutine
-def _is_plausible(edits: Array, row: int, is_listed: bool) -> bool:
-    """Whether an edit stands even if its lemma is unknown."""
+def _is_plausible(lexicon: Lexicon, word: Word, edits: Array, row: int, is_listed: bool) -> bool:
+    """Whether a source lists the edit, the ending makes it likely, or its lemma is known."""
     for source in range(SOURCE_COUNT):
         if edits[row, WITH_FORM + source]:
             return True
-    most_cost = _NEW_FORM_COST
+    edit, most_cost = edits[row, KEY], _NEW_FORM_COST
     if is_listed:
-        most_cost = _NEW_WORD_COST if casing_of(edits[row, KEY]) == LOWER else _NEW_NAME_COST
-    return bool(edits[row, GUESS_COST] <= most_cost)
+        most_cost = _NEW_WORD_COST if casing_of(edit) == LOWER else _NEW_NAME_COST
+    if edits[row, GUESS_COST] <= most_cost:
+        return True
+    key = lemma_key(lexicon.affixes, word.letters, word.start, word.end, edit)
+    return find_run(lexicon.tables, LEMMAS, key) >= 0
 
 
 @subroutine
-def _describe_lemma(
-    lexicon: Lexicon, word: Word, edit: int, is_plausible: bool, lemmas: Ints, lemma: int
-) -> bool:
-    """Start a row of clues, unless the lemma is neither known nor plausible."""
+def _is_vouched_for(lexicon: Lexicon, word: Word, edit: int, draft: Ints) -> bool:
+    """Whether the frequency list has a lemma that the ending makes unlikely, as `Estonec` is."""
+    if word.end - word.start - cut_of(edit) < _SHORTEST_VOUCHED_STEM:
+        return False
+    _, frequency = _spell_lemma(lexicon, word, edit, draft)
+    return frequency > 0
+
+
+@subroutine
+def _describe_lemma(lexicon: Lexicon, word: Word, edit: int, lemmas: Ints, lemma: int) -> None:
+    """Start a row of clues."""
     tables, affixes = lexicon.tables, lexicon.affixes
     key = lemma_key(affixes, word.letters, word.start, word.end, edit)
     run = find_run(tables, LEMMAS, key)
-    if run < 0 and not is_plausible:
-        return False
     for column in range(clues.LEMMA_WIDTH):
         lemmas[lemma, column] = 0
     lemmas[lemma, clues.LEMMA_RUN] = run
@@ -251,7 +275,6 @@ def _describe_lemma(
             count = magnitude(read(tables, LEMMA_ENDINGS, COUNT, entry))
             lemmas[lemma, clues.FINAL] = depth + last - first
             lemmas[lemma, clues.FINAL_COUNT] = halved(count)
-    return True
 
 
 @subroutine
@@ -292,22 +315,50 @@ def is_entered(lemmas: Ints, lemma: int) -> bool:
 
 @subroutine
 def _compare_with_known(lemmas: Ints, count: int) -> bool:
-    """Fill in `KNOWN_LAG`, and tell whether a known lemma explains a word that is no name."""
-    best, is_explained = MOST_COST, False
+    """Fill in the clues that compare lemmas. Tells whether a known one surely explains the form."""
+    least_cost, known_fits = MOST_COST, False
     for lemma in range(count):
         if lemmas[lemma, clues.HOMES] >= clues.KNOWN:
-            cost = lemmas[lemma, clues.EDIT_COST]
-            best = min(best, cost)
-            may_be_a_name = (
-                lemmas[lemma, clues.SHAPE] != LOWER and not lemmas[lemma, clues.FORM_SEEN]
-            )
-            if not may_be_a_name and (cost <= _EXPLAINING_COST or is_entered(lemmas, lemma)):
-                is_explained = True
+            least_cost = min(least_cost, lemmas[lemma, clues.EDIT_COST])
+            if is_entered(lemmas, lemma) or least_cost <= _FITTING_COST:
+                known_fits = True
     for lemma in range(count):
-        lag = lemmas[lemma, clues.EDIT_COST] - best
-        if best < MOST_COST:
+        if least_cost < MOST_COST:
+            lag = lemmas[lemma, clues.EDIT_COST] - least_cost
             lemmas[lemma, clues.KNOWN_LAG] = clues.NO_LAG + max(-4, min(lag, 4))
-    return is_explained
+        has_known = known_fits or least_cost <= _POSSIBLE_COST
+        lemmas[lemma, clues.OBJECTION] = _objection(lemmas, lemma, has_known)
+        if lemmas[lemma, clues.CASING] != LOWER:
+            lemmas[lemma, clues.TWIN] = _twin(lemmas, count, lemmas[lemma, clues.LEMMA_KEY])
+    may_be_a_name = lemmas[0, clues.SHAPE] != LOWER and not lemmas[0, clues.FORM_SEEN]
+    return known_fits and not may_be_a_name
+
+
+@subroutine
+def _objection(lemmas: Ints, lemma: int, has_known: bool) -> int:
+    """`has_known` tells whether a source or the ending gives the form a known lemma."""
+    shape, is_unchanged = lemmas[lemma, clues.SHAPE], keeps_letters(lemmas[lemma, clues.EDIT])
+    is_short = shape == UPPER and lemmas[lemma, clues.SIZE] <= _LONGEST_ABBREVIATION
+    if shape == INITIAL or (is_short and not lemmas[lemma, clues.FORM_SEEN]):
+        return 0 if is_unchanged else clues.EXPANDED
+    if is_entered(lemmas, lemma):
+        return 0
+    is_unknown = lemmas[lemma, clues.HOMES] == 0
+    if lemmas[lemma, clues.FORM_LISTED] and lemmas[lemma, clues.CASING] == LOWER:
+        return clues.CONTRADICTED if is_unknown else clues.UNLISTED
+    if is_unknown:
+        return clues.NEEDLESS if has_known else 0
+    is_by_stem_alone = lemmas[lemma, clues.EDIT_DEPTH] == 0 and not is_unchanged
+    return clues.FAR_FETCHED if is_by_stem_alone and (has_known or shape != LOWER) else 0
+
+
+@subroutine
+def _twin(lemmas: Ints, count: int, key: int) -> int:
+    for lemma in range(count):
+        is_twin = lemmas[lemma, clues.LEMMA_KEY] == key and lemmas[lemma, clues.CASING] == LOWER
+        if is_twin and lemmas[lemma, clues.HOMES] >= clues.KNOWN:
+            return 2 if is_entered(lemmas, lemma) else 1
+    return 0
 
 
 @subroutine
@@ -317,11 +368,7 @@ def _weigh_paradigms(lexicon: Lexicon, word: Word, lemmas: Ints, count: int, dra
     most_frequency = most_siblings = 0
     for lemma in range(count):
         edit = lemmas[lemma, clues.EDIT]
-        first, last = ending_span(lexicon.affixes, edit)
-        if last - first > _LONGEST_LEMMA:
-            continue
-        size = apply_edit(lexicon.affixes, word.letters, word.start, word.end, edit, draft, 0)
-        frequency = frequency_of(lexicon, draft, 0, size)
+        size, frequency = _spell_lemma(lexicon, word, edit, draft)
         lemmas[lemma, clues.LEMMA_FREQUENCY] = frequency
         if frequency:
             siblings, missing = _count_siblings(lexicon, draft, size, casing_of(edit))
@@ -329,6 +376,11 @@ def _weigh_paradigms(lexicon: Lexicon, word: Word, lemmas: Ints, count: int, dra
             lemmas[lemma, clues.MISSING] = missing
             most_frequency = max(most_frequency, frequency)
             most_siblings = max(most_siblings, siblings)
+        elif not (
+            lemmas[lemma, clues.HOMES] or lemmas[lemma, clues.OBJECTION] or keeps_letters(edit)
+        ):
+            is_sure = lemmas[lemma, clues.EDIT_COST] <= _SURE_COST and cut_of(edit) >= _SURE_CUT
+            lemmas[lemma, clues.OBJECTION] = clues.UNSUPPORTED if is_sure else clues.INVENTED
     for lemma in range(count):
         frequency = lemmas[lemma, clues.LEMMA_FREQUENCY]
         lemmas[lemma, clues.FORM_FREQUENCY] = 1 + min(form_frequency // 3, 4)
@@ -338,6 +390,16 @@ def _weigh_paradigms(lexicon: Lexicon, word: Word, lemmas: Ints, count: int, dra
             gap = halved(frequency - form_frequency)
             lemmas[lemma, clues.FREQUENCY_GAP] = 4 + max(-3, min(gap, 3))
             lemmas[lemma, clues.FREQUENCY_LAG] = 1 + min(halved(most_frequency - frequency), 3)
+
+
+@subroutine
+def _spell_lemma(lexicon: Lexicon, word: Word, edit: int, draft: Ints) -> tuple[int, int]:
+    """Write a lemma at the start of `draft`. Gives its length and its frequency."""
+    first, last = ending_span(lexicon.affixes, edit)
+    if word.end - word.start + last - first > DRAFT_SIZE:
+        return 0, 0
+    size = apply_edit(lexicon.affixes, word.letters, word.start, word.end, edit, draft, 0)
+    return size, frequency_of(lexicon, draft, 0, size)
 
 
 @subroutine

@@ -21,7 +21,7 @@ from flekta.analysis.trainable.candidates.tally import (
     row_of,
     size_of,
 )
-from flekta.analysis.trainable.lexicon.edits import CAPITALISED, LOWER, casing_of, cut_of
+from flekta.analysis.trainable.lexicon.edits import LOWER, casing_of, cut_of
 from flekta.analysis.trainable.lexicon.lexicon import (
     CLASS_ATTEMPTS,
     CLASS_GUESSER,
@@ -46,7 +46,7 @@ from flekta.analysis.trainable.lexicon.tables import (
     read,
 )
 from flekta.analysis.trainable.lexicon.tagset import CLASS_CASING, CLASS_UPOS
-from flekta.analysis.trainable.lexicon.words import INITIAL, NUMBER
+from flekta.analysis.trainable.lexicon.words import NUMBER
 from flekta.arrays.ragged import Array, Ints
 from flekta.runtime.kernels import kernel, subroutine
 
@@ -67,7 +67,7 @@ class Lexemes(NamedTuple):
     rows: Ints  # Lexemes x `clues.WIDTH`.
 
 
-class _Scratch(NamedTuple):
+class _LexemeScratch(NamedTuple):
     tally: Array  # Of edits, and then of each lemma's classes.
     lemmas: Ints  # Lemmas x `clues.LEMMA_WIDTH`.
     draft: Ints  # Letters.
@@ -77,7 +77,7 @@ def propose_lexemes(lexicon: Lexicon, spellings: Spellings) -> Lexemes:
     spelling_count = len(spellings.rows)
     tally = new_tally()
     lemmas = np.empty((len(tally), clues.LEMMA_WIDTH), np.int32)
-    scratch = _Scratch(tally, lemmas, np.empty(DRAFT_SIZE, np.int32))
+    scratch = _LexemeScratch(tally, lemmas, np.empty(DRAFT_SIZE, np.int32))
     offsets = np.empty(spelling_count + 1, np.int64)
     room = _USUAL_LEXEMES * spelling_count + _SPARE_LEXEMES
     propose = _propose.sized(3000 * spelling_count)
@@ -91,7 +91,7 @@ def propose_lexemes(lexicon: Lexicon, spellings: Spellings) -> Lexemes:
 
 @kernel
 def _propose(
-    lexicon: Lexicon, letters: Ints, spellings: Array, scratch: _Scratch, out: Lexemes
+    lexicon: Lexicon, letters: Ints, spellings: Array, scratch: _LexemeScratch, out: Lexemes
 ) -> int:
     """Gives the number of lexemes, even if `out` has no room for them all."""
     classes, lemmas, draft = scratch
@@ -194,6 +194,4 @@ def _write_lexeme(
     is_common_word = lexicon.classes[lexeme_class, CLASS_CASING] == LOWER
     is_in_treebank = out[lexeme, clues.CLASS_SEEN] > 0
     is_attested = is_often_listed and is_common_word and is_in_treebank
-    # Any capital letter may be an initial, even one that is a preposition thousands of times.
-    is_initial = out[lexeme, clues.SHAPE] == INITIAL and out[lexeme, clues.EDIT] == CAPITALISED
-    out[lexeme, clues.IS_ATTESTED] = int(is_attested or is_initial)
+    out[lexeme, clues.IS_ATTESTED] = int(is_attested)

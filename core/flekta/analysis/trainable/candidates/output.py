@@ -13,7 +13,6 @@ from flekta.analysis.trainable.candidates.readings import (
     LEXEME,
     READING_TAG,
     SPELLING,
-    RankedReadings,
 )
 from flekta.analysis.trainable.candidates.spellings import END, FORM, SHAPE, START, Spellings
 from flekta.analysis.trainable.lexicon.alphabet import capital_of
@@ -30,7 +29,7 @@ from flekta.analysis.trainable.lexicon.lexicon import STEM_GUESSER, Lexicon
 from flekta.analysis.trainable.lexicon.tables import EDIT, find_ending, read
 from flekta.analysis.trainable.lexicon.tagset import CLASS_IS_DERIVED, KIND, NAME, NOUN
 from flekta.analysis.trainable.lexicon.words import ALPHANUMERIC, INITIAL, NUMBER, Words
-from flekta.arrays.ragged import Ints
+from flekta.arrays.ragged import Array, Ints
 from flekta.runtime.kernels import kernel, subroutine
 
 # A reading's tag in `Output` is its tag in the pack times this many sources, plus its source.
@@ -40,6 +39,17 @@ _SOURCE_COUNT = len(SOURCES)
 _REACH = 800
 _LEMMA_START, _LEMMA_END, _STEM_START, _STEM_END = range(4)
 _USUAL_LETTERS = 16
+# A single letter is a word, as `v` is, if its count in the treebank has this magnitude.
+_ONE_LETTER_WORD = 3
+
+
+class Scored(NamedTuple):
+    """The ranked readings, with what the disambiguator sees of each."""
+
+    offsets: Ints  # Per variant.
+    rows: Array  # As in `RankedReadings`.
+    candidates: Ints
+    priors: Ints
 
 
 class Output(NamedTuple):
@@ -49,7 +59,8 @@ class Output(NamedTuple):
     codes: Ints  # The letters of lemmas and stems.
     spans: Ints  # Per reading: where its lemma and its stem lie in `codes`.
     tags: Ints
-    kept: Ints  # Per reading: its row among the ranked readings.
+    candidates: Ints  # Only the columns that context is joined with.
+    priors: Ints
 
 
 def spell_out(
@@ -57,23 +68,24 @@ def spell_out(
     words: Words,
     spellings: Spellings,
     lexemes: Lexemes,
-    readings: RankedReadings,
-    priors: Ints,
+    readings: Scored,
+    context_width: int,
     longest_ending: int,
 ) -> Output:
     most = len(readings.rows)
     offsets = np.empty(len(readings.offsets), np.int32)
     spans = np.empty((most, _STEM_END + 1), np.int32)
-    tags, kept = np.empty(most, np.int32), np.empty(most, np.int32)
+    candidates = np.empty((most, context_width), np.int32)
+    tags, priors = np.empty(most, np.int32), np.empty(most, np.int32)
     room = _USUAL_LETTERS * most + 2 * len(words.codes) + 4 * longest_ending
     spell = _spell_out.sized(60 * most)
     while True:
-        out = Output(offsets, np.empty(room, np.int32), spans, tags, kept)
-        count = spell(
-            lexicon, words, spellings, lexemes.rows, readings, priors, longest_ending, out
-        )
+        codes = np.empty(room, np.int32)
+        out = Output(offsets, codes, spans, tags, candidates, priors)
+        count = spell(lexicon, words, spellings, lexemes.rows, readings, longest_ending, out)
         if count >= 0:
-            return Output(offsets, out.codes, spans[:count], tags[:count], kept[:count])
+            columns = spans[:count], tags[:count], candidates[:count], priors[:count]
+            return Output(offsets, codes, *columns)
         room *= 2
 
 
@@ -83,8 +95,7 @@ def _spell_out(
     words: Words,
     spellings: Spellings,
     lexemes: Ints,
-    readings: RankedReadings,
-    priors: Ints,
+    readings: Scored,
     longest_ending: int,
     out: Output,
 ) -> int:
@@ -94,10 +105,10 @@ def _spell_out(
         out.offsets[variant] = count
         first, last = readings.offsets[variant], readings.offsets[variant + 1]
         form = spellings.variants[variant, FORM]
-        least_prior = _best_prior(priors, first, last) - _REACH
+        least_prior = _best_prior(readings.priors, first, last) - _REACH
         lexeme, lemma_start, lemma_end = -1, cursor, cursor
         for reading in range(first, last):
-            if priors[reading] < least_prior:
+            if readings.priors[reading] < least_prior:
                 continue
             tag, spelling = readings.rows[reading, READING_TAG], readings.rows[reading, SPELLING]
             if readings.rows[reading, LEXEME] != lexeme:
@@ -119,7 +130,9 @@ def _spell_out(
             out.spans[count, _STEM_START] = lemma_end
             out.spans[count, _STEM_END] = cursor
             out.tags[count] = _SOURCE_COUNT * tag + int(_is_from_lexicon(lexemes, lexeme))
-            out.kept[count] = reading
+            out.priors[count] = readings.priors[reading]
+            for column in range(out.candidates.shape[1]):
+                out.candidates[count, column] = readings.candidates[reading, column]
             count += 1
     out.offsets[len(readings.offsets) - 1] = count
     return count
@@ -169,8 +182,7 @@ def _spell_lemma(
     casing = casing_of(edit)
     if casing == LOWER:
         is_name_like = lexicon.traits[tag, KIND] in (NAME, NOUN)
-        is_known = lexemes[lexeme, clues.HOMES] >= clues.KNOWN
-        if not _keeps_capitals(spellings, start, end, shape, edit, is_name_like, is_known):
+        if not _keeps_capitals(spellings, start, end, lexemes, lexeme, is_name_like):
             return lemma_end
     typed_size = min(end - start, lemma_end - cursor)
     if shape == LOWER:
@@ -191,24 +203,21 @@ def _spell_lemma(
 
 @subroutine
 def _keeps_capitals(
-    spellings: Spellings,
-    start: int,
-    end: int,
-    shape: int,
-    edit: int,
-    is_name_like: bool,
-    is_known: bool,
+    spellings: Spellings, start: int, end: int, lexemes: Ints, lexeme: int, is_name_like: bool
 ) -> bool:
     """Whether a lemma in lower case is that of a code (`PS5`), an initial or a brand (`iPhone`)."""
+    shape, is_unchanged = lexemes[lexeme, clues.SHAPE], keeps_letters(lexemes[lexeme, clues.EDIT])
     if shape == ALPHANUMERIC:
         return True
-    if shape == INITIAL or (shape == UPPER and not is_known):
-        return is_name_like and keeps_letters(edit)
-    if shape == CAPITALISED:
-        for position in range(start + 1, end):
-            is_capital = spellings.cased[position] != spellings.letters[position]
-            if is_capital and spellings.cased[position - 1] == spellings.letters[position - 1]:
-                return is_name_like
+    if shape == INITIAL:
+        is_word = lexemes[lexeme, clues.LEMMA_SEEN] >= _ONE_LETTER_WORD and not is_name_like
+        return is_unchanged and not is_word
+    if shape == UPPER:
+        return is_unchanged and bool(lexemes[lexeme, clues.HOMES] < clues.KNOWN)
+    for position in range(start + 1, end):
+        is_capital = spellings.cased[position] != spellings.letters[position]
+        if is_capital and spellings.cased[position - 1] == spellings.letters[position - 1]:
+            return is_name_like
     return False
 
 

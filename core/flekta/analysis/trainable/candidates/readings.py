@@ -82,7 +82,7 @@ class RankedReadings(NamedTuple):
     rows: Array  # int64
 
 
-class _Scratch(NamedTuple):
+class _ReadingScratch(NamedTuple):
     tags: Array  # A tally.
     shares: Array  # Per lexeme: its probability within its variant, or 0 once it is dropped.
     options: Array  # The readings of the variant in hand,
@@ -94,7 +94,9 @@ def rank_readings(
 ) -> RankedReadings:
     variant_count = len(spellings.variants) - 1
     options = np.empty((_MOST_OPTIONS, _WIDTH), np.int64)
-    scratch = _Scratch(new_tally(), np.empty(len(lexemes.rows)), options, np.empty(_MOST_OPTIONS))
+    scratch = _ReadingScratch(
+        new_tally(), np.empty(len(lexemes.rows)), options, np.empty(_MOST_OPTIONS)
+    )
     offsets = np.empty(variant_count + 1, np.int32)
     room = _USUAL_READINGS * variant_count + _SPARE_READINGS
     rank = _rank.sized(2000 * variant_count)
@@ -112,7 +114,7 @@ def _rank(
     ranker: Ranker,
     spellings: Spellings,
     lexemes: Lexemes,
-    scratch: _Scratch,
+    scratch: _ReadingScratch,
     out: RankedReadings,
 ) -> int:
     """Gives the number of readings, even if `out` has no room for them all."""

@@ -18,8 +18,9 @@ from flekta.analysis.trainable.lexicon.alphabet import (
     bare_key_and_pattern,
     bare_letter,
     capital_of,
+    has_accents_of,
 )
-from flekta.analysis.trainable.lexicon.edits import LOWER, UPPER
+from flekta.analysis.trainable.lexicon.edits import CAPITALISED, LOWER, UPPER
 from flekta.analysis.trainable.lexicon.lexicon import (
     ACCENT_GUESSER,
     FORMS,
@@ -27,6 +28,7 @@ from flekta.analysis.trainable.lexicon.lexicon import (
     STEM_SPELLINGS,
     STEMS,
     Lexicon,
+    frequency_of,
 )
 from flekta.analysis.trainable.lexicon.tables import (
     COST,
@@ -47,16 +49,24 @@ from flekta.runtime.kernels import kernel, subroutine
 _ACCENTED_VOTE, _STRIPPED_VOTE, _GUESSED_VOTE = -24, 12, 2
 VOTES_NEEDED = 9
 
+_EVERYDAY_FREQUENCY = 17  # One word in 15,000, as `děkuji`.
+# A word gets more accents only if that makes it one in four million. The cost lets it win only
+# where the word as typed has no known lemma.
+_COMPLETED_FREQUENCY, _COMPLETED_COST = 9, 2
+
 MOST_PATTERNS = 4  # Per form.
 MOST_PATTERN_COST = 12
 # The accent guesser knows so many last letters. It decides some even against a known stem, or the
 # adverb `slevově` would make `slevověho` of `slevoveho`.
-GUESSED_LETTERS, _ALWAYS_GUESSED = 4, 3
+GUESSED_LETTERS, _ALWAYS_GUESSED = 5, 3
 _UNKNOWN_AS_TYPED_COST = 5
 SHORTEST_STEM = 4
 _LONGEST_SUFFIX = 7
 # A letter is drawn out if it stands so often in a row. `www` and `XVIII` are not.
 _DRAWN_OUT = 3
+# The ways to read it: as typed, or as in `góóól`, `supééér` and `coool`.
+_WAYS = 4
+_WHOLE, _SINGLE, _SINGLE_BARE, _DOUBLE = range(_WAYS)
 _ROMAN_DIGITS = tuple(map(ord, "ivxlcdm"))
 
 # A spelling's columns: where its letters lie, its shape, and its cost within its variant.
@@ -146,22 +156,25 @@ def _add_spelling(out: Spellings, row: int, start: int, end: int, shape: int, co
 @subroutine
 def _copy_form(lexicon: Lexicon, words: Words, form: int, out: Spellings, start: int) -> int:
     """Copy a form, and give its end. Drawn-out letters go if only that makes it a known word."""
-    # As typed; with one letter of each run; with two, as in `coool`; and else as typed again.
-    for attempt in range(4):
-        run_size = attempt % _DRAWN_OUT
-        end, is_drawn_out = _copy_letters(lexicon.alphabet, words, form, out, start, run_size)
+    best_way, best_rank = _WHOLE, 0
+    for attempt in range(_WAYS + 1):
+        way = attempt if attempt < _WAYS else best_way
+        end, is_drawn_out = _copy_letters(lexicon.alphabet, words, form, out, start, way)
         if not is_drawn_out or words.shapes[form] > UPPER:
             break
-        if end - start > 1 and _is_known(lexicon, out.letters, start, end):
+        rank = _familiarity(lexicon, out.letters, start, end)
+        if rank and way == _WHOLE:
             break
+        if rank > best_rank:
+            best_way, best_rank = way, rank
     return end
 
 
 @subroutine
 def _copy_letters(
-    alphabet: Ints, words: Words, form: int, out: Spellings, cursor: int, run_size: int
+    alphabet: Ints, words: Words, form: int, out: Spellings, cursor: int, way: int
 ) -> tuple[int, bool]:
-    """Copy a form with each drawn-out letter cut to `run_size`, or left whole for 0."""
+    """Copy a form with its drawn-out letters cut in one way. Also tells whether it has any."""
     typed, start, end = _strings_of(words, form)
     if start - typed != end - start:  # No capital can be matched with its letter.
         typed = start
@@ -172,16 +185,18 @@ def _copy_letters(
         run_end = position + 1
         while run_end < end and bare_letter(alphabet, words.codes[run_end]) == bare:
             run_end += 1
-        kept_end = run_end
+        kept_end, first_kept = run_end, cursor
         if _DRAWN_OUT <= run_end - position < end - start:
             is_drawn_out = True
-            if run_size:
-                kept_end = position + run_size
+            if way != _WHOLE:
+                kept_end = position + (2 if way == _DOUBLE else 1)
         is_roman = is_roman and bare in _ROMAN_DIGITS
         for kept in range(position, kept_end):
             out.letters[cursor] = words.codes[kept]
             out.cased[cursor] = words.codes[typed + kept - start]
             cursor += 1
+        if way == _SINGLE_BARE and kept_end < run_end:
+            _set_letter(alphabet, out, first_kept, first_kept, bare)
         position = run_end
     return cursor, is_drawn_out and not is_roman
 
@@ -193,11 +208,13 @@ def _strings_of(words: Words, form: int) -> tuple[int, int, int]:
 
 
 @subroutine
-def _is_known(lexicon: Lexicon, letters: Ints, start: int, end: int) -> bool:
-    bare_key, _ = bare_key_and_pattern(lexicon.alphabet, letters, start, end)
-    if find_run(lexicon.tables, SPELLINGS, bare_key) >= 0:
-        return True
-    return find_run(lexicon.tables, FORMS, key_of(letters, start, end, 0)) >= 0
+def _familiarity(lexicon: Lexicon, letters: Ints, start: int, end: int) -> int:
+    """0 for a word that no table has, even with diacritics added; more for a more frequent one."""
+    key = key_of(letters, start, end, 0)
+    is_listed = find_run(lexicon.tables, FORMS, key) >= 0
+    if is_listed or find_run(lexicon.tables, SPELLINGS, key) >= 0:
+        return 1 + frequency_of(lexicon, letters, start, end)
+    return frequency_of(lexicon, letters, start, end)
 
 
 @subroutine
@@ -211,7 +228,8 @@ def _list_patterns(
     tables = lexicon.tables
     key, typed_pattern = bare_key_and_pattern(lexicon.alphabet, letters, start, end)
     if typed_pattern:
-        return 0, _ACCENTED_VOTE, True
+        count = _complete_pattern(lexicon, key, typed_pattern, patterns) if shape == LOWER else 0
+        return count, _ACCENTED_VOTE, count == 0
     count, frequency, as_typed_cost = 0, 0, -1
     for entry in find(tables, SPELLINGS, key):
         pattern = lexicon.patterns[read(tables, SPELLINGS, PATTERN, entry)]
@@ -227,12 +245,31 @@ def _list_patterns(
         return count, min(as_typed_cost, _STRIPPED_VOTE), True
     if find_run(tables, FORMS, key) >= 0:
         return count, 0, True
-    if shape != LOWER:  # An unknown name may well be foreign, unless the accented word is common.
+    # An unknown name may well be foreign, and the more so, the rarer the accented word is.
+    if shape != LOWER and (shape != CAPITALISED or frequency < _EVERYDAY_FREQUENCY):
         return count, min(frequency, _STRIPPED_VOTE), True
     if count:
         return count, _STRIPPED_VOTE, False
     count = _guess_patterns(lexicon, letters, start, end, patterns)
     return count, _GUESSED_VOTE if count else 0, True
+
+
+@subroutine
+def _complete_pattern(lexicon: Lexicon, key: int, typed_pattern: int, patterns: Array) -> int:
+    """`ješte` is in no list, and has only some accents of `ještě`. List both, if that is so."""
+    tables = lexicon.tables
+    completed = 0
+    for entry in find(tables, SPELLINGS, key):
+        pattern = lexicon.patterns[read(tables, SPELLINGS, PATTERN, entry)]
+        if pattern == typed_pattern:
+            return 0
+        is_frequent = read(tables, SPELLINGS, COUNT, entry) >= _COMPLETED_FREQUENCY
+        if not completed and is_frequent and has_accents_of(pattern, typed_pattern):
+            completed = pattern
+    if not completed:
+        return 0
+    count = _add_pattern(patterns, 0, typed_pattern, 0)
+    return _add_pattern(patterns, count, completed, _COMPLETED_COST)
 
 
 @subroutine
@@ -288,7 +325,13 @@ def _copy_accented(
 ) -> None:
     for position in range(start, end):
         letter = accented_letter(alphabet, out.letters[position], pattern, end - 1 - position)
-        is_capital = out.cased[position] != out.letters[position]
-        out.letters[cursor] = letter
-        out.cased[cursor] = capital_of(alphabet, letter) if is_capital else letter
+        _set_letter(alphabet, out, position, cursor, letter)
         cursor += 1
+
+
+@subroutine
+def _set_letter(alphabet: Ints, out: Spellings, source: int, target: int, letter: int) -> None:
+    """Write a letter at `target`, as a capital if the one at `source` is."""
+    is_capital = out.cased[source] != out.letters[source]
+    out.letters[target] = letter
+    out.cased[target] = capital_of(alphabet, letter) if is_capital else letter

@@ -60,6 +60,18 @@ def accented_letter(alphabet: Ints, letter: int, pattern: int, from_end: int) ->
 
 
 @subroutine
+def has_accents_of(pattern: int, other: int) -> bool:
+    """Whether a pattern has every accent that another has."""
+    while other:
+        accent = other & MOST_ACCENTS
+        if accent and accent != pattern & MOST_ACCENTS:
+            return False
+        pattern >>= ACCENT_BITS
+        other >>= ACCENT_BITS
+    return True
+
+
+@subroutine
 def bare_key_and_pattern(alphabet: Ints, letters: Ints, start: int, end: int) -> tuple[int, int]:
     """The key of a word without its diacritics, and the pattern that gives them back."""
     key = pattern = 0

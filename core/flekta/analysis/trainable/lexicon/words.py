@@ -46,7 +46,7 @@ class Words(NamedTuple):
             folded, shape = fold_form(form, fold, marks)
             strings += form, folded
             shapes.append(shape)
-        offsets = np.fromiter(accumulate(map(len, strings), initial=0), np.int64, len(strings) + 1)
+        offsets = np.array([0, *accumulate(map(len, strings))], np.int64)
         return Words(code_points("".join(strings)), offsets, np.array(shapes, np.int64))
 
 

@@ -25,9 +25,9 @@ from flekta.text.spelling import normalise, strip_diacritics
 Sentence = Sequence[tuple[str, Analysis]]
 
 NO_ENTRY = -1
-# Treebanks have few headlines and nothing typed in a hurry. So every so many sentences come once
-# more in capitals, and every so many without diacritics.
-_SHOUTED_ONE_IN, _STRIPPED_ONE_IN = 50, 2
+# Treebanks have few headlines and nothing typed in a hurry. So some sentences come once more in
+# capitals, and up to so many of each part come once more without diacritics.
+_SHOUTED_ONE_IN, _MOST_STRIPPED = 50, 1500
 # Sentences are dealt out in runs, so that a text's names and terms stay unknown to other parts.
 _RUNS_PER_PART = 3
 # A number or mark has entries of its own if the treebank has its outline so often.
@@ -95,7 +95,8 @@ class Corpus:
             yield self._part((homes == home).nonzero()[0])
 
     def _part(self, sentences: Array) -> Part:
-        shouted, stripped = sentences[::_SHOUTED_ONE_IN], sentences[1::_STRIPPED_ONE_IN]
+        shouted = sentences[::_SHOUTED_ONE_IN]
+        stripped = sentences[:: 1 + len(sentences) // _MOST_STRIPPED]
         stripped = stripped[self._has_diacritics(stripped)]
         offsets, tokens = select_runs(
             self.sentence_offsets, np.concatenate([sentences, shouted, stripped])

@@ -88,14 +88,9 @@ def learn_endings(
 def cheapest(table: Table, most: int) -> Table:
     """At most so many entries of each key, the cheapest first."""
     table = table.where(np.lexsort((table["cost"], table.keys)))
-    return table.where(ranks_in_runs(table.keys) < most)
-
-
-def ranks_in_runs(keys: Array) -> Array:
-    """For each key, how many equal ones stand right before it."""
-    places = np.arange(len(keys))
-    ranks: Array = places - np.maximum.accumulate(places * run_starts(keys))
-    return ranks
+    places = np.arange(len(table.keys))
+    first_places = np.maximum.accumulate(places * run_starts(table.keys))
+    return table.where(places - first_places < most)
 
 
 def costs_of(probabilities: Array) -> Array:

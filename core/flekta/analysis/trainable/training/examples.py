@@ -9,6 +9,7 @@ import numpy as np
 
 from flekta.analysis.trainable.lexicon.edits import casing_in
 from flekta.analysis.trainable.lexicon.lexicon import DICTIONARY, LISTED, SEEN
+from flekta.analysis.trainable.training.compounds import without_compound_marks
 from flekta.analysis.trainable.training.edit_learning import NO_EDIT, learn_edits, learn_prefixes
 from flekta.analysis.trainable.training.tagset_learning import learn_tagset, lexical_features
 from flekta.arrays.ragged import Array, Column, Ints
@@ -86,7 +87,12 @@ def gather_examples(
     unfolded = [*(form for form, _ in listed), *dictionary[0], *(lemma for lemma, _ in derived)]
     forms = Spans.of([*(form for form, _ in seen), *folded(unfolded, fold)])
     distinct = Column.of(
-        [*(a.lemma for a in analyses), *dictionary[1], *(stem for _, stem in derived)]
+        [
+            *(analysis.lemma for _, analysis in seen),
+            *(without_compound_marks(analysis.lemma, form) for form, analysis in listed),
+            *map(without_compound_marks, dictionary[1], dictionary[0]),
+            *(stem for _, stem in derived),
+        ]
     )
     distinct_lemmas = Spans.of(folded(distinct.values, fold))
     lemmas = distinct_lemmas.take(distinct.ids)

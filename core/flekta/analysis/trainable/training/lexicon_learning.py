@@ -42,6 +42,7 @@ _COMMON_FORMS = 40_000
 _HIDDEN_ONE_IN = 4
 _SHORTEST_STEM = 3
 _LONGEST_LEMMA_ENDING = 6
+_ENDINGS_PER_COUNT = 60_000
 _MOST_COUNT = 65535
 
 
@@ -86,8 +87,10 @@ class LexiconLearner:
         counts = seen.counts - held_out
         new_lemmas = np.setdiff1d(seen.lemma_keys[held_out > 0], seen.lemma_keys[counts > 0])
         hidden = new_lemmas[seed_of(new_lemmas + number) % _HIDDEN_ONE_IN == 0]
-        is_needed = _is_among(outside.form_keys, seen.form_keys)
-        return self._learn(counts, is_needed & ~_is_among(outside.lemma_keys, hidden), hidden, None)
+        # A form goes with all its lemmas, or the ranker would learn that lists give wrong ones.
+        hidden_forms = outside.form_keys[_is_among(outside.lemma_keys, hidden)]
+        is_needed = _is_among(outside.form_keys, np.setdiff1d(seen.form_keys, hidden_forms))
+        return self._learn(counts, is_needed, hidden, None)
 
     def _learn(
         self, counts: Array, is_needed: Array, hidden: Array, ranker: Ranker | None
@@ -233,10 +236,11 @@ def _lemma_ending_table(lexemes: Rows) -> Table:
 
 
 def _common_endings(table: Table) -> Table:
-    """One entry per ending, if several lemmas have it."""
+    """One entry per ending. A large table leaves out those that few lemmas have."""
     is_first = run_starts(table.keys)
     counts = _totals(is_first.cumsum() - 1, table["count"])
-    return Table(table.keys[is_first], {"count": _rounded(counts)}).where(counts > 2)
+    least_count = 1 + len(counts) // _ENDINGS_PER_COUNT
+    return Table(table.keys[is_first], {"count": _rounded(counts)}).where(counts >= least_count)
 
 
 def _seen_tag_table(rows: Rows) -> Table:

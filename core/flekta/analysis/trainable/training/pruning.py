@@ -17,6 +17,8 @@ from flekta.runtime.kernels import kernel
 _FORMS_AT_A_TIME = 50_000
 # Another known lemma is a rival unless its edit is costlier by so many steps of the clue.
 _SAFE_LAG = 2
+# Context must not easily overturn the ranker, so the right lemma must lead by this score.
+_SAFE_LEAD = 1.5
 # Before there is a ranker, every lexeme scores 0.
 _NO_RANKER = Ranker.of(["shape"], np.zeros(1, np.float32))
 
@@ -31,14 +33,22 @@ def is_predictable(lexicon: Lexicon, ranker: Ranker | None, rows: Rows) -> Array
         chunk = np.arange(start, min(start + _FORMS_AT_A_TIME, len(edits)))
         lexemes = propose_lexemes(lexicon, as_spellings(forms.take(chunk)))
         check = _check_lemmas.sized(50 * len(lexemes.rows))
-        check(ranker or _NO_RANKER, lexemes, edits[chunk], is_found[start:])
+        check(
+            ranker or _NO_RANKER,
+            _SAFE_LEAD if ranker else 0.0,
+            lexemes,
+            edits[chunk],
+            is_found[start:],
+        )
     is_ambiguous = np.bincount(form_ids, rows.edits != edits[form_ids]) > 0
     predictable: Array = (is_found & ~is_ambiguous)[form_ids]
     return predictable
 
 
 @kernel
-def _check_lemmas(ranker: Ranker, lexemes: Lexemes, edits: Array, is_found: Array) -> None:
+def _check_lemmas(
+    ranker: Ranker, lead: float, lexemes: Lexemes, edits: Array, is_found: Array
+) -> None:
     """Whether each form's edit leads to a known lemma that has no rival and that ranks first."""
     rows = lexemes.rows
     for form in range(len(edits)):
@@ -53,4 +63,4 @@ def _check_lemmas(ranker: Ranker, lexemes: Lexemes, edits: Array, is_found: Arra
                 best_wrong = max(best_wrong, score)
                 if is_known and rows[lexeme, clues.KNOWN_LAG] < clues.NO_LAG + _SAFE_LAG:
                     has_rival = True
-        is_found[form] = best_right > -1e30 and best_right >= best_wrong and not has_rival
+        is_found[form] = best_right > -1e30 and best_right >= best_wrong + lead and not has_rival

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flekta.analysis.trainable.candidates import clues
 from flekta.analysis.trainable.candidates.lexemes import Lexemes
 from flekta.analysis.trainable.candidates.ranker import (
     Ranker,
@@ -15,6 +16,8 @@ from flekta.analysis.trainable.candidates.ranker import (
     score_of,
     template_columns,
 )
+from flekta.analysis.trainable.lexicon.edits import LOWER
+from flekta.analysis.trainable.lexicon.words import NUMBER
 from flekta.arrays.ragged import Array, Ints
 from flekta.runtime.kernels import kernel
 
@@ -42,16 +45,36 @@ TEMPLATES = (
     "final final_count",
     "known_lag homes",
     "homes shape casing",
+    "class shape homes",
+    "stemmed class_depth cut",
+    "final casing frequency_lag",
     "frequency_gap form_frequency",
     "frequency_lag casing",
     "siblings missing",
     "sibling_lag casing",
     "lemma_frequency cut casing",
+    "objection shape",
+    "twin shape edit_cost",
+    "twin",
+    "homes edit_cost class_depth",
 )
 # Where a small treebank teaches nothing, these templates' first clues decide, by so much a step.
 _FIRST_WEIGHTS = {"edit_cost edit_depth": -0.3, "class_cost class_depth": -0.3}
+# Training hides some lemmas, and a treebank's unknown words are mostly native and inflected, where
+# those of new text are more often foreign, codes or slips. So a lemma loses this much more for an
+# objection than training has taught: in a word typed in lower case, and in any other.
+_PENALTIES = {
+    clues.INVENTED: (0.5, 1.5),
+    clues.NEEDLESS: (1.5, 1.5),
+    clues.CONTRADICTED: (4.0, 4.0),
+    clues.UNLISTED: (2.0, 2.0),
+    clues.FAR_FETCHED: (2.0, 2.0),
+    clues.EXPANDED: (0.0, 4.0),
+}
+# That a list lacks a word means the more, the longer it is, up to so many words.
+_FULL_LIST = 400_000
 _WEIGHT_COUNT = 1 << 16
-_EPOCHS = 3
+_EPOCHS = 5
 _RATE = 0.16
 # Frequent forms must not drown the rare ones, which are the ones in doubt.
 _DAMPING = 0.75
@@ -89,6 +112,18 @@ def _first_weights(templates: Ints, lexemes: Ints) -> Array:
         values = lexemes[:, templates[template]].T.astype(np.int64)
         weights[mixed(template, *values) % _WEIGHT_COUNT] = step * values[0]
     return weights
+
+
+def with_penalties(ranker: Ranker, frequent_words: int, listed_forms: int) -> Ranker:
+    """The ranker for new text, given the sizes of the frequency list and of the word lists."""
+    weights, template = ranker.weights.copy(), TEMPLATES.index("objection shape")
+    list_sizes = {clues.INVENTED: frequent_words, clues.EXPANDED: _FULL_LIST}
+    for objection, (in_lower_case, otherwise) in _PENALTIES.items():
+        trust = min(list_sizes.get(objection, listed_forms) / _FULL_LIST, 1)
+        for shape in range(NUMBER):
+            cell = mixed(template, objection, shape, objection) % _WEIGHT_COUNT
+            weights[cell] -= trust * (in_lower_case if shape == LOWER else otherwise)
+    return Ranker(ranker.templates, weights)
 
 
 @kernel

@@ -33,7 +33,6 @@ from flekta.analysis.trainable.training.endings import (
     costs_of,
     group_maxima,
     learn_endings,
-    ranks_in_runs,
 )
 from flekta.analysis.trainable.training.examples import Rows, folded
 from flekta.arrays.ragged import Array, Ints
@@ -47,12 +46,12 @@ _BILLION = 1e9
 _FREQUENCY_WEIGHT, _SEEN_WEIGHT, _LISTED_WEIGHT, _DISCOUNT = 0.6, 0.25, 0.15, 0.8
 # The table keeps so many words that some text has, at about five bytes each. Where there are fewer,
 # a dictionary's accented words fill it up to the second number.
-_MOST_ATTESTED, _MOST_WITH_DICTIONARY = 500_000, 250_000
+_MOST_ATTESTED, _MOST_WITH_DICTIONARY = 470_000, 250_000
 # A frequency list counts `urcite` as well as `určitě`. The share of such tokens is measured on
 # words above this count per billion, and taken to be twice as high, since it varies by word.
 _COMMON_WORD, _STRIPPING_MARGIN = 2000, 2
-# A bare word that no source knows is a misspelling unless it is so common beside the accented.
-_LEAST_BARE_SHARE = 0.7
+# A spelling that no source knows is a slip unless it is so common beside the word's other spellings.
+_LEAST_BARE_SHARE, _LEAST_ACCENTED_SHARE = 0.7, 0.1
 _ACCENT_EXAMPLES = 120_000
 _ACCENTS = Growth("pattern", depth=7, support=8, floor=0.15)
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
@@ -180,11 +179,10 @@ def _spelling_table(words: _Vocabulary) -> Table:
         "count": np.frexp(frequencies)[1].clip(0),
         "cost": costs_of(weights / best),
     }
-    kept = is_word & _is_worth_keeping(words, groups, best)
+    is_slip = ~words.is_lexical & (weights < _LEAST_ACCENTED_SHARE * best) & (words.patterns > 0)
+    kept = is_word & ~is_slip & _is_worth_keeping(words, groups, best)
     table = Table(words.bare_keys, columns).where(kept)
-    table = table.where(np.lexsort((table["cost"], table.keys)))
-    # The entry without accents must stay, since it shows that the bare spelling is a word.
-    return table.where((ranks_in_runs(table.keys) < MOST_PATTERNS) | (table["pattern"] == 0))
+    return table.where(np.lexsort((table["cost"], table.keys)))
 
 
 def _without_stripped_tokens(words: _Vocabulary, groups: Array) -> tuple[Array, Array]:

@@ -27,6 +27,7 @@ from flekta.analysis.trainable.training.corpus import NO_ENTRY, Corpus, Part, Se
 from flekta.analysis.trainable.training.edit_learning import NO_EDIT
 from flekta.analysis.trainable.training.examples import Rows, gather_examples
 from flekta.analysis.trainable.training.features import FEATURES, MARGINS
+from flekta.analysis.trainable.training.initials import with_initials
 from flekta.analysis.trainable.training.lexicon_learning import LexiconLearner
 from flekta.analysis.trainable.training.spelling_learning import learn_spellings
 from flekta.arrays.ragged import Array, Ints, offsets_of, owners, select_runs
@@ -34,9 +35,9 @@ from flekta.errors import FlektaError
 from flekta.text.analyses import Analysis
 from flekta.text.spelling import lower
 
-_PARTS = 6
+_PARTS = 8
 # The perceptron is averaged over several runs, as far as the tokens of all runs stay within this.
-_MOST_RUNS, _MOST_TOKENS = 6, 2_500_000
+_MOST_RUNS, _MOST_TOKENS = 6, 2_000_000
 _WEIGHTS_PER_TOKEN, _MOST_WEIGHT_BITS = 16, 19
 _NO_GOLD = -1
 
@@ -105,7 +106,7 @@ def train_pack(
     """
     if not any(analysis.lemma for sentence in sentences for _, analysis in sentence):
         raise FlektaError("Training needs sentences in which some words have a lemma.")
-    corpus = Corpus.of(sentences, fold)
+    corpus = Corpus.of(with_initials(sentences), fold)
     examples = gather_examples(corpus.entries, corpus.counts, listed or {}, evidence, fold)
     seen = examples.seen
     words = seen.take(seen.edits != NO_EDIT).joined(examples.outside)
@@ -117,6 +118,8 @@ def train_pack(
     ]
     ranker = _train_ranker(folds, seen)
     disambiguator = _train_disambiguator(_joined([_read(held, seen, ranker) for held in folds]))
+    listed_forms = len(np.unique(examples.outside.form_keys))
+    ranker = ranker_learning.with_penalties(ranker, len(frequencies or ()), listed_forms)
     return Pack(
         language,
         learner.learn_whole(ranker),
@@ -132,7 +135,8 @@ def train_pack(
 def _train_ranker(folds: Sequence[_Fold], seen: Rows) -> Ranker:
     parts = [_ranker_examples(held, seen) for held in folds]
     sizes, rows, counts = map(np.concatenate, zip(*parts, strict=True))
-    return ranker_learning.learn_ranker(Lexemes(offsets_of(sizes).astype(np.int64), rows), counts)
+    lexemes = Lexemes(offsets_of(sizes).astype(np.int64), rows)
+    return ranker_learning.learn_ranker(lexemes, counts)
 
 
 def _ranker_examples(held: _Fold, seen: Rows) -> tuple[Array, Array, Array]:
@@ -227,7 +231,7 @@ def _train_disambiguator(sentences: _Sentences) -> Perceptron:
         sentences.gold,
         MARGINS,
         head_starts=sentences.head_starts,
-        epochs=3,
+        epochs=4,
         runs=max(1, min(_MOST_TOKENS // token_count, _MOST_RUNS)),
         bits=min((_WEIGHTS_PER_TOKEN * token_count).bit_length(), _MOST_WEIGHT_BITS),
         beam=3,

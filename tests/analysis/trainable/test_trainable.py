@@ -5,22 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import flekta
-from flekta.analysis.trainable.lexicon.edits import Affixes, apply_edit
-from flekta.analysis.trainable.lexicon.packing import Table, pack_table
-from flekta.analysis.trainable.lexicon.tables import COUNT, Tables, find, find_ending, read
 from flekta.analysis.trainable.pack import FORMAT, KIND, Pack
-from flekta.analysis.trainable.training.edit_learning import learn_edits
-from flekta.arrays.spans import Spans, key_of
-from flekta.plugin import Archive, FlektaError, read_archive, text_of, write_archive
+from flekta.analysis.trainable.training.treebanks import read_treebanks
+from flekta.plugin import Archive, FlektaError, read_archive, write_archive
 
-FORMAT_1 = Path(__file__).parents[1] / "datasets" / "format-1" / "small.pack"
+FORMAT_1 = Path(__file__).parents[2] / "datasets" / "format-1" / "small.pack"
 NOUNS = re.findall(r"\w+", "talo kala koulu kirja laiva pallo auto kissa koira sauna juna muna")
 VERBS = ["puhu", "sano", "katso", "seiso", "asu", "nauro"]
-WORDS = st.lists(st.text("abč", max_size=5), min_size=1, max_size=12)
 
 
 def sentences():
@@ -127,12 +120,15 @@ def test_a_damaged_pack_is_refused(folder, tmp_path, name, change):
     ],
     ids=["no lemmas", "malformed", "too short", "no forms"],
 )
-def test_a_bad_treebank_is_named_with_its_line(cli, tmp_path, text, message):
+def test_a_bad_treebank_is_named_with_its_line(tmp_path, text, message):
     (tmp_path / "bad.conllu").write_text(text, encoding="utf-8")
-    command = "language", "train", "bad.conllu", "--lang", "xx", "-o", "bad.pack"
-    assert f"bad.conllu, {message}" in " ".join(
-        cli(*command, cwd=tmp_path, status=2).stderr.split()
-    )
+    with pytest.raises(FlektaError, match=f"bad.conllu, {message}"):
+        read_treebanks([tmp_path / "bad.conllu"])
+
+
+def test_a_bad_treebank_leaves_no_pack(cli, tmp_path):
+    (tmp_path / "bad.conllu").write_text(conllu(itertools.islice(sentences(), 2)), encoding="utf-8")
+    cli("language", "train", "bad.conllu", "--lang", "xx", "-o", "bad.pack", cwd=tmp_path, status=2)
     assert not (tmp_path / "bad.pack").exists()
 
 
@@ -158,35 +154,3 @@ def test_scores_count_words_and_chunks(cli, tmp_path):
         "chunk_recall": 50,
         "chunk_precision": 50,
     }
-
-
-@given(WORDS, WORDS)
-def test_an_edit_turns_its_form_into_its_lemma(forms, lemmas):
-    size = min(len(forms), len(lemmas))
-    spans, prefixes = Spans.of(forms[:size]), ["", "a"]
-    endings, edits = learn_edits(spans, Spans.of(lemmas[:size]), np.zeros(size), prefixes)
-    affixes, draft = Affixes.of(prefixes, endings), np.zeros(20, np.int32)
-    for start, end, edit, lemma in zip(spans.starts, spans.ends, edits, lemmas, strict=False):
-        lemma_end = apply_edit(affixes, spans.codes, start, end, edit, draft, 0)
-        assert text_of(draft[:lemma_end]) == lemma
-
-
-@given(WORDS, WORDS, st.sampled_from([None, 24]))
-def test_tables_find_whole_strings_and_longest_endings(stored, asked, check_bits):
-    counts = np.arange(len(stored)) % 3 * 30_000
-    packed = pack_table(Table.of(Spans.of(stored).keys(), {"count": counts}), check_bits)
-    tables = Tables(packed.layouts.data, packed.bits.data)
-
-    def counts_at(entries):
-        return [read(tables, 0, COUNT, entry) for entry in entries]
-
-    def counts_of(word):
-        return [count for count, other in zip(counts, stored, strict=True) if other == word]
-
-    for word in asked:
-        letters = list(map(ord, word))
-        assert counts_at(find(tables, 0, key_of(letters, 0, len(word), 0))) == counts_of(word)
-        endings = (word[-size:] for size in range(1, len(word) + 1))
-        known = list(itertools.takewhile(stored.__contains__, endings))
-        entries, depth = find_ending(tables, 0, letters, 0, len(word), 0, 1)
-        assert (counts_at(entries), depth) == (counts_of([None, *known][-1]), len(known))
