@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flekta.analysis.trainable.lexicon.edits import Affixes, apply_edit
-from flekta.analysis.trainable.lexicon.packing import Table, pack_table
+from flekta.analysis.trainable.lexicon.packing import KeyedRows, pack_table
 from flekta.analysis.trainable.lexicon.tables import COUNT, Tables, find, find_ending, read
 from flekta.analysis.trainable.training.edit_learning import learn_edits
 from flekta.arrays.spans import Spans, key_of
@@ -28,7 +28,7 @@ def test_an_edit_turns_its_form_into_its_lemma(forms, lemmas):
 @given(WORDS, WORDS, st.sampled_from([None, 24]))
 def test_tables_find_whole_strings_and_longest_endings(stored, asked, check_bits):
     counts = np.arange(len(stored)) % 3 * 30_000
-    packed = pack_table(Table.of(Spans.of(stored).keys(), {"count": counts}), check_bits)
+    packed = pack_table(KeyedRows.of(Spans.of(stored).keys(), {"count": counts}), check_bits)
     tables = Tables(packed.layouts.data, packed.bits.data)
 
     def counts_at(entries):

@@ -20,7 +20,7 @@ from flekta.analysis.trainable.candidates.readings import (
 )
 from flekta.analysis.trainable.candidates.spellings import END, FORM, SHAPE, START, VOTE, Spellings
 from flekta.analysis.trainable.lexicon import tagset
-from flekta.analysis.trainable.lexicon.lexicon import Lexicon
+from flekta.analysis.trainable.lexicon.lexicon import PackLexicon
 from flekta.analysis.trainable.lexicon.words import MARK
 from flekta.arrays.ragged import Array, Ints
 from flekta.arrays.spans import key_of
@@ -82,7 +82,7 @@ class Attributes(NamedTuple):
 
 
 def describe(
-    lexicon: Lexicon, spellings: Spellings, lexemes: Lexemes, readings: RankedReadings
+    lexicon: PackLexicon, spellings: Spellings, lexemes: Lexemes, readings: RankedReadings
 ) -> Attributes:
     reading_count = len(readings.rows)
     out = Attributes(

@@ -10,7 +10,7 @@ import numpy as np
 from flekta.analysis.trainable.lexicon import lexicon
 from flekta.analysis.trainable.lexicon.alphabet import MOST_ACCENTS, MOST_LETTERS, alphabet_of
 from flekta.analysis.trainable.lexicon.edits import PREFIX_COUNT, Affixes, edit_of
-from flekta.analysis.trainable.lexicon.packing import NO_TABLE, Table, concatenate, pack_table
+from flekta.analysis.trainable.lexicon.packing import NO_TABLE, KeyedRows, concatenate, pack_table
 from flekta.analysis.trainable.lexicon.tables import MOST_COST
 from flekta.analysis.trainable.lexicon.tagset import CLASS_WIDTH, traits_of
 from flekta.arrays.ragged import Array
@@ -72,7 +72,7 @@ def converted(
 
 def _table(
     arrays: Mapping[str, Array], name: str, fields: Mapping[str, str], limits: Mapping[str, int]
-) -> Table:
+) -> KeyedRows:
     """Keys are stored as the steps from each to the next."""
     steps = _within(arrays[f"{name}.steps"].ravel(), 1 << KEY_BITS)
     keys = _within(steps.cumsum(dtype=np.int64), 1 << KEY_BITS)
@@ -82,7 +82,7 @@ def _table(
     }
     if any(column.shape != keys.shape for column in columns.values()):
         raise ValueError(f"the columns of {name} differ in length")
-    return Table(keys, columns)
+    return KeyedRows(keys, columns)
 
 
 def _within(numbers: Array, limit: int) -> Array:

@@ -19,7 +19,7 @@ from flekta.analysis.trainable.context import CANDIDATE_COLUMNS, FORM_COLUMNS
 from flekta.analysis.trainable.lexicon import tables
 from flekta.analysis.trainable.lexicon.alphabet import ALPHABET_WIDTH
 from flekta.analysis.trainable.lexicon.edits import PREFIX_COUNT, Affixes
-from flekta.analysis.trainable.lexicon.lexicon import TABLE_COUNT, Lexicon, bounded
+from flekta.analysis.trainable.lexicon.lexicon import TABLE_COUNT, PackLexicon, bounded
 from flekta.analysis.trainable.lexicon.tables import Tables
 from flekta.analysis.trainable.lexicon.tagset import CLASS_WIDTH, TRAITS
 from flekta.arrays.ragged import Array
@@ -39,7 +39,7 @@ class Pack:
     """A trained analyser, as `train_pack` gives it."""
 
     language: str
-    lexicon: Lexicon
+    lexicon: PackLexicon
     tags: Sequence[tuple[str, str]]  # UPOS and features.
     marks: frozenset[str]  # The outlines of the numbers and marks that the lexicon has.
     ranker_templates: tuple[str, ...]
@@ -104,7 +104,7 @@ def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
     )
 
 
-def _lexicon(arrays: Mapping[str, Array], tag_count: int) -> Lexicon:
+def _lexicon(arrays: Mapping[str, Array], tag_count: int) -> PackLexicon:
     """Kernels check no index, so every array must have its type, its shape and its range."""
 
     def checked(name: str, dtype: type, row_shape: tuple[int, ...], limit: int | None) -> Array:
@@ -119,7 +119,7 @@ def _lexicon(arrays: Mapping[str, Array], tag_count: int) -> Lexicon:
     bits = checked("bits", np.int32, (), None)
     letters = checked("affix_letters", np.int32, (), _CODE_POINTS)
     offsets = checked("affix_offsets", np.int64, (), len(letters) + 1)
-    lexicon = Lexicon(
+    lexicon = PackLexicon(
         Tables(layouts, bits),
         Affixes(letters, offsets),
         checked("alphabet", np.int32, (ALPHABET_WIDTH,), _CODE_POINTS),

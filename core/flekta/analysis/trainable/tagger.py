@@ -14,7 +14,7 @@ from flekta.analysis.trainable.candidates.output import SOURCES, Scored, spell_o
 from flekta.analysis.trainable.candidates.readings import rank_readings
 from flekta.analysis.trainable.candidates.spellings import VOTES_NEEDED, respell
 from flekta.analysis.trainable.context import FORM_VOTE, HAS_SECOND, describe
-from flekta.analysis.trainable.lexicon.words import Words
+from flekta.analysis.trainable.lexicon.words import FoldedForms
 from flekta.analysis.trainable.pack import Pack
 from flekta.arrays.ragged import Ints
 from flekta.hookspecs import hookimpl
@@ -50,7 +50,7 @@ class Tagger:
     def morph_analyse(self, forms: Sequence[str]) -> Readings:
         pack = self.pack
         lexicon, perceptron = pack.lexicon, pack.disambiguator
-        words = Words.of(forms, self._fold, pack.marks)
+        words = FoldedForms.of(forms, self._fold, pack.marks)
         spellings = respell(lexicon, words)
         lexemes = propose_lexemes(lexicon, spellings)
         readings = rank_readings(lexicon, pack.ranker, spellings, lexemes)

@@ -50,7 +50,7 @@ from flekta.analysis.trainable.lexicon.lexicon import (
     SEEN,
     SOURCE_COUNT,
     STEMS,
-    Lexicon,
+    PackLexicon,
     frequency_of,
 )
 from flekta.analysis.trainable.lexicon.tables import (
@@ -93,7 +93,7 @@ _SURE_CUT, _SURE_COST = 2, 1
 _IS_TAKEN = WITH_LEMMA
 
 
-class Word(NamedTuple):
+class Spelling(NamedTuple):
     """One spelling."""
 
     letters: Ints
@@ -113,7 +113,7 @@ class FormCounts(NamedTuple):
 
 @subroutine
 def propose_lemmas(
-    lexicon: Lexicon, word: Word, edits: Array, lemmas: Ints, draft: Ints
+    lexicon: PackLexicon, word: Spelling, edits: Array, lemmas: Ints, draft: Ints
 ) -> tuple[int, FormCounts]:
     """Fill a row of `lemmas` with the clues of each lemma, and give their number."""
     clear(edits)
@@ -155,7 +155,7 @@ def own_casing(shape: int) -> int:
 
 
 @subroutine
-def _look_up(lexicon: Lexicon, word: Word, edits: Array) -> tuple[FormCounts, bool]:
+def _look_up(lexicon: PackLexicon, word: Spelling, edits: Array) -> tuple[FormCounts, bool]:
     """Add the edits that the sources list. Also tells whether the form is familiar."""
     tables = lexicon.tables
     entries = find(tables, FORMS, key_of(word.letters, word.start, word.end, 0))
@@ -175,7 +175,7 @@ def _look_up(lexicon: Lexicon, word: Word, edits: Array) -> tuple[FormCounts, bo
 
 
 @subroutine
-def _guess_edits(lexicon: Lexicon, word: Word, is_tagged: bool, edits: Array) -> None:
+def _guess_edits(lexicon: PackLexicon, word: Spelling, is_tagged: bool, edits: Array) -> None:
     """Add edits by the ending: as a common word, after each prefix that it has, and as a name."""
     tables, affixes = lexicon.tables, lexicon.affixes
     for attempt in range(PREFIX_COUNT + (word.shape != LOWER)):
@@ -198,7 +198,7 @@ def _guess_edits(lexicon: Lexicon, word: Word, is_tagged: bool, edits: Array) ->
 
 
 @subroutine
-def _add_stem_edits(lexicon: Lexicon, word: Word, edits: Array) -> None:
+def _add_stem_edits(lexicon: PackLexicon, word: Spelling, edits: Array) -> None:
     """Add edits back to the longest known stems, for chains of suffixes that were never seen."""
     tables, affixes = lexicon.tables, lexicon.affixes
     rank = 0
@@ -216,7 +216,9 @@ def _add_stem_edits(lexicon: Lexicon, word: Word, edits: Array) -> None:
 
 
 @subroutine
-def _is_plausible(lexicon: Lexicon, word: Word, edits: Array, row: int, is_listed: bool) -> bool:
+def _is_plausible(
+    lexicon: PackLexicon, word: Spelling, edits: Array, row: int, is_listed: bool
+) -> bool:
     """Whether a source lists the edit, the ending makes it likely, or its lemma is known."""
     for source in range(SOURCE_COUNT):
         if edits[row, WITH_FORM + source]:
@@ -231,7 +233,7 @@ def _is_plausible(lexicon: Lexicon, word: Word, edits: Array, row: int, is_liste
 
 
 @subroutine
-def _is_vouched_for(lexicon: Lexicon, word: Word, edit: int, draft: Ints) -> bool:
+def _is_vouched_for(lexicon: PackLexicon, word: Spelling, edit: int, draft: Ints) -> bool:
     """Whether the frequency list has a lemma that the ending makes unlikely, as `Estonec` is."""
     if word.end - word.start - cut_of(edit) < _SHORTEST_VOUCHED_STEM:
         return False
@@ -240,7 +242,9 @@ def _is_vouched_for(lexicon: Lexicon, word: Word, edit: int, draft: Ints) -> boo
 
 
 @subroutine
-def _describe_lemma(lexicon: Lexicon, word: Word, edit: int, lemmas: Ints, lemma: int) -> None:
+def _describe_lemma(
+    lexicon: PackLexicon, word: Spelling, edit: int, lemmas: Ints, lemma: int
+) -> None:
     """Start a row of clues."""
     tables, affixes = lexicon.tables, lexicon.affixes
     key = lemma_key(affixes, word.letters, word.start, word.end, edit)
@@ -279,7 +283,7 @@ def _describe_lemma(lexicon: Lexicon, word: Word, edit: int, lemmas: Ints, lemma
 
 @subroutine
 def _describe_edit(
-    word: Word, form: FormCounts, edits: Array, row: int, lemmas: Ints, lemma: int
+    word: Spelling, form: FormCounts, edits: Array, row: int, lemmas: Ints, lemma: int
 ) -> None:
     edit = edits[row, KEY]
     lemmas[lemma, clues.SHAPE] = word.shape
@@ -362,7 +366,9 @@ def _twin(lemmas: Ints, count: int, key: int) -> int:
 
 
 @subroutine
-def _weigh_paradigms(lexicon: Lexicon, word: Word, lemmas: Ints, count: int, draft: Ints) -> None:
+def _weigh_paradigms(
+    lexicon: PackLexicon, word: Spelling, lemmas: Ints, count: int, draft: Ints
+) -> None:
     """Ask the frequency list for each lemma's forms: `Tesco` and `Tescem` explain `Tescu`."""
     form_frequency = frequency_of(lexicon, word.letters, word.start, word.end)
     most_frequency = most_siblings = 0
@@ -393,7 +399,7 @@ def _weigh_paradigms(lexicon: Lexicon, word: Word, lemmas: Ints, count: int, dra
 
 
 @subroutine
-def _spell_lemma(lexicon: Lexicon, word: Word, edit: int, draft: Ints) -> tuple[int, int]:
+def _spell_lemma(lexicon: PackLexicon, word: Spelling, edit: int, draft: Ints) -> tuple[int, int]:
     """Write a lemma at the start of `draft`. Gives its length and its frequency."""
     first, last = ending_span(lexicon.affixes, edit)
     if word.end - word.start + last - first > DRAFT_SIZE:
@@ -403,7 +409,7 @@ def _spell_lemma(lexicon: Lexicon, word: Word, edit: int, draft: Ints) -> tuple[
 
 
 @subroutine
-def _count_siblings(lexicon: Lexicon, draft: Ints, size: int, casing: int) -> tuple[int, int]:
+def _count_siblings(lexicon: PackLexicon, draft: Ints, size: int, casing: int) -> tuple[int, int]:
     """How many likely forms of the lemma at `draft[:size]` the frequency list has, and lacks."""
     tables = lexicon.tables
     attested = missing = 0

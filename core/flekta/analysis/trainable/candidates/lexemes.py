@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.analysis.trainable.candidates import clues
-from flekta.analysis.trainable.candidates.lemmas import DRAFT_SIZE, Word, halved, propose_lemmas
+from flekta.analysis.trainable.candidates.lemmas import DRAFT_SIZE, Spelling, halved, propose_lemmas
 from flekta.analysis.trainable.candidates.spellings import END, SHAPE, START, Spellings
 from flekta.analysis.trainable.candidates.tally import (
     GUESS_COST,
@@ -29,7 +29,7 @@ from flekta.analysis.trainable.lexicon.lexicon import (
     LEMMAS,
     LISTED,
     SEEN,
-    Lexicon,
+    PackLexicon,
     class_seed,
 )
 from flekta.analysis.trainable.lexicon.tables import (
@@ -73,7 +73,7 @@ class _LexemeScratch(NamedTuple):
     draft: Ints  # Letters.
 
 
-def propose_lexemes(lexicon: Lexicon, spellings: Spellings) -> Lexemes:
+def propose_lexemes(lexicon: PackLexicon, spellings: Spellings) -> Lexemes:
     spelling_count = len(spellings.rows)
     tally = new_tally()
     lemmas = np.empty((len(tally), clues.LEMMA_WIDTH), np.int32)
@@ -91,7 +91,7 @@ def propose_lexemes(lexicon: Lexicon, spellings: Spellings) -> Lexemes:
 
 @kernel
 def _propose(
-    lexicon: Lexicon, letters: Ints, spellings: Array, scratch: _LexemeScratch, out: Lexemes
+    lexicon: PackLexicon, letters: Ints, spellings: Array, scratch: _LexemeScratch, out: Lexemes
 ) -> int:
     """Gives the number of lexemes, even if `out` has no room for them all."""
     classes, lemmas, draft = scratch
@@ -99,7 +99,7 @@ def _propose(
     for spelling in range(len(spellings)):
         out.offsets[spelling] = count
         start, end = spellings[spelling, START], spellings[spelling, END]
-        word = Word(letters, start, end, spellings[spelling, SHAPE])
+        word = Spelling(letters, start, end, spellings[spelling, SHAPE])
         lemma_count, form = propose_lemmas(lexicon, word, scratch.tally, lemmas, draft)
         for lemma in range(lemma_count):
             edit = lemmas[lemma, clues.EDIT]
@@ -118,7 +118,7 @@ def _propose(
 
 
 @subroutine
-def _add_form_classes(lexicon: Lexicon, entries: range, edit: int, classes: Array) -> None:
+def _add_form_classes(lexicon: PackLexicon, entries: range, edit: int, classes: Array) -> None:
     tables = lexicon.tables
     for entry in entries:
         if read(tables, FORMS, EDIT, entry) == edit:
@@ -128,7 +128,7 @@ def _add_form_classes(lexicon: Lexicon, entries: range, edit: int, classes: Arra
 
 
 @subroutine
-def _add_lemma_classes(lexicon: Lexicon, run: int, edit: int, classes: Array) -> bool:
+def _add_lemma_classes(lexicon: PackLexicon, run: int, edit: int, classes: Array) -> bool:
     """Also tells whether any source knows the lemma's class."""
     tables = lexicon.tables
     is_classed = False
@@ -143,7 +143,7 @@ def _add_lemma_classes(lexicon: Lexicon, run: int, edit: int, classes: Array) ->
 
 
 @subroutine
-def _guess_classes(lexicon: Lexicon, word: Word, edit: int, classes: Array) -> int:
+def _guess_classes(lexicon: PackLexicon, word: Spelling, edit: int, classes: Array) -> int:
     """Add classes by the word's ending, and give the least cost among them."""
     tables = lexicon.tables
     least_cost = MOST_COST
@@ -174,7 +174,7 @@ def _is_worth_ranking(classes: Array, row: int, most_cost: int) -> bool:
 
 @subroutine
 def _write_lexeme(
-    lexicon: Lexicon, lemmas: Ints, lemma: int, classes: Array, row: int, out: Ints, lexeme: int
+    lexicon: PackLexicon, lemmas: Ints, lemma: int, classes: Array, row: int, out: Ints, lexeme: int
 ) -> None:
     for column in range(clues.LEMMA_WIDTH):
         out[lexeme, column] = lemmas[lemma, column]

@@ -25,10 +25,10 @@ from flekta.analysis.trainable.lexicon.edits import (
     cut_of,
     keeps_letters,
 )
-from flekta.analysis.trainable.lexicon.lexicon import STEM_GUESSER, Lexicon
+from flekta.analysis.trainable.lexicon.lexicon import STEM_GUESSER, PackLexicon
 from flekta.analysis.trainable.lexicon.tables import EDIT, find_ending, read
 from flekta.analysis.trainable.lexicon.tagset import CLASS_IS_DERIVED, KIND, NAME, NOUN
-from flekta.analysis.trainable.lexicon.words import ALPHANUMERIC, INITIAL, NUMBER, Words
+from flekta.analysis.trainable.lexicon.words import ALPHANUMERIC, INITIAL, NUMBER, FoldedForms
 from flekta.arrays.ragged import Array, Ints
 from flekta.runtime.kernels import kernel, subroutine
 
@@ -64,8 +64,8 @@ class Output(NamedTuple):
 
 
 def spell_out(
-    lexicon: Lexicon,
-    words: Words,
+    lexicon: PackLexicon,
+    words: FoldedForms,
     spellings: Spellings,
     lexemes: Lexemes,
     readings: Scored,
@@ -91,8 +91,8 @@ def spell_out(
 
 @kernel
 def _spell_out(
-    lexicon: Lexicon,
-    words: Words,
+    lexicon: PackLexicon,
+    words: FoldedForms,
     spellings: Spellings,
     lexemes: Ints,
     readings: Scored,
@@ -157,7 +157,7 @@ def _is_from_lexicon(lexemes: Ints, lexeme: int) -> bool:
 
 
 @subroutine
-def _copy_typed(words: Words, form: int, codes: Ints, cursor: int) -> int:
+def _copy_typed(words: FoldedForms, form: int, codes: Ints, cursor: int) -> int:
     for position in range(words.offsets[2 * form], words.offsets[2 * form + 1]):
         codes[cursor] = words.codes[position]
         cursor += 1
@@ -166,7 +166,7 @@ def _copy_typed(words: Words, form: int, codes: Ints, cursor: int) -> int:
 
 @subroutine
 def _spell_lemma(
-    lexicon: Lexicon,
+    lexicon: PackLexicon,
     spellings: Spellings,
     spelling: int,
     lexemes: Ints,
@@ -222,7 +222,7 @@ def _keeps_capitals(
 
 
 @subroutine
-def _spell_stem(lexicon: Lexicon, codes: Ints, start: int, end: int) -> int:
+def _spell_stem(lexicon: PackLexicon, codes: Ints, start: int, end: int) -> int:
     """Write the stem of the derived lemma at `start:end` right after it, and give its end."""
     stem_end = end
     entries, _ = find_ending(lexicon.tables, STEM_GUESSER, codes, start, end, 0, 0)

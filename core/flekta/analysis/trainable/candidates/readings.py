@@ -33,7 +33,7 @@ from flekta.analysis.trainable.lexicon.lexicon import (
     SEEN_TAGS,
     TAG_ATTEMPTS,
     TAG_GUESSER,
-    Lexicon,
+    PackLexicon,
     lexeme_seed,
     tag_seed,
 )
@@ -90,7 +90,7 @@ class _ReadingScratch(NamedTuple):
 
 
 def rank_readings(
-    lexicon: Lexicon, ranker: Ranker, spellings: Spellings, lexemes: Lexemes
+    lexicon: PackLexicon, ranker: Ranker, spellings: Spellings, lexemes: Lexemes
 ) -> RankedReadings:
     variant_count = len(spellings.variants) - 1
     options = np.empty((_MOST_OPTIONS, _WIDTH), np.int64)

@@ -27,7 +27,7 @@ from flekta.analysis.trainable.lexicon.lexicon import (
     SPELLINGS,
     STEM_SPELLINGS,
     STEMS,
-    Lexicon,
+    PackLexicon,
     frequency_of,
 )
 from flekta.analysis.trainable.lexicon.tables import (
@@ -39,7 +39,7 @@ from flekta.analysis.trainable.lexicon.tables import (
     find_run,
     read,
 )
-from flekta.analysis.trainable.lexicon.words import Words
+from flekta.analysis.trainable.lexicon.words import FoldedForms
 from flekta.arrays.ragged import Array, Ints
 from flekta.arrays.spans import Spans, key_of
 from flekta.runtime.kernels import kernel, subroutine
@@ -87,7 +87,7 @@ class Spellings(NamedTuple):
     variant_offsets: Ints  # Per form.
 
 
-def respell(lexicon: Lexicon, words: Words) -> Spellings:
+def respell(lexicon: PackLexicon, words: FoldedForms) -> Spellings:
     form_count = len(words.shapes)
     room = Spellings(
         letters=np.empty((1 + MOST_PATTERNS) * len(words.codes), np.int32),
@@ -113,7 +113,9 @@ def as_spellings(words: Spans) -> Spellings:
 
 
 @kernel
-def _respell(lexicon: Lexicon, words: Words, out: Spellings, patterns: Array) -> tuple[int, int]:
+def _respell(
+    lexicon: PackLexicon, words: FoldedForms, out: Spellings, patterns: Array
+) -> tuple[int, int]:
     cursor = spelling = variant = 0
     for form in range(len(words.shapes)):
         shape, start = words.shapes[form], cursor
@@ -154,7 +156,9 @@ def _add_spelling(out: Spellings, row: int, start: int, end: int, shape: int, co
 
 
 @subroutine
-def _copy_form(lexicon: Lexicon, words: Words, form: int, out: Spellings, start: int) -> int:
+def _copy_form(
+    lexicon: PackLexicon, words: FoldedForms, form: int, out: Spellings, start: int
+) -> int:
     """Copy a form, and give its end. Drawn-out letters go if only that makes it a known word."""
     best_way, best_rank = _WHOLE, 0
     for attempt in range(_WAYS + 1):
@@ -172,7 +176,7 @@ def _copy_form(lexicon: Lexicon, words: Words, form: int, out: Spellings, start:
 
 @subroutine
 def _copy_letters(
-    alphabet: Ints, words: Words, form: int, out: Spellings, cursor: int, way: int
+    alphabet: Ints, words: FoldedForms, form: int, out: Spellings, cursor: int, way: int
 ) -> tuple[int, bool]:
     """Copy a form with its drawn-out letters cut in one way. Also tells whether it has any."""
     typed, start, end = _strings_of(words, form)
@@ -202,13 +206,13 @@ def _copy_letters(
 
 
 @subroutine
-def _strings_of(words: Words, form: int) -> tuple[int, int, int]:
+def _strings_of(words: FoldedForms, form: int) -> tuple[int, int, int]:
     """Where the form as typed starts, and where the folded form starts and ends."""
     return words.offsets[2 * form], words.offsets[2 * form + 1], words.offsets[2 * form + 2]
 
 
 @subroutine
-def _familiarity(lexicon: Lexicon, letters: Ints, start: int, end: int) -> int:
+def _familiarity(lexicon: PackLexicon, letters: Ints, start: int, end: int) -> int:
     """0 for a word that no table has, even with diacritics added; more for a more frequent one."""
     key = key_of(letters, start, end, 0)
     is_listed = find_run(lexicon.tables, FORMS, key) >= 0
@@ -219,7 +223,7 @@ def _familiarity(lexicon: Lexicon, letters: Ints, start: int, end: int) -> int:
 
 @subroutine
 def _list_patterns(
-    lexicon: Lexicon, letters: Ints, start: int, end: int, shape: int, patterns: Array
+    lexicon: PackLexicon, letters: Ints, start: int, end: int, shape: int, patterns: Array
 ) -> tuple[int, int, bool]:
     """List the accents that a word may have lost, the likeliest first; 0 stands for none.
 
@@ -255,7 +259,7 @@ def _list_patterns(
 
 
 @subroutine
-def _complete_pattern(lexicon: Lexicon, key: int, typed_pattern: int, patterns: Array) -> int:
+def _complete_pattern(lexicon: PackLexicon, key: int, typed_pattern: int, patterns: Array) -> int:
     """`ješte` is in no list, and has only some accents of `ještě`. List both, if that is so."""
     tables = lexicon.tables
     completed = 0
@@ -286,7 +290,9 @@ def _add_pattern(patterns: Array, count: int, pattern: int, cost: int) -> int:
 
 
 @subroutine
-def _guess_patterns(lexicon: Lexicon, letters: Ints, start: int, end: int, patterns: Array) -> int:
+def _guess_patterns(
+    lexicon: PackLexicon, letters: Ints, start: int, end: int, patterns: Array
+) -> int:
     """For a word that no list has: the accents of its longest known stem, and of its ending."""
     tables = lexicon.tables
     if end - start > PATTERN_REACH:
@@ -306,7 +312,7 @@ def _guess_patterns(lexicon: Lexicon, letters: Ints, start: int, end: int, patte
 
 
 @subroutine
-def _stem_accents(lexicon: Lexicon, letters: Ints, start: int, end: int) -> tuple[int, int]:
+def _stem_accents(lexicon: PackLexicon, letters: Ints, start: int, end: int) -> tuple[int, int]:
     """The pattern of the longest known stem, and the number of letters after it."""
     tables = lexicon.tables
     for suffix_size in range(min(end - start - SHORTEST_STEM, _LONGEST_SUFFIX) + 1):

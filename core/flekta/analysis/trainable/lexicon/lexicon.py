@@ -30,7 +30,9 @@ FORMS = 0  # Form -> edit, class, source, count.
 LEMMAS = 1  # Lemma -> class, casing, source, count.
 STEMS = 2  # What stays of a form in its lemma -> the edit that adds the rest.
 SEEN_TAGS = 3  # Form, seeded by `lexeme_seed` -> tag, count.
-SPELLINGS = 4  # Word without diacritics -> pattern, its cost, and the magnitude of its frequency.
+SPELLINGS = (
+    4  # Spelling without diacritics -> pattern, its cost, and the magnitude of its frequency.
+)
 STEM_SPELLINGS = 5  # Stem without diacritics -> its commonest pattern.
 # The tables that are asked for the longest known ending. All but the first give a cost as well.
 LEMMA_ENDINGS = 6  # A lemma's ending -> count of lemmas.
@@ -46,7 +48,7 @@ TABLE_COUNT = 13
 CLASS_ATTEMPTS, TAG_ATTEMPTS = 2, 3
 
 
-class Lexicon(NamedTuple):
+class PackLexicon(NamedTuple):
     tables: Tables
     affixes: Affixes
     alphabet: Ints  # Code points x `alphabet.ALPHABET_WIDTH`.
@@ -55,7 +57,7 @@ class Lexicon(NamedTuple):
     traits: Ints  # Tags x `tagset.TRAITS`.
 
 
-def bounded(lexicon: Lexicon) -> Lexicon:
+def bounded(lexicon: PackLexicon) -> PackLexicon:
     """The lexicon with tables that can give no number out of range."""
     ending_count = len(lexicon.affixes.offsets) - 1 - PREFIX_COUNT
     greatest = {
@@ -99,7 +101,7 @@ def tag_seed(edit: Number, lexeme_class: Number, attempt: int) -> Number:
 
 
 @subroutine
-def frequency_of(lexicon: Lexicon, letters: Ints, start: int, end: int) -> int:
+def frequency_of(lexicon: PackLexicon, letters: Ints, start: int, end: int) -> int:
     """The magnitude of a word's count per billion in the frequency list, or 0."""
     key, pattern = bare_key_and_pattern(lexicon.alphabet, letters, start, end)
     for entry in find(lexicon.tables, SPELLINGS, key):

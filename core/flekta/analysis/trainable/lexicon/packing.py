@@ -19,29 +19,29 @@ _BUCKET_LOAD = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class KeyedRows:
     """Entries sorted by key. A key may have several, and the strings themselves are not kept."""
 
     keys: Array  # int64
     columns: Mapping[str, Array]  # Those named in `tables.ENTRY_FIELDS` are packed.
 
     @staticmethod
-    def of(keys: Array, columns: Mapping[str, Array]) -> Table:
+    def of(keys: Array, columns: Mapping[str, Array]) -> KeyedRows:
         """Entries of one key stay in the order given."""
-        return Table(keys, columns).where(keys.argsort(kind="stable"))
+        return KeyedRows(keys, columns).where(keys.argsort(kind="stable"))
 
     def __getitem__(self, name: str) -> Array:
         return self.columns[name]
 
-    def where(self, kept: Array) -> Table:
-        return Table(self.keys[kept], {name: self[name][kept] for name in self.columns})
+    def where(self, kept: Array) -> KeyedRows:
+        return KeyedRows(self.keys[kept], {name: self[name][kept] for name in self.columns})
 
-    def joined(self, other: Table) -> Table:
+    def joined(self, other: KeyedRows) -> KeyedRows:
         columns = {name: np.concatenate([self[name], other[name]]) for name in self.columns}
-        return Table.of(np.concatenate([self.keys, other.keys]), columns)
+        return KeyedRows.of(np.concatenate([self.keys, other.keys]), columns)
 
 
-NO_TABLE = Table(np.zeros(0, np.int64), {})
+NO_TABLE = KeyedRows(np.zeros(0, np.int64), {})
 
 
 def run_starts(keys: Array) -> Array:
@@ -51,7 +51,7 @@ def run_starts(keys: Array) -> Array:
     return first
 
 
-def pack_table(table: Table, check_bits: int | None = None) -> Tables:
+def pack_table(table: KeyedRows, check_bits: int | None = None) -> Tables:
     """Pack one table: quickly and with whole keys or, given `check_bits`, tightly.
 
     A string that the table lacks is then found all the same about `5 / 2**check_bits` of the time.

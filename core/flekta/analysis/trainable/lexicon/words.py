@@ -31,7 +31,7 @@ _BY_SHAPE = {
 _DIGITS = re.compile(r"\d+")
 
 
-class Words(NamedTuple):
+class FoldedForms(NamedTuple):
     """String `2 * i` is form `i` as typed, and string `2 * i + 1` is the form to look up."""
 
     codes: Ints
@@ -39,7 +39,7 @@ class Words(NamedTuple):
     shapes: Array  # int64
 
     @staticmethod
-    def of(forms: Sequence[str], fold: Callable[[str], str], marks: Container[str]) -> Words:
+    def of(forms: Sequence[str], fold: Callable[[str], str], marks: Container[str]) -> FoldedForms:
         strings: list[str] = []
         shapes = []
         for form in forms:
@@ -47,7 +47,7 @@ class Words(NamedTuple):
             strings += form, folded
             shapes.append(shape)
         offsets = np.array([0, *accumulate(map(len, strings))], np.int64)
-        return Words(code_points("".join(strings)), offsets, np.array(shapes, np.int64))
+        return FoldedForms(code_points("".join(strings)), offsets, np.array(shapes, np.int64))
 
 
 def fold_form(form: str, fold: Callable[[str], str], marks: Container[str]) -> tuple[str, int]:

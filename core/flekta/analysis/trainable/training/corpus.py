@@ -12,7 +12,7 @@ from flekta.analysis.trainable.lexicon.words import (
     ANY_SYMBOL,
     NUMBER,
     STAND_INS,
-    Words,
+    FoldedForms,
     fold_form,
     outline_of,
 )
@@ -43,10 +43,10 @@ _LAST_RESORTS = dict.fromkeys(
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class HeldOutPart:
     """Some sentences, and then their copies."""
 
-    words: Words
+    words: FoldedForms
     form_ids: Ints  # Per token.
     entries: Array  # Per token: its entry in the corpus, or `NO_ENTRY`.
     is_stripped: Array  # Per token: whether its sentence is a copy without diacritics.
@@ -55,7 +55,7 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
-class Corpus:
+class TrainingCorpus:
     forms: Column[str]  # Per token.
     token_entries: Array
     sentence_offsets: Ints
@@ -65,7 +65,7 @@ class Corpus:
     fold: Callable[[str], str]
 
     @staticmethod
-    def of(sentences: Sequence[Sentence], fold: Callable[[str], str]) -> Corpus:
+    def of(sentences: Sequence[Sentence], fold: Callable[[str], str]) -> TrainingCorpus:
         tokens = Column.of((form, analysis) for words in sentences for form, analysis in words)
         distinct = [(normalise(form), analysis) for form, analysis in tokens.values]
         outlines: Counter[str | None] = Counter()
@@ -86,15 +86,15 @@ class Corpus:
 
         forms = Column([form for form, _ in distinct], tokens.ids).distinct()
         offsets = offsets_of(lengths(sentences))
-        return Corpus(forms, token_entries, offsets, list(numbers), counts, marks, fold)
+        return TrainingCorpus(forms, token_entries, offsets, list(numbers), counts, marks, fold)
 
-    def parts(self, count: int) -> Iterator[Part]:
+    def parts(self, count: int) -> Iterator[HeldOutPart]:
         sentence_count = len(self.sentence_offsets) - 1
         homes = np.arange(sentence_count) * count * _RUNS_PER_PART // sentence_count % count
         for home in np.unique(homes):
             yield self._part((homes == home).nonzero()[0])
 
-    def _part(self, sentences: Array) -> Part:
+    def _part(self, sentences: Array) -> HeldOutPart:
         shouted = sentences[::_SHOUTED_ONE_IN]
         stripped = sentences[:: 1 + len(sentences) // _MOST_STRIPPED]
         stripped = stripped[self._has_diacritics(stripped)]
@@ -107,8 +107,8 @@ class Corpus:
         forms[first_stripped:] = Column.of(forms[first_stripped:]).map(_stripped)
         column, entries = Column.of(forms), self.token_entries[tokens]
         own = entries[:first_shouted]
-        return Part(
-            Words.of(column.values, self.fold, self.marks),
+        return HeldOutPart(
+            FoldedForms.of(column.values, self.fold, self.marks),
             column.ids,
             entries,
             np.arange(len(tokens)) >= first_stripped,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.analysis.trainable.lexicon.packing import Table, run_starts
+from flekta.analysis.trainable.lexicon.packing import KeyedRows, run_starts
 from flekta.analysis.trainable.lexicon.tables import MOST_COST
 from flekta.arrays.ragged import Array
 from flekta.arrays.spans import Spans
@@ -41,7 +41,7 @@ def learn_endings(
     seeds: Array | int = 0,
     shortest: Array | int = 0,
     needed: Array | int = 0,
-) -> Table:
+) -> KeyedRows:
     """A table of outcomes and costs, for `find_ending` with the same `seeds` and `shortest`.
 
     An example's outcome holds only for endings of its `needed` length: `-ce` to `-ka` needs two.
@@ -82,10 +82,10 @@ def learn_endings(
         goes_on = (is_supported & ~is_settled)[ending_ids] & (sizes < word_sizes[rows])
         rows, parent_keys = rows[goes_on], keys[goes_on]
     keys, outcomes, shares = map(np.concatenate, zip(*levels, strict=True))
-    return Table.of(keys, {growth.field: values[outcomes], "cost": costs_of(shares)})
+    return KeyedRows.of(keys, {growth.field: values[outcomes], "cost": costs_of(shares)})
 
 
-def cheapest(table: Table, most: int) -> Table:
+def cheapest(table: KeyedRows, most: int) -> KeyedRows:
     """At most so many entries of each key, the cheapest first."""
     table = table.where(np.lexsort((table["cost"], table.keys)))
     places = np.arange(len(table.keys))

@@ -60,7 +60,7 @@ class Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class WordExamples:
     prefixes: Sequence[str]
     endings: Sequence[str]
     tags: Sequence[tuple[str, str]]
@@ -77,7 +77,7 @@ def gather_examples(
     listed: Mapping[Entry, int],
     dictionary: tuple[Sequence[str], Sequence[str]],
     fold: Callable[[str], str],
-) -> Examples:
+) -> WordExamples:
     analyses = [analysis for _, analysis in (*seen, *listed)]
     derived = sorted({(a.lemma, a.stem) for a in analyses if a.stem not in ("", a.lemma)})
     tagged_count, bare_count = len(analyses), len(dictionary[0])
@@ -119,7 +119,7 @@ def gather_examples(
     is_usable = (rows.edits != NO_EDIT) & (rows.counts > 0)
     stems = np.arange(row_count, len(edits))
     stems = stems[edits[stems] != NO_EDIT]
-    return Examples(
+    return WordExamples(
         prefixes,
         endings,
         tagset.tags,

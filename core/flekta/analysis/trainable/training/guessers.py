@@ -21,10 +21,10 @@ from flekta.analysis.trainable.lexicon.lexicon import (
     class_seed,
     tag_seed,
 )
-from flekta.analysis.trainable.lexicon.packing import Table
+from flekta.analysis.trainable.lexicon.packing import KeyedRows
 from flekta.analysis.trainable.training.edit_learning import NO_EDIT, learn_edits, unprefixed
 from flekta.analysis.trainable.training.endings import Growth, cheapest, learn_endings
-from flekta.analysis.trainable.training.examples import Examples, Rows
+from flekta.analysis.trainable.training.examples import Rows, WordExamples
 from flekta.arrays.ragged import Array
 from flekta.arrays.spans import seed_of
 
@@ -42,7 +42,7 @@ _WEIGHT_PER_SUPPORT = 40_000
 _MOST_SIBLINGS = 6
 
 
-def edit_guesser(rows: Rows, prefixes: Sequence[str]) -> Table:
+def edit_guesser(rows: Rows, prefixes: Sequence[str]) -> KeyedRows:
     weights = _WEIGHTS[rows.sources]
     return learn_endings(
         unprefixed(rows.forms, rows.edits, prefixes),
@@ -54,12 +54,12 @@ def edit_guesser(rows: Rows, prefixes: Sequence[str]) -> Table:
     )
 
 
-def class_guesser(rows: Rows) -> Table:
+def class_guesser(rows: Rows) -> KeyedRows:
     seeds = [class_seed(rows.edits, attempt) for attempt in range(CLASS_ATTEMPTS)]
     return _guesser(rows, seeds, rows.classes, _WEIGHTS[rows.sources], _CLASSES)
 
 
-def tag_guesser(rows: Rows) -> Table:
+def tag_guesser(rows: Rows) -> KeyedRows:
     seeds = [tag_seed(rows.edits, rows.classes, attempt) for attempt in range(TAG_ATTEMPTS)]
     weights = _WEIGHTS[rows.sources] * (1 + np.log(rows.counts) / 2)
     return _guesser(rows, seeds, rows.tags, weights, _TAGS)
@@ -67,7 +67,7 @@ def tag_guesser(rows: Rows) -> Table:
 
 def _guesser(
     rows: Rows, seeds: list[Array], outcomes: Array, weights: Array, growth: Growth
-) -> Table:
+) -> KeyedRows:
     """The first seeds name the edit, so their endings start where it cuts. The rest are coarser."""
     growth, cuts = _scaled(growth, weights), cut_of(rows.edits)
     table = learn_endings(rows.forms, outcomes, weights, growth, seeds=seeds[0], shortest=cuts)
@@ -82,12 +82,12 @@ def _scaled(growth: Growth, weights: Array) -> Growth:
     return replace(growth, support=max(growth.support, weights.sum() / _WEIGHT_PER_SUPPORT))
 
 
-def stem_guesser(examples: Examples) -> Table:
+def stem_guesser(examples: WordExamples) -> KeyedRows:
     weights = np.ones(len(examples.derivations))
     return learn_endings(examples.derived, examples.derivations, weights, _STEMS)
 
 
-def paradigm_guesser(rows: Rows, endings: Sequence[str]) -> tuple[Table, list[str]]:
+def paradigm_guesser(rows: Rows, endings: Sequence[str]) -> tuple[KeyedRows, list[str]]:
     """Edits from a lemma to its commonest other forms, and `endings` with those that they add."""
     rows = rows.take((rows.form_keys != rows.lemma_keys) & (prefix_of(rows.edits) == 0))
     suffixes, edits = learn_edits(rows.lemmas, rows.forms, np.zeros(len(rows)), [""])
@@ -100,4 +100,4 @@ def paradigm_guesser(rows: Rows, endings: Sequence[str]) -> tuple[Table, list[st
     table = cheapest(table, _MOST_SIBLINGS)
     used, numbers = np.unique(ending_of(table["edit"]), return_inverse=True)
     renumbered = edit_of(numbers + len(endings), cut_of(table["edit"]), 0 * numbers, 0 * numbers)
-    return Table(table.keys, {"edit": renumbered}), [*endings, *(suffixes[n] for n in used)]
+    return KeyedRows(table.keys, {"edit": renumbered}), [*endings, *(suffixes[n] for n in used)]

@@ -10,14 +10,14 @@ import numpy as np
 from flekta.analysis.trainable.candidates.ranker import Ranker
 from flekta.analysis.trainable.lexicon import lexicon
 from flekta.analysis.trainable.lexicon.edits import Affixes, casing_of, edit_of, ending_of
-from flekta.analysis.trainable.lexicon.lexicon import DICTIONARY, LISTED, Lexicon, lexeme_seed
-from flekta.analysis.trainable.lexicon.packing import Table, concatenate, pack_table, run_starts
+from flekta.analysis.trainable.lexicon.lexicon import DICTIONARY, LISTED, PackLexicon, lexeme_seed
+from flekta.analysis.trainable.lexicon.packing import KeyedRows, concatenate, pack_table, run_starts
 from flekta.analysis.trainable.lexicon.tables import Tables
 from flekta.analysis.trainable.lexicon.tagset import traits_of
 from flekta.analysis.trainable.lexicon.words import outline_of
 from flekta.analysis.trainable.training import guessers
 from flekta.analysis.trainable.training.edit_learning import NO_EDIT, stems_of
-from flekta.analysis.trainable.training.examples import Examples, Rows
+from flekta.analysis.trainable.training.examples import Rows, WordExamples
 from flekta.analysis.trainable.training.pruning import is_predictable
 from flekta.analysis.trainable.training.spelling_learning import SpellingTables
 from flekta.arrays.ragged import Array
@@ -47,7 +47,7 @@ _MOST_COUNT = 65535
 
 
 class LexiconLearner:
-    def __init__(self, examples: Examples, spellings: SpellingTables) -> None:
+    def __init__(self, examples: WordExamples, spellings: SpellingTables) -> None:
         self._examples = examples
         self._spellings = spellings
         self._traits = traits_of(examples.tags)
@@ -76,12 +76,12 @@ class LexiconLearner:
         )
         self._outside_endings = _lemma_ending_table(self._outside_lexemes)
 
-    def learn_whole(self, ranker: Ranker) -> Lexicon:
+    def learn_whole(self, ranker: Ranker) -> PackLexicon:
         """The pack's lexicon."""
         everything = np.ones(len(self._outside_lexemes), np.bool_)
         return self._learn(self._examples.seen.counts, everything, np.zeros(0, np.int64), ranker)
 
-    def learn_without(self, held_out: Array, number: int) -> Lexicon:
+    def learn_without(self, held_out: Array, number: int) -> PackLexicon:
         """A lexicon for part `number`, whose counts of the treebank's entries are `held_out`."""
         seen, outside = self._examples.seen, self._outside_lexemes
         counts = seen.counts - held_out
@@ -94,7 +94,7 @@ class LexiconLearner:
 
     def _learn(
         self, counts: Array, is_needed: Array, hidden: Array, ranker: Ranker | None
-    ) -> Lexicon:
+    ) -> PackLexicon:
         """`is_needed` is per outside lexeme, and `hidden` has keys of lemmas, in order."""
         examples = self._examples
         seen = self._counted(counts, True)
@@ -103,7 +103,7 @@ class LexiconLearner:
         guessable = _per_lexeme(self._counted(counts, self._is_word).joined(teaching))
         tagged = seen.joined(teaching.take(teaching.sources == LISTED))
 
-        def with_outside(table: Table, outside: Table) -> Table:
+        def with_outside(table: KeyedRows, outside: KeyedRows) -> KeyedRows:
             return table.joined(outside.where(~_is_among(outside["lemma"], hidden)))
 
         stems = with_outside(_stem_table(seen_lexemes, examples), self._outside_stems)
@@ -134,8 +134,8 @@ class LexiconLearner:
         seen = replace(self._examples.seen, counts=counts)
         return seen.take((counts > 0) & (seen.edits != NO_EDIT) & is_wanted)
 
-    def _lexicon(self, tables: Mapping[int, Tables]) -> Lexicon:
-        return Lexicon(
+    def _lexicon(self, tables: Mapping[int, Tables]) -> PackLexicon:
+        return PackLexicon(
             concatenate([tables[number] for number in range(lexicon.TABLE_COUNT)]),
             self._affixes,
             self._spellings.alphabet,
@@ -145,7 +145,7 @@ class LexiconLearner:
         )
 
 
-def _packed(tables: Mapping[int, Table]) -> dict[int, Tables]:
+def _packed(tables: Mapping[int, KeyedRows]) -> dict[int, Tables]:
     return {
         number: pack_table(table, _CHECK_BITS.get(number, _USUAL_CHECK_BITS))
         for number, table in tables.items()
@@ -204,46 +204,46 @@ def _per_lexeme(rows: Rows) -> Rows:
     return replace(rows.take(first), counts=_totals(groups, rows.counts))
 
 
-def _form_table(lexemes: Rows) -> Table:
+def _form_table(lexemes: Rows) -> KeyedRows:
     columns = {"edit": lexemes.edits, "class": lexemes.classes, "source": lexemes.sources}
-    return Table(lexemes.form_keys, columns | {"count": _rounded(lexemes.counts)})
+    return KeyedRows(lexemes.form_keys, columns | {"count": _rounded(lexemes.counts)})
 
 
-def _lemma_table(rows: Rows) -> Table:
+def _lemma_table(rows: Rows) -> KeyedRows:
     casings = casing_of(rows.edits)
     first, groups = _groups(rows.lemma_keys, (rows.classes * 4 + casings) * 4 + rows.sources)
     columns = {"class": rows.classes, "casing": casings, "source": rows.sources}
-    table = Table(rows.lemma_keys, columns | {"lemma": rows.lemma_keys}).where(first)
-    return Table(table.keys, {**table.columns, "count": _rounded(_totals(groups, rows.counts))})
+    table = KeyedRows(rows.lemma_keys, columns | {"lemma": rows.lemma_keys}).where(first)
+    return KeyedRows(table.keys, {**table.columns, "count": _rounded(_totals(groups, rows.counts))})
 
 
-def _stem_table(lexemes: Rows, examples: Examples) -> Table:
+def _stem_table(lexemes: Rows, examples: WordExamples) -> KeyedRows:
     stems = stems_of(lexemes.forms, lexemes.edits, examples.prefixes)
     keys, nothing = stems.keys(), np.zeros(len(lexemes), np.int64)
     edits = edit_of(ending_of(lexemes.edits), nothing, nothing, casing_of(lexemes.edits))
     first = _groups(keys, edits)[0]
-    table = Table(keys, {"edit": edits, "lemma": lexemes.lemma_keys})
+    table = KeyedRows(keys, {"edit": edits, "lemma": lexemes.lemma_keys})
     return table.where(first[stems.sizes[first] >= _SHORTEST_STEM])
 
 
-def _lemma_ending_table(lexemes: Rows) -> Table:
+def _lemma_ending_table(lexemes: Rows) -> KeyedRows:
     """How many distinct lemmas have each short ending."""
     lemmas = lexemes.lemmas.take(np.unique(lexemes.lemma_keys, return_index=True)[1])
     sizes = range(_LONGEST_LEMMA_ENDING + 1)
     keys = [lemmas.take(lemmas.sizes >= size).last(size).keys() for size in sizes]
     distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-    return Table(distinct, {"count": counts})
+    return KeyedRows(distinct, {"count": counts})
 
 
-def _common_endings(table: Table) -> Table:
+def _common_endings(table: KeyedRows) -> KeyedRows:
     """One entry per ending. A large table leaves out those that few lemmas have."""
     is_first = run_starts(table.keys)
     counts = _totals(is_first.cumsum() - 1, table["count"])
     least_count = 1 + len(counts) // _ENDINGS_PER_COUNT
-    return Table(table.keys[is_first], {"count": _rounded(counts)}).where(counts >= least_count)
+    return KeyedRows(table.keys[is_first], {"count": _rounded(counts)}).where(counts >= least_count)
 
 
-def _seen_tag_table(rows: Rows) -> Table:
+def _seen_tag_table(rows: Rows) -> KeyedRows:
     keys = rows.forms.keys(lexeme_seed(rows.edits, rows.classes))
     first, groups = _groups(keys, rows.tags)
-    return Table(keys[first], {"tag": rows.tags[first], "count": _totals(groups, rows.counts)})
+    return KeyedRows(keys[first], {"tag": rows.tags[first], "count": _totals(groups, rows.counts)})

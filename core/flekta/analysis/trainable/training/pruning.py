@@ -8,7 +8,7 @@ from flekta.analysis.trainable.candidates import clues
 from flekta.analysis.trainable.candidates.lexemes import Lexemes, propose_lexemes
 from flekta.analysis.trainable.candidates.ranker import Ranker, score_of
 from flekta.analysis.trainable.candidates.spellings import as_spellings
-from flekta.analysis.trainable.lexicon.lexicon import Lexicon
+from flekta.analysis.trainable.lexicon.lexicon import PackLexicon
 from flekta.analysis.trainable.lexicon.packing import run_starts
 from flekta.analysis.trainable.training.examples import Rows
 from flekta.arrays.ragged import Array
@@ -23,7 +23,7 @@ _SAFE_LEAD = 1.5
 _NO_RANKER = Ranker.of(["shape"], np.zeros(1, np.float32))
 
 
-def is_predictable(lexicon: Lexicon, ranker: Ranker | None, rows: Rows) -> Array:
+def is_predictable(lexicon: PackLexicon, ranker: Ranker | None, rows: Rows) -> Array:
     """Per row, whether the lexicon finds the only lemma of the row's form. Rows are by form."""
     is_first = run_starts(rows.form_keys)
     form_ids = is_first.cumsum() - 1

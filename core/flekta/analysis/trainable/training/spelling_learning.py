@@ -26,7 +26,7 @@ from flekta.analysis.trainable.lexicon.alphabet import (
 )
 from flekta.analysis.trainable.lexicon.edits import cut_of
 from flekta.analysis.trainable.lexicon.lexicon import LISTED, SEEN
-from flekta.analysis.trainable.lexicon.packing import Table, run_starts
+from flekta.analysis.trainable.lexicon.packing import KeyedRows, run_starts
 from flekta.analysis.trainable.training.endings import (
     Growth,
     cheapest,
@@ -61,9 +61,9 @@ _DRAWN_OUT = re.compile(r"(.)\1\1+")
 class SpellingTables:
     alphabet: Ints
     patterns: Array
-    spellings: Table
-    stem_spellings: Table
-    accent_guesser: Table
+    spellings: KeyedRows
+    stem_spellings: KeyedRows
+    accent_guesser: KeyedRows
 
 
 class _Vocabulary(NamedTuple):
@@ -90,7 +90,7 @@ def learn_spellings(
     )
     patterns = np.unique(np.concatenate([[0], *(table["pattern"] for table in tables)]))
     numbered = (
-        Table(table.keys, {**table.columns, "pattern": patterns.searchsorted(table["pattern"])})
+        KeyedRows(table.keys, {**table.columns, "pattern": patterns.searchsorted(table["pattern"])})
         for table in tables
     )
     return SpellingTables(alphabet, patterns, *numbered)
@@ -169,7 +169,7 @@ def _vocabulary(alphabet: Ints, rows: Rows, frequent: Spans, per_billion: Array)
     return _Vocabulary(*(column[order] for column in vocabulary))
 
 
-def _spelling_table(words: _Vocabulary) -> Table:
+def _spelling_table(words: _Vocabulary) -> KeyedRows:
     groups = run_starts(words.bare_keys).cumsum() - 1
     frequencies, is_word = _without_stripped_tokens(words, groups)
     weights = (_FREQUENCY_WEIGHT * frequencies + words.corpus_weights + 1) * is_word
@@ -181,7 +181,7 @@ def _spelling_table(words: _Vocabulary) -> Table:
     }
     is_slip = ~words.is_lexical & (weights < _LEAST_ACCENTED_SHARE * best) & (words.patterns > 0)
     kept = is_word & ~is_slip & _is_worth_keeping(words, groups, best)
-    table = Table(words.bare_keys, columns).where(kept)
+    table = KeyedRows(words.bare_keys, columns).where(kept)
     return table.where(np.lexsort((table["cost"], table.keys)))
 
 
@@ -211,7 +211,7 @@ def _is_worth_keeping(words: _Vocabulary, groups: Array, best_weights: Array) ->
     return is_kept[groups]
 
 
-def _stem_table(alphabet: Ints, rows: Rows) -> Table:
+def _stem_table(alphabet: Ints, rows: Rows) -> KeyedRows:
     """The commonest pattern of each bare stem, if that has accents. A stem keeps its prefix."""
     stems = rows.forms.trim(0, cut_of(rows.edits))
     stems = stems.take((stems.sizes >= SHORTEST_STEM) & (stems.sizes <= PATTERN_REACH))
@@ -220,10 +220,10 @@ def _stem_table(alphabet: Ints, rows: Rows) -> Table:
     keys, patterns = _strip(alphabet, stems.take(first[is_shared]))
     order = np.lexsort((-counts[is_shared], keys))
     commonest = order[run_starts(keys[order])]
-    return Table(keys, {"pattern": patterns}).where(commonest[patterns[commonest] > 0])
+    return KeyedRows(keys, {"pattern": patterns}).where(commonest[patterns[commonest] > 0])
 
 
-def _accent_guesser(alphabet: Ints, rows: Rows) -> Table:
+def _accent_guesser(alphabet: Ints, rows: Rows) -> KeyedRows:
     distinct = np.unique(rows.form_keys, return_index=True)[1]
     words = rows.forms.take(distinct[:_ACCENT_EXAMPLES])  # The order of keys is a random one.
     patterns = _strip(alphabet, words)[1] & ((1 << (ACCENT_BITS * GUESSED_LETTERS)) - 1)

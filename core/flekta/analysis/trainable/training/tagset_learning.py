@@ -21,7 +21,7 @@ _STEADY_RATIO = 4
 @dataclass(frozen=True, eq=False)
 class Tagset:
     tags: Sequence[tuple[str, str]]  # UPOS and features.
-    classes: Ints  # As in `Lexicon`.
+    classes: Ints  # As in `PackLexicon`.
     tag_ids: Array  # Per analysis.
     class_ids: Array
 

@@ -20,10 +20,15 @@ from flekta.analysis.trainable.candidates.readings import LEXEME, READING_TAG, r
 from flekta.analysis.trainable.candidates.spellings import FIRST_SPELLING, respell
 from flekta.analysis.trainable.lexicon import tagset
 from flekta.analysis.trainable.lexicon.edits import casing_of
-from flekta.analysis.trainable.lexicon.lexicon import Lexicon
+from flekta.analysis.trainable.lexicon.lexicon import PackLexicon
 from flekta.analysis.trainable.pack import Pack
 from flekta.analysis.trainable.training import ranker_learning
-from flekta.analysis.trainable.training.corpus import NO_ENTRY, Corpus, Part, Sentence
+from flekta.analysis.trainable.training.corpus import (
+    NO_ENTRY,
+    HeldOutPart,
+    Sentence,
+    TrainingCorpus,
+)
 from flekta.analysis.trainable.training.edit_learning import NO_EDIT
 from flekta.analysis.trainable.training.examples import Rows, gather_examples
 from flekta.analysis.trainable.training.features import FEATURES, MARGINS
@@ -44,8 +49,8 @@ _NO_GOLD = -1
 
 @dataclass(frozen=True, eq=False)
 class _Fold:
-    part: Part
-    lexicon: Lexicon  # Learnt without the part.
+    part: HeldOutPart
+    lexicon: PackLexicon  # Learnt without the part.
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +111,7 @@ def train_pack(
     """
     if not any(analysis.lemma for sentence in sentences for _, analysis in sentence):
         raise FlektaError("Training needs sentences in which some words have a lemma.")
-    corpus = Corpus.of(with_initials(sentences), fold)
+    corpus = TrainingCorpus.of(with_initials(sentences), fold)
     examples = gather_examples(corpus.entries, corpus.counts, listed or {}, evidence, fold)
     seen = examples.seen
     words = seen.take(seen.edits != NO_EDIT).joined(examples.outside)
