@@ -52,6 +52,7 @@ def toy_sources():
     for stem, ending in NOUNS:
         frequencies |= {stem + ending: 300, stem + "u": 100, stem + "em": 50}
     listed = {word(stem + "em", stem + ending, "NOUN"): 1 for stem, ending in LISTED}
+    listed |= {word(stem + ending, stem + ending, "NOUN"): 1 for stem, ending in TAUGHT[::5]}
     listed[word("psem", "pes", "NOUN")] = 1
     listed[word("kolem", "kolo", "NOUN")] = 9
     listed[word("stolem", "stůl", "NOUN")] = 5

@@ -262,18 +262,16 @@ def _list_patterns(
 def _complete_pattern(lexicon: PackLexicon, key: int, typed_pattern: int, patterns: Array) -> int:
     """`ješte` is in no list, and has only some accents of `ještě`. List both, if that is so."""
     tables = lexicon.tables
-    completed = 0
+    count = _add_pattern(patterns, 0, typed_pattern, 0)
     for entry in find(tables, SPELLINGS, key):
         pattern = lexicon.patterns[read(tables, SPELLINGS, PATTERN, entry)]
         if pattern == typed_pattern:
             return 0
         is_frequent = read(tables, SPELLINGS, COUNT, entry) >= _COMPLETED_FREQUENCY
-        if not completed and is_frequent and has_accents_of(pattern, typed_pattern):
-            completed = pattern
-    if not completed:
-        return 0
-    count = _add_pattern(patterns, 0, typed_pattern, 0)
-    return _add_pattern(patterns, count, completed, _COMPLETED_COST)
+        if is_frequent and has_accents_of(pattern, typed_pattern):
+            cost = _COMPLETED_COST + read(tables, SPELLINGS, COST, entry)
+            count = _add_pattern(patterns, count, pattern, cost)
+    return count if count > 1 else 0
 
 
 @subroutine

@@ -30,9 +30,7 @@ FORMS = 0  # Form -> edit, class, source, count.
 LEMMAS = 1  # Lemma -> class, casing, source, count.
 STEMS = 2  # What stays of a form in its lemma -> the edit that adds the rest.
 SEEN_TAGS = 3  # Form, seeded by `lexeme_seed` -> tag, count.
-SPELLINGS = (
-    4  # Spelling without diacritics -> pattern, its cost, and the magnitude of its frequency.
-)
+SPELLINGS = 4  # Word without diacritics -> pattern, its cost, and the magnitude of its frequency.
 STEM_SPELLINGS = 5  # Stem without diacritics -> its commonest pattern.
 # The tables that are asked for the longest known ending. All but the first give a cost as well.
 LEMMA_ENDINGS = 6  # A lemma's ending -> count of lemmas.

@@ -50,7 +50,7 @@ _MOST_ATTESTED, _MOST_WITH_DICTIONARY = 470_000, 250_000
 # A frequency list counts `urcite` as well as `určitě`. The share of such tokens is measured on
 # words above this count per billion, and taken to be twice as high, since it varies by word.
 _COMMON_WORD, _STRIPPING_MARGIN = 2000, 2
-# A spelling that no source knows is a slip unless it is so common beside the word's other spellings.
+# A spelling that no source knows is a slip unless it is so common beside the word's others.
 _LEAST_BARE_SHARE, _LEAST_ACCENTED_SHARE = 0.7, 0.1
 _ACCENT_EXAMPLES = 120_000
 _ACCENTS = Growth("pattern", depth=7, support=8, floor=0.15)
