@@ -70,6 +70,17 @@ def test_short_calls_never_wait_and_soon_run_compiled(monkeypatch):
     assert kernel.sized(4)(Scaled(NUMBERS, 2), 1) == 13
 
 
+def test_a_page_of_text_waits_for_the_cache_but_not_for_the_compiler(monkeypatch):
+    may_compile, original = threading.Event(), POOL.compile
+    monkeypatch.setattr(POOL, "compile", lambda job: may_compile.wait(60) and original(job))
+    cold, warm = Kernel(total), Kernel(total)
+    assert cold.sized(10**6)(Scaled(NUMBERS, 2)) == 12
+    assert not is_compiled(cold)
+    may_compile.set()
+    assert cold.sized(LARGE)(Scaled(NUMBERS, 2)) == warm.sized(10**6)(Scaled(NUMBERS, 2))
+    assert is_compiled(warm)
+
+
 def test_each_signature_gets_its_own_code_once(compiled):
     for kernel in (Kernel(total), Kernel(total)):
         assert kernel.sized(LARGE)(Scaled(NUMBERS, 2), start=1) == 13

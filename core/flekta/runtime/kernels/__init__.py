@@ -2,7 +2,8 @@
 
 Loading numba costs more than analysing a page of text, so kernels run as they stand until they
 have had enough work to repay it. Machine code is then fetched on another thread, from the cache
-or from a compiler process. Short calls go on running plain meanwhile; only a large call waits.
+or from a compiler process. Short calls go on running plain meanwhile. A longer call waits for the
+cache, and only a large one for the compiler.
 
 - `signatures` tells apart the argument types that need machine code of their own.
 - `dependencies` finds what a kernel reaches, and so when its machine code is stale.
@@ -36,6 +37,8 @@ _STEPS_PER_CALL = 2_000
 _LEAST_STEPS_OF_A_KERNEL = 20_000
 # A call of fewer steps takes under 50 ms as plain Python, so it never waits for machine code.
 _SHORT_CALL_STEPS = 200_000
+# A call of fewer, as for a page of new words, takes under a second and need not be compiled.
+_LARGE_CALL_STEPS = 2_000_000
 
 _JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 # For test suites and other short-lived processes, which end before a background compiler does.
@@ -71,9 +74,11 @@ class Kernel(Generic[P, R]):
         warm_up = _WARM_UP.get()
         if self._is_worth_compiling(_STEPS_WORTH_COMPILING if warm_up else steps):
             request = self._request(arguments)
-            is_large = steps >= _SHORT_CALL_STEPS or _ALWAYS_WAIT
+            is_large = steps >= _LARGE_CALL_STEPS or _ALWAYS_WAIT
             if warm_up == "wait" or (is_large and not warm_up):
                 request.wait()
+            elif steps >= _SHORT_CALL_STEPS and not warm_up:
+                request.cache_is_read.wait()
             if request.machine_code is not None:
                 return request.machine_code(*arguments)
         return self.run_plain(*arguments)
@@ -118,14 +123,16 @@ class Kernel(Generic[P, R]):
             new = _Request()
             request = self._requests.setdefault(signature, new)
             if request is new:
-                request.start(partial(self._load, arguments))
+                request.start(partial(self._load, arguments, request.cache_is_read.set))
         return request
 
-    def _load(self, arguments: tuple[Any, ...]) -> Callable[..., Any] | None:
+    def _load(
+        self, arguments: tuple[Any, ...], on_miss: Callable[[], None]
+    ) -> Callable[..., Any] | None:
         with NUMBA_LOCK:
             from flekta.runtime.kernels import loading
 
-        loaded = loading.load(self.function, arguments)
+        loaded = loading.load(self.function, arguments, on_miss)
         if loaded is None:
             return None
         self._dispatcher = loaded.dispatcher
@@ -137,6 +144,7 @@ class _Request:
 
     def __init__(self) -> None:
         self.machine_code: Callable[..., Any] | None = None
+        self.cache_is_read = threading.Event()  # The code has come from there, or will not.
         self._error: Exception | None = None
         self._done = threading.Event()
         self._process = os.getpid()
@@ -156,6 +164,7 @@ class _Request:
             self._error = error
         finally:
             self._done.set()
+            self.cache_is_read.set()
 
     def wait(self) -> None:
         """Raises numba's error for a kernel that cannot be compiled."""

@@ -21,7 +21,9 @@ class Loaded(NamedTuple):
     dispatcher: Callable[..., Any]  # For any arguments. Raises `SignatureMissingError`.
 
 
-def load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Loaded | None:
+def load(
+    function: Callable[..., Any], arguments: tuple[Any, ...], on_miss: Callable[[], None]
+) -> Loaded | None:
     """From the cache, or else newly compiled. `None` where numba's own settings forbid that."""
     with NUMBA_LOCK:
         import numba
@@ -35,7 +37,9 @@ def load(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Loaded | N
         key = digest, signature_of(arguments), types, platform, compiler.SETTINGS
         entry = CacheEntry(function, repr(key))
         code = entry.read()
-    code = code or _compile(compiler.Compilation(function, types, digest), entry)
+    if code is None:
+        on_miss()
+        code = _compile(compiler.Compilation(function, types, digest), entry)
     with NUMBA_LOCK:
         return _link(function, types, code)
 
