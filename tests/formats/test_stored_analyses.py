@@ -23,6 +23,7 @@ from flekta.formats.conllu.writer import ConlluWriter
 from flekta.formats.escapes import presentable
 from flekta.formats.jsonl import JsonLinesWriter
 from flekta.formats.lemmas import LemmaWriter
+from flekta.formats.parquet.reader import stored_documents
 from flekta.formats.parquet.writer import ParquetWriter
 from flekta.plugin import (
     Analyses,
@@ -305,6 +306,18 @@ def test_other_columns_keep_their_types_in_parquet(values, kind):
     documents = TURKISH.analyze(Batch(["Ev."] * 3, Metadata(columns={"x": values})))
     column = pq.read_table(io.BytesIO(written(ParquetWriter, documents)))["x"]
     assert (column.to_pylist(), str(column.type)) == (values, kind)
+
+
+@pytest.mark.parametrize("depth", list(flekta.Depth))
+def test_only_the_layers_that_are_needed_are_read(depth):
+    batches = [TURKISH.analyze(texts) for texts in (["Büyük ev satıldı."], ["", "Evler büyük."])]
+    content = written(ParquetWriter, *batches)
+    found = stored_documents(pq.ParquetFile(io.BytesIO(content)), "a", len(content), depth)
+    for stored, whole in zip(found, batches, strict=True):
+        assert stored.depth is depth
+        for layer, least in {"form": "TOKENS", "lemma": "LEMMAS", "upos": "ANALYSES"}.items():
+            is_read = depth >= flekta.Depth[least]
+            assert (list(stored.layer(layer)) == list(whole.layer(layer))) == is_read
 
 
 def test_parquet_that_was_altered_is_refused(reread):

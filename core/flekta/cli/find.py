@@ -62,6 +62,7 @@ def find(
     from flekta.analysis.loading import load
     from flekta.datasets import read
     from flekta.phrases.concordance import Match, concordance
+    from flekta.phrases.query import Query
     from flekta.runtime.output import OutputKind, open_output
 
     form = output_format(to, output, RecordFormat.TABLE)
@@ -76,7 +77,7 @@ def find(
             yield matches
 
     with open_output(output, sources, OutputKind("a result of flekta find", _OWN_OUTPUT)) as file:
-        batches = read(inputs, analyser.language, reading)
+        batches = read(inputs, analyser.language, reading, depth=Query(query, analyser).depth)
         found = counted(concordance(query, analyser, batches, context, jobs))
         if form is RecordFormat.TABLE:
             _write_aligned(file, found, context)

@@ -37,7 +37,7 @@ def read_parquet(source: Source) -> Iterator[Batch]:
         unpacked = sum(g.total_byte_size + limits.BYTES_PER_ROW * g.num_rows for g in groups)
         limits.check_expansion(source.name, size, unpacked)
         if is_analysed(file):
-            for documents in stored_documents(file, source.name, size):
+            for documents in stored_documents(file, source.name, size, source.request.depth):
                 yield _batch(documents, source)
         else:
             yield from batches_of_tables(_tables(file, source, size), source)

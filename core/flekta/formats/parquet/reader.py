@@ -10,16 +10,26 @@ from typing import Any
 import numpy as np
 
 from flekta.arrays.ragged import Column, Ints, code_points, lengths, offsets_of, owners
+from flekta.arrays.string_table import StringTable
+from flekta.arrays.tables import MappedTable, TableColumn
 from flekta.formats import arrow
 from flekta.formats.parquet.token_layers import LAYERS, decode_analyses
 from flekta.formats.parquet.writer import OWN_COLUMNS
 from flekta.formats.provenance import PARQUET_FORMAT, Provenance
 from flekta.formats.stored import chunks_of
 from flekta.runtime import limits
-from flekta.text.analyses import FIELDS, Analysis
+from flekta.text.analyses import FIELDS, Analyses, Analysis, TagTable
 from flekta.text.batch import Metadata
 from flekta.text.documents import Depth, Documents, Word
 from flekta.text.spelling import normalise
+
+_LAYERS_BY_DEPTH = {
+    Depth.TOKENS: ("form",),
+    Depth.LEMMAS: ("form", "lemma"),
+    Depth.ANALYSES: ("form", *FIELDS, "extras"),
+    Depth.CHUNKS: LAYERS,
+}
+_MOST_TABLE_BYTES = 60_000_000  # About a million forms. Then new tables are started.
 
 
 def is_analysed(file: Any) -> bool:
@@ -27,19 +37,30 @@ def is_analysed(file: Any) -> bool:
     return b"flekta" in (file.schema_arrow.metadata or {})
 
 
-def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
-    """Besides `FlektaError`, a damaged file raises whatever Arrow or numpy meets first."""
+def stored_documents(
+    file: Any, name: str, size: int, needed: Depth | None = None
+) -> Iterator[Documents]:
+    """Layers beyond the `needed` depth are not read.
+
+    Besides `FlektaError`, a damaged file raises whatever Arrow or numpy meets first.
+    """
     record = file.schema_arrow.metadata[b"flekta"]
     provenance = Provenance.parse(record, name, PARQUET_FORMAT)
     own = json.loads(record)
     given_names = {stored: given for given, stored in own["columns"].items()}
+    depth = min(provenance.depth, needed or provenance.depth)
+    unread = set(LAYERS) - set(_LAYERS_BY_DEPTH[depth])
+    columns = [column for column in file.schema_arrow.names if column not in unread]
+    tables = _Tables()
     for group in range(file.num_row_groups):
-        limits.check_expansion(name, size, 4 * _count_values(file, group))
-        table = file.read_row_group(group, use_threads=False)
+        limits.check_expansion(name, size, 4 * _count_values(file, group, columns))
+        table = file.read_row_group(group, columns, use_threads=False)
         if not len(table):
             continue
+        if tables.forms.nbytes + tables.lemmas.nbytes > _MOST_TABLE_BYTES:
+            tables = _Tables()
         rest = [json.loads(fields or "{}") for fields in table["rest"].to_pylist()]
-        documents = _analysed(_tokens(table), table, provenance.depth, own["format"])
+        documents = _analysed(_tokens(table, tables), table, tables, depth, own["format"])
         lines = [fields["conllu"] for fields in rest if "conllu" in fields]
         yield replace(
             documents,
@@ -50,11 +71,22 @@ def stored_documents(file: Any, name: str, size: int) -> Iterator[Documents]:
         )
 
 
-def _count_values(file: Any, group: int) -> int:
+class _Tables:
+    """Row groups share them, so that what is worked out for a form or lemma serves all groups."""
+
+    def __init__(self) -> None:
+        self.forms, self.lemmas = StringTable(), StringTable()
+        self.spellings = MappedTable(self.forms, normalise)
+
+
+def _count_values(file: Any, group: int, columns: list[str]) -> int:
     # On damaged metadata, reading raises an error, but `column` would abort the process.
-    next(file.iter_batches(1, [group], use_threads=False), None)
-    parts = map(file.metadata.row_group(group).column, range(file.metadata.num_columns))
-    return sum(part.num_values for part in parts)
+    next(file.iter_batches(1, [group], columns, use_threads=False), None)
+    paths = (file.schema.column(number).path for number in range(file.metadata.num_columns))
+    numbers = [
+        n for n, path in enumerate(paths) if path in columns or path.split(".")[0] in columns
+    ]
+    return sum(file.metadata.row_group(group).column(number).num_values for number in numbers)
 
 
 def _flat(table: Any, name: str) -> tuple[Any, Ints]:
@@ -66,18 +98,22 @@ def _layer(table: Any, name: str) -> Column[str]:
     return arrow.interned(_flat(table, name)[0])
 
 
-def _tokens(table: Any) -> Documents:
+def _tokens(table: Any, tables: _Tables) -> Documents:
     sizes, document_offsets = _flat(table, "sentence_lengths")
     sentence_offsets = offsets_of(arrow.to_numbers(sizes))
     tokens = sentence_offsets[document_offsets]
-    layers = [table[name].combine_chunks().value_lengths() for name in ("start", *LAYERS)]
+    names = [name for name in ("start", *LAYERS) if name in table.column_names]
+    layers = [table[name].combine_chunks().value_lengths() for name in names]
     if (np.diff(sentence_offsets) < 1).any() or any(
         (arrow.to_numbers(layer) != np.diff(tokens)).any() for layer in layers
     ):
         raise ValueError("its layers differ in length")
     forms, starts = _layer(table, "form"), arrow.to_numbers(_flat(table, "start")[0])
-    texts, spellings = table["text"].to_pylist(), list(map(normalise, forms.values))
-    documents = Documents(texts, forms, spellings, starts, sentence_offsets, document_offsets)
+    forms = TableColumn(tables.forms, tables.forms.add(forms.values).take(forms.ids))
+    texts = table["text"].to_pylist()
+    documents = Documents(
+        texts, forms, tables.spellings, starts, sentence_offsets, document_offsets
+    )
     _check_tokens_are_in_text(documents)
     return documents
 
@@ -85,21 +121,33 @@ def _tokens(table: Any) -> Documents:
 def _check_tokens_are_in_text(documents: Documents) -> None:
     """Someone may have edited the texts and left the analyses."""
     sizes, owner = lengths(documents.texts), owners(documents.token_offsets)
-    initials = np.array([ord(form[0]) for form in documents.forms.values], np.int32)
-    codes, places = code_points("".join(documents.texts)), offsets_of(sizes)[owner]
+    forms = documents.layer("form")
+    initials = forms.values.cached(_initials, forms.ids, _initials)
+    codes, places = code_points("".join(documents.texts)), offsets_of(sizes).take(owner)
     if (
         (documents.starts < 0).any()
-        or (documents.ends > sizes[owner]).any()
-        or (codes[places + documents.starts] != initials[documents.forms.ids]).any()
+        or (documents.ends > sizes.take(owner)).any()
+        or (codes.take(places + documents.starts) != initials).any()
     ):
         raise ValueError("its tokens are not those of its texts")
 
 
-def _analysed(documents: Documents, table: Any, depth: Depth, version: int) -> Documents:
+def _initials(forms: list[str]) -> Ints:
+    return code_points("".join([form[0] for form in forms]))
+
+
+def _analysed(
+    documents: Documents, table: Any, tables: _Tables, depth: Depth, version: int
+) -> Documents:
     if depth is Depth.TOKENS:
         return documents
+    if depth is Depth.LEMMAS:
+        lemmas = _layer(table, "lemma")
+        ids = tables.lemmas.add(lemmas.values)
+        analyses = Analyses.from_ids(tables.lemmas, TagTable(), ids, ids, np.zeros_like(ids))
+        return replace(documents, analyses=analyses, analysis_ids=lemmas.ids, lemmas_only=True)
     layers = {name: _layer(table, name) for name in (*FIELDS, "extras")}
-    analyses, ids = decode_analyses(layers, version)
+    analyses, ids = decode_analyses(layers, tables.lemmas, version)
     documents = replace(documents, analyses=analyses, analysis_ids=ids)
     if depth is Depth.ANALYSES:
         return documents

@@ -83,10 +83,12 @@ def _extras_of(tag: Tag) -> str:
     return "|".join(f"{name}={values[name]}" for name in sorted(values))
 
 
-def decode_analyses(layers: Mapping[str, Column[str]], version: int) -> tuple[Analyses, Ints]:
+def decode_analyses(
+    layers: Mapping[str, Column[str]], strings: StringTable, version: int
+) -> tuple[Analyses, Ints]:
     """The distinct analyses of stored layers, and each token's row. A null stem comes as `""`."""
     places, row_ids = arrow.distinct_rows([column.ids for column in layers.values()])
-    strings, tags = StringTable(), TagTable()
+    tags = TagTable()
     lemma_ids, stem_ids = (
         strings.add(layers[name].values).take(layers[name].ids.take(places))
         for name in ("lemma", "stem")
