@@ -1,15 +1,18 @@
+import csv
 import json
 import shutil
 import subprocess
 import sys
+from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 
 import flekta_czech
 from flekta import FlektaError
 from flekta.cli.app import app
 
-FORMATS = ["table", "lemmas", "conllu", "jsonl", "parquet"]
+FORMATS = ["table", "lemmas", "conllu", "jsonl", "parquet", "vertical", "csv", "xlsx"]
 
 
 def analyze(*arguments, backend="prefix"):
@@ -50,6 +53,47 @@ def test_a_corpus_is_never_replaced(tmp_path, form, content):
     with pytest.raises(FlektaError, match="is not a result of flekta analyze"):
         analyze("--text", "Prší.", "--to", form, "-o", corpus)
     assert corpus.read_text("utf-8") == content
+
+
+def test_the_vertical_format(tmp_path):
+    record = {"id": 'a"<', "text": "Psi spí, 1 < 2 & AT&T.\n\nAno", "label": "x", "Rok vydání": 9}
+    (corpus := tmp_path / "a.jsonl").write_text(f'{json.dumps(record)}\n{{"text": ""}}\n')
+    analyze(corpus, "-o", tmp_path / "a.vert", backend="builtin")
+    content = (tmp_path / "a.vert").read_text("utf-8")
+    first, empty = ElementTree.fromstring(f"<corpus>{content}</corpus>")
+    assert first.attrib == {"id": 'a"<', "label": "x", "rok_vydani": "9"}
+    assert ([sentence.tag for sentence in first], len(empty)) == (["s", "s"], 0)
+    lines = content.splitlines()
+    assert [line.split("\t")[:3] for line in lines[1:6]] == [
+        *[["<s>"], ["Psi", "pes", "NOUN"], ["spí", "spát", "VERB"]],
+        *[["<g/>"], [",", ",", "PUNCT"]],
+    ]
+    assert all(line.count("\t") == (0 if line[0] == "<" else 4) for line in lines)
+    forms = [line.split("\t")[0] for line in "".join(first.itertext()).splitlines()]
+    assert "".join(forms) == "".join(record["text"].split())
+
+
+def test_a_row_per_token_in_csv_and_xlsx(tmp_path):
+    texts = ['Psi spí; "ano", = @jan.\n\nPrší', "", "Ne"]
+    for name in ("a.csv", "a.xlsx"):
+        analyze(*(f"--text={text}" for text in texts), "-o", tmp_path / name, backend="builtin")
+    header, *rows = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    assert header[:6] == ("id", "sentence", "token", "form", "lemma", "upos")
+    assert rows[0][:6] == ("1", 1, 1, "Psi", "pes", "NOUN")
+    assert [row[:4] for row in rows[-2:]] == [("1", 2, 1, "Prší"), ("3", 1, 1, "Ne")]
+    assert all(texts[int(row[0]) - 1][row[-2] : row[-1]] == row[3] for row in rows)
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file) for cell in row]
+    assert "'=" in cells
+    expected = ["" if cell is None else str(cell) for row in [header, *rows] for cell in row]
+    assert [cell.removeprefix("'") for cell in cells] == expected
+
+
+def test_a_sentence_per_line(capfd):
+    texts = "--text=Prší. Sněží\r\n\nale málo\nne", "--text=", "--text=Ano. Ne.\n"
+    analyze(*texts, "--sentence-per-line", "--to", "jsonl")
+    documents = map(json.loads, capfd.readouterr().out.splitlines())
+    assert [list(map(len, each["sentences"])) for each in documents] == [[3, 2, 1], [], [4]]
 
 
 def test_the_table_stars_the_chosen_candidate(cli):

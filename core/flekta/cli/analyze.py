@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
+from itertools import chain
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
@@ -22,6 +23,7 @@ from flekta.cli.options import (
     output_format,
 )
 from flekta.cli.reading import Inputs, with_reading
+from flekta.cli.records import RecordFormat, write_records
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
@@ -37,6 +39,9 @@ class AnalysisFormat(StrEnum):
     CONLLU = "conllu"
     JSONL = "jsonl"
     PARQUET = "parquet"
+    VERTICAL = "vertical"
+    CSV = "csv"
+    XLSX = "xlsx"
 
 
 _WRITERS = {
@@ -45,6 +50,13 @@ _WRITERS = {
     AnalysisFormat.CONLLU: "flekta.formats.conllu.writer:ConlluWriter",
     AnalysisFormat.JSONL: "flekta.formats.jsonl:JsonLinesWriter",
     AnalysisFormat.PARQUET: "flekta.formats.parquet.writer:ParquetWriter",
+    AnalysisFormat.VERTICAL: "flekta.formats.vertical:VerticalWriter",
+    AnalysisFormat.CSV: "flekta.datasets.token_rows:TokenCsvWriter",
+}
+_EXTENSIONS = {
+    AnalysisFormat.TABLE: "txt",
+    AnalysisFormat.LEMMAS: "txt",
+    AnalysisFormat.VERTICAL: "vert",
 }
 
 
@@ -61,6 +73,10 @@ def analyze(
     candidates: Annotated[
         bool, typer.Option("--candidates", help="Show every analysis, the chosen one marked.")
     ] = False,
+    sentence_per_line: Annotated[
+        bool,
+        typer.Option("--sentence-per-line", help="Take each line of a text as one sentence."),
+    ] = False,
     backend: BackendName = None,
     dictionary: Dictionary = None,
     jobs: Jobs = None,
@@ -74,53 +90,69 @@ def analyze(
     from flekta import load
     from flekta.datasets import read
     from flekta.formats.recognition import ANALYSES, LEMMAS
+    from flekta.text.documents import Depth
 
+    if to is None and str(output).lower().removesuffix(".gz").endswith((".vert", ".vrt")):
+        to = AnalysisFormat.VERTICAL
     form = output_format(to, output_file(output), AnalysisFormat.TABLE)
     if candidates and form not in (AnalysisFormat.TABLE, AnalysisFormat.JSONL):
         raise FlektaError(f"--candidates has no place in {form}. Use --to table or --to jsonl.")
     analyser = load(lang, backend, dictionary)
+    depth = Depth.LEMMAS if form is AnalysisFormat.LEMMAS else Depth.CHUNKS
+    analyse = partial(_analysed, analyser, depth, candidates, sentence_per_line)
     job = StreamingJob(
         description="Analysing",
         reading=reading,
         read=partial(read, language=analyser.language),
-        write=partial(_write, analyser, form, candidates),
-        extension="txt" if form in (AnalysisFormat.TABLE, AnalysisFormat.LEMMAS) else form,
+        write=partial(_write, analyse, form),
+        extension=_EXTENSIONS.get(form, form),
         kind=LEMMAS if form is AnalysisFormat.LEMMAS else ANALYSES,
-        settings=(analyser.identity, form, candidates),
+        settings=(analyser.identity, form, candidates, sentence_per_line),
         protected=analyser_files(backend, dictionary),
     )
     run_job(job, inputs, output, jobs, scheduler)
 
 
 def _write(
-    analyser: Analyser,
+    analyse: Callable[[Batch], Documents],
     form: AnalysisFormat,
-    candidates: bool,
     batches: Iterable[Batch],
     file: BinaryIO,
     map_batches: MapBatches,
 ) -> None:
-    from flekta.text.documents import Depth
+    if form is AnalysisFormat.XLSX:
+        from flekta.datasets.token_rows import TOKEN_COLUMNS, token_rows
 
+        rows = chain.from_iterable(map(token_rows, map_batches(analyse, batches)))
+        write_records(RecordFormat.XLSX, file, TOKEN_COLUMNS, rows)
+        return
     if form is AnalysisFormat.PARQUET and file.isatty():
         raise FlektaError("Parquet is not for a terminal. Name a file with -o.")
     writer = resolve_name(_WRITERS[form])(file)
-    depth = Depth.LEMMAS if form is AnalysisFormat.LEMMAS else Depth.CHUNKS
-    work = partial(_encoded, analyser, depth, candidates, writer.encode)
-    for encoded in map_batches(work, batches):
+    for encoded in map_batches(partial(_encoded, analyse, writer.encode), batches):
         writer.write(encoded)
     writer.close()
 
 
 def _encoded(
-    analyser: Analyser,
-    depth: Depth,
-    candidates: bool,
-    encode: Callable[[Documents], Any],
-    batch: Batch,
+    analyse: Callable[[Batch], Documents], encode: Callable[[Documents], Any], batch: Batch
 ) -> Any:
-    """The tokens of a file that flekta did not make are kept."""
+    return encode(analyse(batch))
+
+
+def _analysed(
+    analyser: Analyser, depth: Depth, candidates: bool, sentence_per_line: bool, batch: Batch
+) -> Documents:
+    """The tokens and sentences of a file that flekta did not make are kept."""
+    from flekta.text.documents import Depth
+    from flekta.text.line_sentences import with_a_sentence_per_line
+
     if batch.stored is not None and batch.stored.identity is None:
+        if sentence_per_line:
+            raise FlektaError("This CoNLL-U has its own sentences. Leave out --sentence-per-line.")
         given = replace(batch.stored, metadata=batch.metadata)
-        return encode(analyser.annotate(given, depth, candidates))
-    return encode(analyser.analyze(batch, depth, candidates))
+    elif sentence_per_line:
+        given = with_a_sentence_per_line(analyser.analyze(batch, Depth.TOKENS))
+    else:
+        return analyser.analyze(batch, depth, candidates)
+    return analyser.annotate(given, depth, candidates)

@@ -131,11 +131,15 @@ def csv_writer(file: BinaryIO) -> Callable[[Sequence[Any]], None]:
 
     def write_row(cells: Sequence[Any]) -> None:
         nonlocal mark
-        line = ",".join(_quoted(_escaped(cell_text(cell))) for cell in cells)
+        line = ",".join(csv_cell(cell_text(cell)) for cell in cells)
         file.write(f"{mark}{line}\r\n".encode(errors="replace"))
         mark = ""
 
     return write_row
+
+
+def csv_cell(text: str) -> str:
+    return _quoted(_escaped(text))
 
 
 def _quoted(text: str) -> str:
