@@ -30,10 +30,11 @@ LANGUAGE = Language(
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
     dependents_follow=True,
+    lemma_accuracy=96.1,  # On the test file of UD Slovak-SNK.
     mistaken_codes=("slk", "slo", "svk", "sk-sk", "sk_sk", "slovenčina"),
 )
 # Change the version whenever the pack changes, so that stored analyses are made again.
-BUILTIN = pack_backend(DATA / "slovak.pack", version="1")
+BUILTIN = pack_backend(DATA / "slovak.pack", version="2")
 
 
 @hookimpl
