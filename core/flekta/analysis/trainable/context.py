@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.analysis.trainable.candidates import clues
-from flekta.analysis.trainable.candidates.lemmas import as_int32, is_entered
+from flekta.analysis.trainable.candidates.clues import as_int32, is_entered
 from flekta.analysis.trainable.candidates.lexemes import Lexemes
 from flekta.analysis.trainable.candidates.readings import (
     LEXEME,

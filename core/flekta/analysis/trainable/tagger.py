@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from flekta.analysis.readings import Choices, Readings
+from flekta.analysis.trainable.candidates.accents import VOTES_NEEDED
 from flekta.analysis.trainable.candidates.lexemes import propose_lexemes
 from flekta.analysis.trainable.candidates.output import SOURCES, Scored, spell_out
 from flekta.analysis.trainable.candidates.readings import rank_readings
-from flekta.analysis.trainable.candidates.spellings import VOTES_NEEDED, respell
+from flekta.analysis.trainable.candidates.spellings import respell
 from flekta.analysis.trainable.context import FORM_VOTE, HAS_SECOND, describe
 from flekta.analysis.trainable.lexicon.words import FoldedForms
 from flekta.analysis.trainable.pack import Pack

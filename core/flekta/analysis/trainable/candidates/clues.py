@@ -1,8 +1,12 @@
 """The columns of a proposed lexeme: the small numbers by which the ranker weighs it.
 
 Counts are magnitudes, as `tables.magnitude` gives them. The ranker's templates call each column by
-its name in lower case.
+its name in lower case. A clue is capped where greater values
+would be too rare to learn a weight for.
 """
+
+from flekta.arrays.ragged import Ints
+from flekta.runtime.kernels import subroutine
 
 # The form.
 SHAPE = 0
@@ -62,6 +66,7 @@ CLASS_LISTED = 39
 IS_ATTESTED = 40
 WIDTH = 41
 
+# Every name in capitals so far is a column, or a width.
 COLUMNS = {
     name.lower(): column
     for name, column in dict(globals()).items()
@@ -80,3 +85,28 @@ CONTRADICTED = 4  # The lemma is an unknown common word, and the tagged list has
 UNLISTED = 5  # The lemma is known, but the tagged list has the form with others only.
 FAR_FETCHED = 6  # Only its first letters lead to the known lemma: `podat` for `Podyjí`.
 EXPANDED = 7  # The form looks like an abbreviation, and the lemma differs: `plný` for `PLN`.
+
+
+@subroutine
+def clue_of(rows: Ints, row: int, column: int) -> int:
+    """As 64 bits. A subroutine that was passed 32 would be compiled a second time."""
+    widened: int = rows[row, column] + 0
+    return widened
+
+
+@subroutine
+def is_entered(lemmas: Ints, lemma: int) -> bool:
+    """Whether a source has the form with this lemma."""
+    opinion = max(lemmas[lemma, BY_TREEBANK], lemmas[lemma, BY_LIST])
+    return bool(max(opinion, lemmas[lemma, BY_EVIDENCE]) >= 2)
+
+
+@subroutine
+def halved(number: int) -> int:
+    return (number + 1) >> 1
+
+
+@subroutine
+def as_int32(number: int) -> int:
+    """The low 32 bits, as an int32 array holds them."""
+    return ((number + 0x8000_0000) & 0xFFFF_FFFF) - 0x8000_0000

@@ -7,7 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.analysis.trainable.candidates import clues
-from flekta.analysis.trainable.candidates.lemmas import DRAFT_SIZE, Spelling, halved, propose_lemmas
+from flekta.analysis.trainable.candidates.clues import clue_of, halved
+from flekta.analysis.trainable.candidates.lemmas import propose_lemmas
+from flekta.analysis.trainable.candidates.paradigms import DRAFT_SIZE
+from flekta.analysis.trainable.candidates.proposals import Spelling
 from flekta.analysis.trainable.candidates.spellings import END, SHAPE, START, Spellings
 from flekta.analysis.trainable.candidates.tally import (
     GUESS_COST,
@@ -80,7 +83,7 @@ def propose_lexemes(lexicon: PackLexicon, spellings: Spellings) -> Lexemes:
     scratch = _LexemeScratch(tally, lemmas, np.empty(DRAFT_SIZE, np.int32))
     offsets = np.empty(spelling_count + 1, np.int64)
     room = _USUAL_LEXEMES * spelling_count + _SPARE_LEXEMES
-    propose = _propose.sized(3000 * spelling_count)
+    propose = _propose.sized(2500 * spelling_count + 5 * len(spellings.letters))
     while True:
         rows = np.empty((room, clues.WIDTH), np.int32)
         count = propose(lexicon, spellings.letters, spellings.rows, scratch, Lexemes(offsets, rows))
@@ -102,10 +105,12 @@ def _propose(
         word = Spelling(letters, start, end, spellings[spelling, SHAPE])
         lemma_count, form = propose_lemmas(lexicon, word, scratch.tally, lemmas, draft)
         for lemma in range(lemma_count):
-            edit = lemmas[lemma, clues.EDIT]
+            edit = clue_of(lemmas, lemma, clues.EDIT)
             clear(classes)
             _add_form_classes(lexicon, form.entries, edit, classes)
-            is_classed = _add_lemma_classes(lexicon, lemmas[lemma, clues.LEMMA_RUN], edit, classes)
+            is_classed = _add_lemma_classes(
+                lexicon, clue_of(lemmas, lemma, clues.LEMMA_RUN), edit, classes
+            )
             least_cost = _guess_classes(lexicon, word, edit, classes)
             most_cost = least_cost + (_SECOND_CLASS_LAG if is_classed else _CLASS_LAG)
             for row in range(size_of(classes)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.analysis.trainable.candidates import clues
-from flekta.analysis.trainable.candidates.lemmas import is_entered
+from flekta.analysis.trainable.candidates.clues import clue_of, is_entered
 from flekta.analysis.trainable.candidates.lexemes import Lexemes
 from flekta.analysis.trainable.candidates.readings import (
     LEXEME,
@@ -177,7 +177,7 @@ def _spell_lemma(
 ) -> int:
     """Capitals come from the form where it has them: `McDonaldu` gives `McDonald`."""
     start, end = spellings.rows[spelling, START], spellings.rows[spelling, END]
-    shape, edit = spellings.rows[spelling, SHAPE], lexemes[lexeme, clues.EDIT]
+    shape, edit = spellings.rows[spelling, SHAPE], clue_of(lexemes, lexeme, clues.EDIT)
     lemma_end = apply_edit(lexicon.affixes, spellings.letters, start, end, edit, codes, cursor)
     casing = casing_of(edit)
     if casing == LOWER:
@@ -206,7 +206,10 @@ def _keeps_capitals(
     spellings: Spellings, start: int, end: int, lexemes: Ints, lexeme: int, is_name_like: bool
 ) -> bool:
     """Whether a lemma in lower case is that of a code (`PS5`), an initial or a brand (`iPhone`)."""
-    shape, is_unchanged = lexemes[lexeme, clues.SHAPE], keeps_letters(lexemes[lexeme, clues.EDIT])
+    shape, is_unchanged = (
+        lexemes[lexeme, clues.SHAPE],
+        keeps_letters(clue_of(lexemes, lexeme, clues.EDIT)),
+    )
     if shape == ALPHANUMERIC:
         return True
     if shape == INITIAL:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.analysis.trainable.candidates import clues
+from flekta.analysis.trainable.candidates.clues import clue_of
 from flekta.analysis.trainable.candidates.lexemes import Lexemes
 from flekta.analysis.trainable.candidates.ranker import Ranker, score_of
 from flekta.analysis.trainable.candidates.spellings import (
@@ -187,7 +188,7 @@ def _tally_tags(
     tables: Tables, letters: Ints, start: int, end: int, lexemes: Ints, lexeme: int, tags: Array
 ) -> None:
     """The tags of the form in the treebank, with their counts as notes, and those of its ending."""
-    edit, lexeme_class = lexemes[lexeme, clues.EDIT], lexemes[lexeme, clues.CLASS]
+    edit, lexeme_class = clue_of(lexemes, lexeme, clues.EDIT), clue_of(lexemes, lexeme, clues.CLASS)
     clear(tags)
     if lexemes[lexeme, clues.SEEN]:
         key = key_of(letters, start, end, lexeme_seed(edit, lexeme_class))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.analysis.trainable.candidates.spellings import (
+from flekta.analysis.trainable.candidates.accents import (
     GUESSED_LETTERS,
     MOST_PATTERNS,
     SHORTEST_STEM,
