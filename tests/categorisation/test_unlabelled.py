@@ -12,6 +12,7 @@ import flekta
 from flekta.categorisation.corpus import UnlabelledSample, duplicate_groups
 from flekta.categorisation.semisupervised.pseudo_labels import PseudoLabeller
 from flekta.cli.app import app
+from flekta.text.batch import Batch
 
 NAMES = ["ekonomika", "kultura", "sport", "zdraví"]
 OPTIONS = [word for name in NAMES for word in ("--label", name)]
@@ -70,6 +71,16 @@ def test_a_description_without_a_known_word_is_named(czech):
         model.fit(czech[0])
 
 
+def test_texts_without_known_words_are_refused():
+    with pytest.raises(flekta.FlektaError, match="no known word"):
+        flekta.Categoriser("cs", descriptions=NAMES).fit([f"qx{n}zv" for n in range(40)])
+
+
+def test_a_described_label_must_be_spelt_as_the_documents_spell_it(czech):
+    with pytest.raises(flekta.FlektaError, match=r"'Zdravi' is described, but .* have 'zdraví'"):
+        flekta.Categoriser("cs", descriptions=["Zdravi"]).fit(*czech)
+
+
 @pytest.mark.parametrize("descriptions", ["sport", {"sport": ["gól"], "a": "b"}, 7])
 def test_descriptions_of_another_shape_are_refused(descriptions):
     with pytest.raises(flekta.FlektaError, match="descriptions must"):
@@ -92,7 +103,7 @@ def test_names_serve_a_chosen_method_too(czech, czech_test):
 def test_unlabelled_texts_help_a_few_labels(czech, czech_test):
     few = first_of_each(czech[1], 3)
     texts = [
-        f"{text} qxzv" if (label, given) == ("kultura", None) else text
+        f"{text} qx7z" if (label, given) == ("kultura", None) else text
         for text, label, given in zip(*czech, few, strict=True)
     ]
     helped = flekta.Categoriser("cs").fit(texts, pd.Series(few))
@@ -100,7 +111,8 @@ def test_unlabelled_texts_help_a_few_labels(czech, czech_test):
     assert (helped.model_.unlabelled, alone.model_.unlabelled) == (len(texts) - 12, 0)
     assert helped.score(*czech_test) >= alone.score(*czech_test)
     # This word is only in unlabelled texts, and has no vector.
-    assert helped.predict(["qxzv"]) == ["kultura"] and not alone.explain(["qxzv"])[0]
+    knowing = [own.model_.predict(Batch(["qx7z"])).has_known_terms[0] for own in (helped, alone)]
+    assert knowing == [True, False]
     assert helped.model_.expected.documents == 12 == sum(helped.model_.sizes)
 
 

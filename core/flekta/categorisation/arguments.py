@@ -38,8 +38,11 @@ def corpus_of(
     rows = [given.rows[text] or () for text in labelled]
     labelling = Labelling.of_rows(rows, given.shape, [*given.declared, *described])
     uneven = (weights[labelled] != 1).any()
+    declared_names, described_names = labelling.encode([given.declared, described])
     targets = Targets.of(
-        labelling.encode(rows), labelling.names, weights[labelled] if uneven else None
+        labelling.encode(rows),
+        declared_names + described_names,
+        weights[labelled] if uneven else None,
     )
     values = labelling.classes[labelling.columns(targets.labels).argsort()]
     corpus = TrainingCorpus.of(
@@ -47,7 +50,6 @@ def corpus_of(
         replace(targets, values=values),
         None if groups is None else [groups[text] for text in labelled],
     )
-    (described_names,) = labelling.encode([described])
     return labelling, replace(
         corpus,
         descriptions=dict(sorted(zip(described_names, described.values(), strict=True))),

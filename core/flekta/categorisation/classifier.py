@@ -17,7 +17,7 @@ from flekta.categorisation.targets import Targets
 
 # A model agrees with guessed labels more often than it is right, so scores that were calibrated on
 # them are scaled by this. `python -m benchmarks.tuning.unlabelled` measures it.
-TRUST_IN_GUESSES = 0.4
+TRUST_IN_GUESSES = 0.45
 
 
 @dataclass(frozen=True, eq=False)

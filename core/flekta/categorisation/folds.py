@@ -12,8 +12,9 @@ from flekta.arrays.ragged import Flags, Floats, Indices
 from flekta.categorisation.targets import Targets
 
 FOLDS = 5
-# More held-out documents than this would sharpen the estimates little, so further folds are spared.
-_ENOUGH_HELD_OUT = 3_000
+# More held-out documents would add little, so further folds are spared. A blend learns its weights
+# from them, where a single learner only measures itself.
+_ENOUGH_FOR_BLEND, _ENOUGH_FOR_ONE_LEARNER = 3_000, 1_500
 # These bound the memory that one fold's scores take: its documents, and those times the labels.
 _MOST_DOCUMENTS_IN_FOLD, _MOST_SCORES_IN_FOLD = 20_000, 5_000_000
 _NEVER_HELD_OUT = -1
@@ -43,7 +44,9 @@ class HeldOutScores(NamedTuple):
         )
 
 
-def make_folds(targets: Targets, groups: Indices, *, complete: bool = False) -> list[Fold]:
+def make_folds(
+    targets: Targets, groups: Indices, *, blends: bool = True, complete: bool = False
+) -> list[Fold]:
     """Stratified folds that keep each group whole. `groups` gives each document a number.
 
     A large corpus gets only its first folds, unless all are asked for with `complete`. A label's
@@ -53,14 +56,14 @@ def make_folds(targets: Targets, groups: Indices, *, complete: bool = False) -> 
         return []
     largest = min(_MOST_DOCUMENTS_IN_FOLD, _MOST_SCORES_IN_FOLD // len(targets.labels))
     count = max(FOLDS, len(targets) // largest)
-    enough = len(targets) if complete else min(_ENOUGH_HELD_OUT, largest // 2)
+    enough = min(_ENOUGH_FOR_BLEND if blends else _ENOUGH_FOR_ONE_LEARNER, largest // 2)
     fold_numbers = _deal(targets, groups, count)
     folds: list[Fold] = []
     for number in range(count):
         held = fold_numbers == number
         if held.any():
             folds.append(Fold(np.flatnonzero(~held), np.flatnonzero(held)))
-        if len(held_out(folds)) >= enough:
+        if not complete and len(held_out(folds)) >= enough:
             break
     return folds
 

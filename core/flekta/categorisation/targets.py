@@ -12,6 +12,7 @@ import numpy as np
 
 from flekta.arrays.ragged import Array, Flags, Floats, Indices, lengths
 from flekta.errors import FlektaError, listed
+from flekta.text.spelling import lower, strip_diacritics
 
 MOST_LABELS = 5_000
 # With more different labels than this share of all those given, the column holds ids or titles.
@@ -44,6 +45,7 @@ class Targets:
         sizes = Counter(chain.from_iterable(documents))
         labels = tuple(sorted({*sizes, *declared}))
         _check_are_enough(labels)
+        _check_are_spelt_alike(declared, sizes)
         _check_are_categories(sizes, len(documents))
         indicators = indicators_of(documents, labels)
         multilabel = any(len(set(own)) != 1 for own in documents)
@@ -71,6 +73,11 @@ class Targets:
     def is_guessed(self) -> Flags:
         return np.zeros(len(self), np.bool_) if self.guessed is None else self.guessed
 
+    @property
+    def is_mostly_guessed(self) -> bool:
+        """Whether unlabelled documents outnumber people's labels and the labels' descriptions."""
+        return bool(self.is_guessed.sum() > max(len(self) / 2, len(self.labels)))
+
     def take(self, rows: Indices | Flags) -> Targets:
         return replace(
             self,
@@ -93,6 +100,18 @@ def _check_are_enough(labels: Sequence[str]) -> None:
     if len(labels) < 2:
         found = f"only the label {labels[0]!r}" if labels else "no labels"
         raise FlektaError(f"The corpus has {found}. Training needs two labels or more.")
+
+
+def _check_are_spelt_alike(declared: Collection[str], used: Collection[str]) -> None:
+    """`--label Zdravi` beside rows labelled `zdraví` would quietly make two labels."""
+    undeclared = set(used).difference(declared)
+    by_spelling = {strip_diacritics(lower(label)): label for label in sorted(undeclared)}
+    for label in declared:
+        if label not in used and (twin := by_spelling.get(strip_diacritics(lower(label)))):
+            raise FlektaError(
+                f"The label {label!r} is described, but the documents have {twin!r}. "
+                "Spell the two alike."
+            )
 
 
 def _check_are_categories(sizes: Counter[str], documents: int) -> None:

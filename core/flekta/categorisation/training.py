@@ -28,6 +28,7 @@ from flekta.categorisation.semisupervised.plans import (
     Plan,
     check_descriptions,
     guesses_help,
+    have_known_words,
     labelled_plan,
     pseudo_labelled,
     useful_unlabelled,
@@ -68,14 +69,17 @@ def train(
     counts = _count(analyser, batches, views, helpers, jobs)
     if corpus.descriptions:
         check_descriptions(corpus, counts[meaning])
+    if unlabelled and not have_known_words(counts[meaning], len(unlabelled)):
+        if not len(corpus.targets):
+            raise FlektaError("Most texts have no known word. Check the language and text column.")
+        unlabelled = []
 
     def fit_plan(plan: Plan) -> Classifier:
         used = [_first_rows(counts[view.name], len(plan.targets)) for view in views]
-        if not any(len(counted.rows.data) for counted in used):
-            raise FlektaError("The documents have no words to learn from. Is this the text column?")
+        check_have_words(used)
         return fit_on_folds(used, plan.targets, settings, plan.folds, jobs)
 
-    plan = labelled_plan(corpus)
+    plan = labelled_plan(corpus, settings.blends)
     classifier = fit_plan(plan)
     if unlabelled:
         guesses = pseudo_labelled(corpus, plan, counts[meaning], counts[_LEMMAS])
@@ -97,7 +101,8 @@ def fit(
     jobs: int | None = None,
 ) -> Classifier:
     """`groups` numbers the documents that must be held out together, such as duplicates."""
-    folds = make_folds(targets, np.arange(len(targets)) if groups is None else groups)
+    groups = np.arange(len(targets)) if groups is None else groups
+    folds = make_folds(targets, groups, blends=settings.blends)
     return fit_on_folds(counts, targets, settings, folds, jobs)
 
 
@@ -127,6 +132,11 @@ def space_for(counts: Sequence[Counts], targets: Targets | None, settings: Setti
         raise FlektaError(f"Selecting by {settings.select} needs the documents' labels.")
     metric, size = settings.selection
     return fit_space(counts, settings.weights, rank(counts, targets, metric).top(size))
+
+
+def check_have_words(counts: Sequence[Counts]) -> None:
+    if not any(len(counted.rows.data) for counted in counts):
+        raise FlektaError("The documents have no words to learn from. Is this the text column?")
 
 
 def _fit_one_learner(

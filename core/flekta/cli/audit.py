@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -18,17 +17,11 @@ from flekta.cli.options import (
     output_format,
 )
 from flekta.cli.reading import Inputs, with_reading
+from flekta.cli.records import RecordFormat
 from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 _MOST_PAIRS_SHOWN = 10
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    XLSX = "xlsx"
-    JSONL = "jsonl"
 
 
 @with_reading
@@ -38,7 +31,7 @@ def audit(
     lang: Lang,
     output: Output = None,
     to: Annotated[
-        Format | None, typer.Option(help="By default, the extension of -o, or else a table.")
+        RecordFormat | None, typer.Option(help="By default, the extension of -o, or else a table.")
     ] = None,
     group_column: Annotated[
         str | None,
@@ -64,11 +57,11 @@ def audit(
     from flekta.datasets import read
     from flekta.runtime.output import open_output
 
-    form = output_format(to, output, Format.TABLE)
+    form = output_format(to, output, RecordFormat.TABLE)
     inputs = [*(corpus or ()), *analyser_files(backend, dictionary)]
     analyser = load(lang, backend, dictionary)
     with open_output(output, inputs, AUDIT_KIND) as file:
-        if form is Format.XLSX and file.isatty():
+        if form is RecordFormat.XLSX and file.isatty():
             raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
         batches = read(corpus, analyser.language, reading, labelled=True)
         documents = TrainingCorpus.read(batches, group_column)

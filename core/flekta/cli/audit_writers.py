@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from flekta.categorisation.auditing.findings import Findings, Suspect
 from flekta.categorisation.corpus import TrainingCorpus
-from flekta.cli.prediction_writers import json_lines
+from flekta.cli.records import RecordFormat, write_records
 from flekta.datasets.batching import stacked
 from flekta.datasets.spreadsheets import CsvSink, Header, RowSink, workbook_sink
 from flekta.formats.terminal import AlignedColumns
@@ -19,21 +19,23 @@ _ADDED = ["suggested_label", "reason", "words"]
 _DECIMALS = 4
 
 
-def write_findings(file: BinaryIO, form: str, findings: Findings, corpus: TrainingCorpus) -> None:
+def write_findings(
+    file: BinaryIO, form: RecordFormat, findings: Findings, corpus: TrainingCorpus
+) -> None:
     suspects = findings.audit.suspects
-    if form == "jsonl":
-        file.write(json_lines(map(_record, suspects)))
-    elif form == "table":
+    if form is RecordFormat.JSONL:
+        write_records(form, file, Suspect._fields, map(_rounded, suspects))
+    elif form is RecordFormat.TABLE:
         file.write(_table(suspects).encode(errors="backslashreplace"))
-    elif form == "csv":
+    elif form is RecordFormat.CSV:
         _write_rows(CsvSink(file), findings, corpus)
     else:
         with workbook_sink(file, corpus.targets.labels) as sink:
             _write_rows(sink, findings, corpus)
 
 
-def _record(suspect: Suspect) -> dict[str, Any]:
-    return suspect._asdict() | {"probability": round(suspect.probability, _DECIMALS)}
+def _rounded(suspect: Suspect) -> Suspect:
+    return suspect._replace(probability=round(suspect.probability, _DECIMALS))
 
 
 def _table(suspects: Sequence[Suspect]) -> str:

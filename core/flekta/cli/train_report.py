@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from flekta.categorisation.corpus import TrainingCorpus
+from flekta.categorisation.explanations import explain
 from flekta.categorisation.model import Model
 from flekta.cli import console
-from flekta.cli.inspect import model_data, print_expectation, print_views, strongest_terms
+from flekta.cli.inspect import model_data, print_expectation, print_views
 from flekta.cli.prediction_writers import excerpt
 from flekta.errors import listed
 from flekta.text.batch import batches_of
 
 _WORDS, _TYPICAL_TEXTS, _EXCERPT = 8, 2, 90
+_TEXTS_FOR_WORDS = 100
 _LABELS_TO_START_WITH = 3
 
 
@@ -43,7 +47,7 @@ def summarise_labels(model: Model, corpus: TrainingCorpus, jobs: int | None) -> 
         own = surest_first[best[surest_first] == number]
         confidence = float(confidences[own].mean()) if len(own) else 0.0
         typical = [excerpt(texts[text], _EXCERPT) for text in own[:_TYPICAL_TEXTS]]
-        words = strongest_terms(model, number, _WORDS)
+        words = _telling_words(model, [texts[text] for text in own[:_TEXTS_FOR_WORDS]])
         summaries.append(LabelSummary(label, len(own), round(confidence, 3), words, typical))
     return summaries
 
@@ -74,7 +78,21 @@ def unlabelled_message(model: Model, corpus: TrainingCorpus) -> str:
             f"Also learnt from {model.unlabelled:,} of {total:,} texts without a label. Their "
             "words are now in the model; --ignore-unlabelled keeps them out."
         )
-    return f"Texts without a label, left out since they would not help here: {total:,}."
+    return (
+        f"Texts without a label, left out: {total:,}. They are used only where labels are few, "
+        "and held-out labels show that they help."
+    )
+
+
+def _telling_words(model: Model, texts: Sequence[str]) -> list[str]:
+    """Those that spoke most for these texts' labels, in any view."""
+    fold = model.analyser.language.orthography.fold
+    weights: defaultdict[str, float] = defaultdict(float)
+    for batch in batches_of(texts):
+        for reason in chain.from_iterable(explain(model, batch)[1]):
+            if any(map(str.isalpha, reason.text)):
+                weights[fold(reason.text)] += reason.weight
+    return sorted(weights, key=lambda word: -weights[word])[:_WORDS]
 
 
 def _print_method(model: Model) -> None:

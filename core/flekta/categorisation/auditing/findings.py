@@ -88,7 +88,7 @@ def audit_corpus(
             others = listed([str(ids[copy]) for copy in rivals[document]], 3)
             reason = f"the same text has another label in {others}"
         else:
-            reason = f"the label has a probability of {probabilities[document]:.1%}"
+            reason = f"the label's probability is {probabilities[document]:.1%}"
         suspects.append(
             Suspect(
                 ids[document],

@@ -19,6 +19,7 @@ from flekta.categorisation.model import Model
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training import check_have_words
 from flekta.errors import FlektaError
 
 # A second round, in which doubtful labels teach less, doubles the time. Large corpora gain little.
@@ -40,6 +41,7 @@ def judge_labels(analyser: Analyser, corpus: TrainingCorpus, jobs: int | None) -
         raise FlektaError("No label has two different texts, so none can be checked by the others.")
     views = views_of(settings, analyser, corpus.characters, len(targets.labels))
     counts = count_corpus(analyser, corpus.batches, views, jobs)
+    check_have_words(counts)
     ensemble = Ensemble.of(counts, targets, jobs)
     stack, held = ensemble.cross_validate(folds)
     scores = _of_all_documents(held, targets)

@@ -20,6 +20,7 @@ from flekta.categorisation.ensemble.base_learners import (
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Space, commonest_vocabulary, space_of
 from flekta.categorisation.settings import Settings
+from flekta.categorisation.targets import Targets
 from flekta.categorisation.views.registry import AnyView, TermView, names_in, parse_views
 from flekta.errors import FlektaError
 from flekta.text.documents import Depth
@@ -69,12 +70,14 @@ def views_of(
     return views
 
 
-def base_learners_of(counts: Counts, labels: int) -> tuple[BaseLearner, ...]:
+def base_learners_of(counts: Counts, targets: Targets) -> tuple[BaseLearner, ...]:
     if counts.dense:
         weight = _DENSE_PRIOR_WEIGHT + _DENSE_PRIOR_DOCUMENTS / len(counts.rows)
         return (BaseLearner(discriminant, weight),)
     learners = BASE_LEARNERS.get(counts.view, _OF_ANY_OTHER_VIEW)
-    if counts.view in _BULKY_VIEWS and len(counts.rows.data) * labels > _MOST_SVM_WORK:
+    if targets.is_mostly_guessed:  # The others would learn wrong guesses by heart.
+        return tuple(learner for learner in learners if learner.method is bayes)
+    if counts.view in _BULKY_VIEWS and len(counts.rows.data) * len(targets.labels) > _MOST_SVM_WORK:
         return tuple(learner for learner in learners if learner.method is not svm)
     return learners
 

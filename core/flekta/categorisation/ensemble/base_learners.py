@@ -19,6 +19,7 @@ from flekta.categorisation.targets import Targets
 _BAYES_SMOOTHING, _BAYES_SVM_SMOOTHING = 0.3, 1.0
 _DISCRIMINANT_SHRINKAGE, _DELTA_SHRINKAGE = 0.7, 0.5
 _DELTA_TERMS = 500
+_SVM_TOLERANCE = 0.1  # Looser than a lone SVM's, which saves about one sweep in five.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ Method: TypeAlias = Callable[[TrainingSet], Coefficients]
 
 
 def svm(training_set: TrainingSet) -> Coefficients:
-    return fit_svm(training_set.rows, training_set.targets, training_set.documents)
+    return fit_svm(training_set.rows, training_set.targets, training_set.documents, _SVM_TOLERANCE)
 
 
 def flat_svm(training_set: TrainingSet) -> Coefficients:

@@ -11,6 +11,7 @@ import numpy as np
 
 from flekta.arrays.ragged import Floats
 from flekta.categorisation.classifier import Classifier, calibrated
+from flekta.categorisation.ensemble.auto import base_learners_of
 from flekta.categorisation.ensemble.blocks import Block
 from flekta.categorisation.ensemble.stacking import Stack, fit_stack, prior_stack
 from flekta.categorisation.features.counts import Counts
@@ -36,8 +37,8 @@ class Ensemble:
 
     @staticmethod
     def of(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> Ensemble:
-        filled = [counted for counted in counts if len(counted.rows.data)]
-        blocks = ordered_map(lambda counted: Block.of(counted, len(targets.labels)), filled, jobs)
+        usable = [one for one in counts if len(one.rows.data) and base_learners_of(one, targets)]
+        blocks = ordered_map(lambda counted: Block.of(counted, targets), usable, jobs)
         return Ensemble(list(blocks), targets, jobs)
 
     @property

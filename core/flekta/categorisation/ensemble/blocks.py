@@ -19,6 +19,9 @@ from flekta.categorisation.targets import Targets
 
 # Of one view. They bound the size of the model file, and the time that it takes to load.
 _MOST_TERMS, _FEWEST_TERMS, _MOST_WEIGHTS = 150_000, 20_000, 16_000_000
+# Through rare terms a model would learn guessed labels by heart, and then be sure of wrong ones
+# when it classifies the same texts. So a term needs this share of the documents, within bounds.
+_FEWEST_SHARE, _FEWEST_DOCUMENTS = 0.02, (3, 12)
 _ENTRIES_AT_ONCE = 1 << 20
 
 
@@ -36,15 +39,20 @@ class Block:
     learners: tuple[BaseLearner, ...]
 
     @staticmethod
-    def of(counts: Counts, labels: int) -> Block:
+    def of(counts: Counts, targets: Targets) -> Block:
+        labels = len(targets.labels)
         most_terms = min(_MOST_TERMS, max(_MOST_WEIGHTS // labels, _FEWEST_TERMS))
+        if targets.is_mostly_guessed:
+            fewest = np.clip(_FEWEST_SHARE * len(targets), *_FEWEST_DOCUMENTS)
+            common = np.count_nonzero(counts.rows.frequencies() >= fewest)
+            most_terms = min(most_terms, max(int(common), 1))
         vocabulary = commonest_vocabulary(counts, most_terms)
         rows = vocabulary.weigh(counts)
         terms = np.arange(rows.width)
         if not counts.dense:
             terms = vocabulary.factors.argsort(kind="stable")
             _renumber_columns(rows, terms.argsort())
-        return Block(counts, vocabulary, rows, terms, base_learners_of(counts, labels))
+        return Block(counts, vocabulary, rows, terms, base_learners_of(counts, targets))
 
     def held_out_scores(self, targets: Targets, fold: Fold) -> Floats:
         """Learner × held-out document × label."""

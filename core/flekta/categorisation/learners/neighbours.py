@@ -93,7 +93,10 @@ class Neighbours:
 
 def fit_knn(k: int, rows: CsrMatrix, targets: Targets) -> Neighbours:
     if targets.sample_weights is not None:
-        raise FlektaError("Nearest neighbours take no sample_weight. Choose another learner.")
+        raise FlektaError(
+            "Nearest neighbours take no sample_weight, which descriptions of labels need too. "
+            "Choose another learner."
+        )
     by_term = CsrMatrix.of(_of_unit_length(rows).to_scipy().T)
     k = min(k, len(rows))
     return Neighbours(by_term.indptr, by_term.indices, by_term.data, targets.indicators, k)

@@ -22,7 +22,7 @@ class Condition:
     above: bool
 
 
-class _Step(NamedTuple):
+class _Descent(NamedTuple):
     """The documents that go one level down. Each array has an item for each of them."""
 
     documents: Indices
@@ -82,7 +82,7 @@ class Tree:
         counts = self.counts[nodes]
         return np.asarray(np.log((counts + 1) / (self.sizes[nodes, None] - counts + 1)))
 
-    def _walk(self, rows: CsrMatrix) -> Iterator[_Step]:
+    def _walk(self, rows: CsrMatrix) -> Iterator[_Descent]:
         """Take all the documents down the tree together."""
         # The values that any node asks about, sorted by their cell's number in the matrix.
         asked = np.flatnonzero(np.isin(rows.indices, self.terms, kind="table"))
@@ -101,7 +101,7 @@ class Tree:
             entries = np.where(cells[places] == wanted, asked[places], -1)
             above = values[entries] > self.thresholds[parents]
             nodes = self.children[parents, above.astype(np.intp)]
-            yield _Step(documents, entries, parents, nodes)
+            yield _Descent(documents, entries, parents, nodes)
 
 
 def fit_tree(rows: CsrMatrix, targets: Targets) -> Tree:

@@ -50,9 +50,9 @@ def useful_unlabelled(corpus: TrainingCorpus) -> list[str]:
     return texts if is_enough else []
 
 
-def labelled_plan(corpus: TrainingCorpus) -> Plan:
+def labelled_plan(corpus: TrainingCorpus, blends: bool) -> Plan:
     """Each description is one more document, which is never held out."""
-    folds = make_folds(corpus.targets, corpus.held_together)
+    folds = make_folds(corpus.targets, corpus.held_together, blends=blends)
     if not corpus.descriptions:
         return Plan(corpus.targets, folds)
     described = indicators_of([(label,) for label in corpus.descriptions], corpus.targets.labels)
@@ -73,6 +73,11 @@ def check_descriptions(corpus: TrainingCorpus, meanings: Counts) -> None:
         )
 
 
+def have_known_words(meanings: Counts, unlabelled: int) -> bool:
+    """Whether most of the last so many documents have a word with a vector."""
+    return bool(np.count_nonzero(meanings.rows.sizes[-unlabelled:]) > unlabelled / 2)
+
+
 def pseudo_labelled(
     corpus: TrainingCorpus, plan: Plan, meanings: Counts, lemmas: Counts
 ) -> PseudoLabelled:
@@ -87,15 +92,15 @@ def pseudo_labelled(
     descriptions: Floats = np.zeros((labels, vectors.shape[1]), np.float32)
     descriptions[plan.targets.ids[labelled:]] = vectors[labelled : len(plan.targets)]
 
-    def guess(hidden: Indices) -> Flags:
+    def guess(hidden: Indices) -> Indices:
         known = np.zeros((len(everything), labels), np.bool_)
         known[:labelled] = corpus.targets.indicators
         known[hidden] = False
-        best = labeller.probabilities(known, descriptions).argmax(axis=1)
-        return np.asarray(best[:, None] == np.arange(labels))
+        return np.asarray(labeller.probabilities(known, descriptions).argmax(axis=1))
 
-    def with_guesses(guesses: Flags) -> Targets:
-        return _extended(plan.targets, guesses[unlabelled], _GUESS_WEIGHT)
+    def with_guesses(guesses: Indices) -> Targets:
+        indicators = guesses[unlabelled, None] == np.arange(labels)
+        return _extended(plan.targets, indicators, _GUESS_WEIGHT)
 
     targets = with_guesses(guess(everything[:0]))
     right = np.zeros(len(everything), np.bool_)
@@ -106,7 +111,7 @@ def pseudo_labelled(
         if plan.folds:
             hidden = plan.folds[number].held
             guesses = guess(hidden)
-            right[hidden] = (guesses[hidden] & corpus.targets.indicators[hidden]).any(axis=1)
+            right[hidden] = guesses[hidden] == corpus.targets.ids[hidden]
             held, fold_targets = np.append(hidden, held), with_guesses(guesses)
         folds.append(Fold(np.setdiff1d(everything, held), held, fold_targets))
     return PseudoLabelled(Plan(targets, folds), right[held_out(plan.folds)])

@@ -34,6 +34,7 @@ class Tuning:
     neighbours: int = 15
     lemma_weight: float = 2.0  # Of the cosine of two documents' lemmas, beside that of meanings.
     smoothing: float = 1.0  # How much of its neighbours' mean vector a document takes on.
+    description_weight: float = 8.0  # In examples.
     rounds: int = 5
     anchoring: float = 1.5  # How strongly a label is drawn back to where it started.
     bayes_weight: float = 0.5
@@ -63,9 +64,7 @@ class PseudoLabeller:
         `descriptions` has a vector for each label: zeros, if it has no description.
         """
         tuning = self._tuning
-        described = descriptions.any(axis=1, keepdims=True)
-        examples = known.T.astype(np.float32) @ self._vectors
-        anchors = _unit(_unit(descriptions - self._centre) * described + _unit(examples))
+        anchors = self._anchors(known, descriptions)
         probabilities = self._spread(self._standardised(self._vectors @ anchors.T), known)
         for _ in range(tuning.rounds):
             centroids = _unit(_unit(probabilities.T @ self._vectors) + tuning.anchoring * anchors)
@@ -73,6 +72,14 @@ class PseudoLabeller:
             scores += tuning.bayes_weight * _of_unit_spread(self._bayes_scores(probabilities))
             probabilities = self._spread(scores, known)
         return probabilities
+
+    def _anchors(self, known: Flags, descriptions: Floats) -> Floats:
+        """Per label: where it starts, between its description and its examples."""
+        is_described = descriptions.any(axis=1, keepdims=True)
+        described = _unit(descriptions - self._centre) * is_described
+        examples = _unit(known.T.astype(np.float32) @ self._vectors)
+        sizes = known.sum(axis=0, dtype=np.float32)[:, None]
+        return _unit(self._tuning.description_weight * described + sizes * examples)
 
     def _neighbour_graph(self, vectors: Floats) -> Any:
         """Document × document, sparse. Each row holds weights that sum to 1."""
