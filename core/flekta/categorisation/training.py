@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -43,6 +43,8 @@ from flekta.text.batch import Batch, batches_of
 
 _log = logging.getLogger("flekta")
 _SPELLING, _LEMMAS = "lemma", "lemma:bare"
+# These take most of the memory, and none of their terms is shown to people afterwards.
+_READ_ONCE = ("chars:bare", "bigram:bare")
 
 
 def train(
@@ -77,7 +79,8 @@ def train(
     def fit_plan(plan: Plan) -> Classifier:
         used = [_first_rows(counts[view.name], len(plan.targets)) for view in views]
         check_have_words(used)
-        return fit_on_folds(used, plan.targets, settings, plan.folds, jobs)
+        expendable = () if unlabelled else _READ_ONCE
+        return fit_on_folds(used, plan.targets, settings, plan.folds, jobs, expendable)
 
     plan = labelled_plan(corpus, settings.blends)
     classifier = fit_plan(plan)
@@ -112,12 +115,14 @@ def fit_on_folds(
     settings: Settings,
     folds: Sequence[Fold],
     jobs: int | None,
+    expendable: Collection[str] = (),
 ) -> Classifier:
+    """The counts of the `expendable` views may be overwritten."""
     if settings.has_sklearn_learner:
         space, predictor = _learn(counts, targets, settings)
         return Classifier(targets.labels, space, predictor, Calibration(targets.multilabel))
     if settings.blends:
-        ensemble = Ensemble.of(counts, targets, jobs)
+        ensemble = Ensemble.of(counts, targets, jobs, expendable)
         return ensemble.classifier(*ensemble.cross_validate(folds))
     return _fit_one_learner(counts, targets, settings, folds, jobs)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -36,9 +36,17 @@ class Ensemble:
     jobs: int | None
 
     @staticmethod
-    def of(counts: Sequence[Counts], targets: Targets, jobs: int | None) -> Ensemble:
+    def of(
+        counts: Sequence[Counts],
+        targets: Targets,
+        jobs: int | None,
+        expendable: Collection[str] = (),
+    ) -> Ensemble:
+        """The counts of the `expendable` views lose their entries, though not their row sizes."""
         usable = [one for one in counts if len(one.rows.data) and base_learners_of(one, targets)]
-        blocks = ordered_map(lambda counted: Block.of(counted, targets), usable, jobs)
+        blocks = ordered_map(
+            lambda one: Block.of(one, targets, one.view in expendable), usable, jobs
+        )
         return Ensemble(list(blocks), targets, jobs)
 
     @property

@@ -39,7 +39,7 @@ class Block:
     learners: tuple[BaseLearner, ...]
 
     @staticmethod
-    def of(counts: Counts, targets: Targets) -> Block:
+    def of(counts: Counts, targets: Targets, overwrite: bool) -> Block:
         labels = len(targets.labels)
         most_terms = min(_MOST_TERMS, max(_MOST_WEIGHTS // labels, _FEWEST_TERMS))
         if targets.is_mostly_guessed:
@@ -47,12 +47,13 @@ class Block:
             common = np.count_nonzero(counts.rows.frequencies() >= fewest)
             most_terms = min(most_terms, max(int(common), 1))
         vocabulary = commonest_vocabulary(counts, most_terms)
-        rows = vocabulary.weigh(counts)
+        learners = base_learners_of(counts, targets)
+        rows = vocabulary.weigh(counts, overwrite)
         terms = np.arange(rows.width)
         if not counts.dense:
             terms = vocabulary.factors.argsort(kind="stable")
             _renumber_columns(rows, terms.argsort())
-        return Block(counts, vocabulary, rows, terms, base_learners_of(counts, targets))
+        return Block(counts, vocabulary, rows, terms, learners)
 
     def held_out_scores(self, targets: Targets, fold: Fold) -> Floats:
         """Learner × held-out document × label."""

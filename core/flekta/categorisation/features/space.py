@@ -72,14 +72,18 @@ class Vocabulary:
         centred: Array = (vectors - self.factors) * float(self.length)
         return centred
 
-    def weigh(self, counts: Counts) -> CsrMatrix:
-        """The values of the terms that are here, in a column for each."""
+    def weigh(self, counts: Counts, overwrite: bool = False) -> CsrMatrix:
+        """The values of the terms that are here, in a column for each.
+
+        With `overwrite` they may take the place of the counts' entries, to save memory.
+        """
         rows, width = counts.rows, len(self.factors)
         if self.dense:
             centred = self.centred(rows.data.reshape(-1, width))
             return CsrMatrix(rows.indptr, rows.indices, centred.ravel(), width)
         indptr = np.zeros(len(rows.indptr), np.int32)
-        indices, data = np.empty(len(rows.data), np.int32), np.empty(len(rows.data), np.float32)
+        indices = rows.indices if overwrite else np.empty(len(rows.data), np.int32)
+        data = rows.data if overwrite else np.empty(len(rows.data), np.float32)
         size = _weigh.sized(8 * len(data))(
             (rows.indptr, rows.indices, rows.data),
             self.index.find(counts.keys),
