@@ -1,7 +1,6 @@
 """Default training beside every peer recipe, and how far its confidences can be trusted."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +24,7 @@ _RETYPED = ("cs-ctdc", "cs-facebook", "tr-columnists", "tr-ttc3600")
 @dataclass(frozen=True)
 class Trained:
     model: Path
-    expected: float  # The accuracy that `train` printed.
+    expected: dict[str, Any]  # What `train --json` says of the accuracy to expect.
     tested: dict[str, Any]  # What `evaluate --json` says of the test file.
 
 
@@ -41,9 +40,9 @@ def run(bench: Bench) -> Iterator[Table]:
 def _trained(bench: Bench, name: str, *training: str, reading: tuple[str, ...] = ()) -> Trained:
     model = bench.scratch / "".join([name, *training, *reading, ".flekta"])
     options = ("--lang", name[:2], "-o", model, *training, *reading)
-    report = bench.flekta("train", bench.corpus(name, "train"), *options).output
-    expected = float(re.findall(r"Expected \S+ ([\d.]+)%", report)[0])
-    return Trained(model, expected, _evaluated(bench, model, bench.corpus(name, "test"), *reading))
+    report = bench.flekta("train", bench.corpus(name, "train"), "--json", *options).output
+    tested = _evaluated(bench, model, bench.corpus(name, "test"), *reading)
+    return Trained(model, json.loads(report)["expected"], tested)
 
 
 def _evaluated(bench: Bench, model: Path, corpus: Path, *options: str) -> dict[str, Any]:
@@ -62,9 +61,8 @@ def _accuracy(bench: Bench, trained: dict[str, Trained]) -> Table:
 
 def _confidence(bench: Bench, trained: dict[str, Trained]) -> Table:
     def figures(ours: Trained) -> list[Any]:
-        accuracy = 100 * ours.tested["accuracy"]
-        gap = abs(ours.expected - accuracy)
-        return [ours.expected, accuracy, gap, ours.tested["calibration_error"]]
+        expected, accuracy = 100 * ours.expected["accuracy"], 100 * ours.tested["accuracy"]
+        return [expected, accuracy, abs(expected - accuracy), ours.tested["calibration_error"]]
 
     rows = {name: figures(ours) for name, ours in trained.items() if name != _UNSEEN_NOVELS}
     rows["Mean"] = [fmean(column) for column in zip(*rows.values(), strict=True)]
