@@ -14,10 +14,12 @@ from flekta.analysis.trainable.candidates import lexemes, output, readings
 from flekta.analysis.trainable.lexicon.lexicon import FORMS
 from flekta.analysis.trainable.lexicon.tables import find_run
 from flekta.analysis.trainable.pack import KIND, Pack
+from flekta.analysis.trainable.tagger import Tagger
 from flekta.analysis.trainable.training import lexicon_learning
 from flekta.analysis.trainable.training.compounds import without_compound_marks
 from flekta.arrays.spans import key_of
 from flekta.plugin import Analysis, read_archive, train_pack
+from flekta.runtime.kernels import Kernel
 
 # The pack that `toy_sources` gave when format 2 was new. It is never made again.
 FORMAT_2 = Path(__file__).with_name("format-2.pack")
@@ -126,6 +128,18 @@ def test_a_stage_that_runs_out_of_room_starts_again(pack, analyser, monkeypatch)
     monkeypatch.undo()
     assert cramped is not analyser
     assert lemmas == analyser.lemmatise(text)
+
+
+def test_plain_and_compiled_kernels_give_the_same_readings(pack, monkeypatch):
+    forms = ["krasne", "špatne", "KRÁÁÁSNĚ", "psem", "Rentu", "novemu", "iPhonu", "PS5", "3.", "😀"]
+
+    def readings_by(way):
+        monkeypatch.setattr(Kernel, "sized", lambda kernel, steps: getattr(kernel, way))
+        found = Tagger(pack, str.lower).morph_analyse(forms)
+        found = found._replace(codes=found.codes[: found.spans.max()], tagset=np.zeros(0))
+        return [array.tolist() for array in found]
+
+    assert readings_by("run_plain") == readings_by("run_compiled")
 
 
 @given(st.text("aákKěß4İ-.😀 ", max_size=40))
