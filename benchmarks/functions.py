@@ -36,6 +36,8 @@ def timings(corpus: Path, scratch: Path) -> dict[str, float]:
     for convert in (flekta.to_nltk_tagged, flekta.to_nltk_trees, flekta.to_spacy):
         timed(convert.__name__, lambda convert=convert: list(convert(documents)))
     timed("list_chunks", flekta.list_chunks, texts, "cs")
+    timed("terms", flekta.terms, texts, "cs")
+    timed("find", flekta.find, "vláda", texts, "cs")
     matrix = timed("Vectoriser.fit_transform", flekta.Vectoriser("cs").fit_transform, texts)
     timed("write_matrix", flekta.write_matrix, scratch / "matrix.svmlight", matrix, labels)
     path = scratch / "functions.flekta"

@@ -31,7 +31,7 @@ def _commands(bench: Bench, inputs: list[Path]) -> Iterator[list[object]]:
     def seconds(*arguments: object) -> str:
         return f"{bench.flekta(*arguments).seconds:.2f}"
 
-    for form in ("lemmas", "table", "conllu", "jsonl", "parquet"):
+    for form in ("lemmas", "table", "conllu", "jsonl", "parquet", "vertical", "csv"):
         times = [seconds("analyze", path, "--lang", "cs", "--to", form) for path in inputs]
         yield [f"`analyze --to {form}`", *times]
     corpora = inputs[1:]
@@ -45,6 +45,27 @@ def _commands(bench: Bench, inputs: list[Path]) -> Iterator[list[object]]:
         yield [f"`classify {options}`", *times]
     yield ["`evaluate`", _NEEDS_A_CORPUS, *(seconds("evaluate", *pair) for pair in trained)]
     yield ["`inspect`", _NEEDS_A_CORPUS, *(seconds("inspect", model) for model in models)]
-    for command in ("export", "compare"):
-        times = [seconds(command, path, "--lang", "cs") for path in corpora]
-        yield [f"`{command}`", _NEEDS_A_CORPUS, *times]
+    yield [
+        "`export`",
+        _NEEDS_A_CORPUS,
+        *(seconds("export", path, "--lang", "cs") for path in corpora),
+    ]
+    yield [
+        "`audit`",
+        _NEEDS_A_CORPUS,
+        *(seconds("audit", path, "--lang", "cs") for path in corpora),
+    ]
+    study = bench.scratch / "study.toml"
+    study.write_text('protocol = { folds = 3 }\n[[grid]]\nfeatures = ["word", "lemma"]\n')
+    times = [seconds("compare", path, "--lang", "cs", "--study", study) for path in corpora]
+    yield ["`compare`, two set-ups and three folds", _NEEDS_A_CORPUS, *times]
+    for command in (
+        "terms",
+        "terms --kind phrase",
+        "terms --kind phrase --per-document",
+        "find vláda",
+    ):
+        yield [
+            f"`{command}`",
+            *(seconds(*command.split(), path, "--lang", "cs") for path in inputs),
+        ]

@@ -16,7 +16,7 @@ CORPUS, QUERY = "tr-42bin", "hisse senedi"
 
 def run(bench: Bench) -> Iterator[Table]:
     yield Table("find", ["Gold tokens", "Recall", "Precision"], [_accuracy(bench)])
-    header = ["Job", "Seconds", "Of `analyze`", "Peak MB", "Tenfold, s", "Tenfold MB"]
+    header = ["Job", "Seconds", "Of `analyze`", "Peak MB"]
     yield Table("terms-speed", header, list(_speeds(bench)))
 
 
@@ -44,19 +44,14 @@ def _accuracy(bench: Bench) -> list[object]:
 
 
 def _speeds(bench: Bench) -> Iterator[list[object]]:
-    once, tenfold = bench.corpus(CORPUS, "train"), bench.scratch / "tenfold.jsonl.gz"
-    bench.python("-m", "benchmarks.inputs", "tenfold", once, tenfold)
-    runs = []
-    for corpus in (once, tenfold):
-        analysed = bench.scratch / "analysed.parquet"
-        jobs = {
-            "`analyze` to Parquet": ("analyze", corpus, "-o", analysed),
-            "`terms`": ("terms", corpus),
-            "`terms --kind phrase`": ("terms", corpus, "--kind", "phrase"),
-            "`find` in the Parquet": ("find", QUERY, analysed),
-        }
-        runs.append([bench.flekta(*arguments, "--lang", "tr") for arguments in jobs.values()])
-    baseline = runs[0][0].seconds
-    for job, small, large in zip(jobs, *runs, strict=True):
-        share = ratio(small.seconds, baseline)
-        yield [job, small.seconds, share, round(small.peak_mb), large.seconds, round(large.peak_mb)]
+    corpus, analysed = bench.corpus(CORPUS, "train"), bench.scratch / "analysed.parquet"
+    jobs = {
+        "`analyze` to Parquet": ("analyze", corpus, "-o", analysed),
+        "`terms`": ("terms", corpus),
+        "`terms --kind phrase`": ("terms", corpus, "--kind", "phrase"),
+        "`find` in that Parquet": ("find", QUERY, analysed),
+    }
+    runs = {job: bench.flekta(*own, "--lang", "tr", repeats=2) for job, own in jobs.items()}
+    baseline = runs["`analyze` to Parquet"].seconds
+    for job, done in runs.items():
+        yield [job, done.seconds, ratio(done.seconds, baseline), round(done.peak_mb)]

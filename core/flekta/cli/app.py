@@ -93,6 +93,8 @@ def main() -> None:
     sys.setswitchinterval(0.0005)
     # --jobs shares out the cores. OpenBLAS's own threads would spin on them, waiting for work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator holds on to some 50 MB of freed pages, and is no faster here.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Columns make next to no cyclic garbage, and looking for it costs a tenth of a short run.
     gc.set_threshold(200_000)
     try:
