@@ -80,12 +80,12 @@ class StringTable(Table[str]):
             return ["\n".join(_split(bytes(line))) for line in lines]
         return strings
 
-    def between(self, first: int, end: int) -> list[str]:
+    def _between(self, first: int, end: int) -> list[str]:
         arrays = self._arrays
         strings = _split(
             arrays.data[arrays.offsets.item(first) : arrays.offsets.item(end)].tobytes()
         )
-        return strings if len(strings) == end - first else super().between(first, end)
+        return strings if len(strings) == end - first else super()._between(first, end)
 
     def packed(self, ids: Array) -> Strings:
         data, offsets, _, _, state = self._arrays

@@ -45,6 +45,7 @@ class Table(Sequence[T]):
     def __init__(self) -> None:
         self._caches: dict[Hashable, _Cache] = {}
         self._attached: dict[Hashable, Any] = {}
+        self._latest: tuple[tuple[int, int], list[T]] = (0, 0), []
         self._cache_lock = fork_safe_lock()
 
     @staticmethod
@@ -79,7 +80,17 @@ class Table(Sequence[T]):
         return attached + sum(cache.is_known.nbytes + cache.rows.nbytes for cache in caches)
 
     def between(self, first: int, end: int) -> list[T]:
-        """The values with ids from `first` up to `end`."""
+        """The values with ids from `first` up to `end`. Do not change the list.
+
+        Several callers in turn catch up with the same new values, so the last are kept.
+        """
+        span, values = self._latest
+        if span != (first, end):
+            values = self._between(first, end)
+            self._latest = (first, end), values
+        return values
+
+    def _between(self, first: int, end: int) -> list[T]:
         return self.take(np.arange(first, end))
 
     def attached(self, key: Hashable, make: Callable[[], M]) -> M:
@@ -163,7 +174,6 @@ class MappedTable(Table[U]):
         super().__init__()
         self._table = table
         self._function = function
-        self._latest: tuple[tuple[int, int], list[U]] = (0, 0), []
 
     def __len__(self) -> int:
         return len(self._table)
@@ -171,13 +181,8 @@ class MappedTable(Table[U]):
     def take(self, ids: Array) -> list[U]:
         return list(map(self._function, self._table.take(ids)))
 
-    def between(self, first: int, end: int) -> list[U]:
-        """Several callers in turn catch up with the same new values, so the last are kept."""
-        span, values = self._latest
-        if span != (first, end):
-            values = list(map(self._function, self._table.between(first, end)))
-            self._latest = (first, end), values
-        return values
+    def _between(self, first: int, end: int) -> list[U]:
+        return list(map(self._function, self._table.between(first, end)))
 
 
 @dataclass(frozen=True, eq=False)
