@@ -21,7 +21,7 @@ from flekta.categorisation.views.registry import AnyView
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.kernels import kernel
 
-_LEAST_ROOM = 2048  # In keys: enough for any view of a few sentences.
+_LEAST_ROOM = 1024  # In keys: enough for any view of a few sentences.
 
 
 class _Scratch(NamedTuple):
@@ -37,15 +37,14 @@ class _Scratch(NamedTuple):
 
     @staticmethod
     def of(keys: int) -> _Scratch:
-        numbers, columns, indices = np.empty((3, keys), np.int32)
         return _Scratch(
-            np.empty(1 << slot_bits(keys), np.int32),
-            np.empty(keys, np.int64),
-            numbers,
-            columns,
-            np.zeros(keys, np.int32),
-            indices,
-            np.empty(keys, np.float32),
+            slots=np.empty(1 << slot_bits(keys), np.int32),
+            distinct=np.empty(keys, np.int64),
+            numbers=np.empty(keys, np.int32),
+            columns=np.empty(keys, np.int32),
+            entries=np.zeros(keys, np.int32),
+            indices=np.empty(keys, np.int32),
+            data=np.empty(keys, np.float32),
         )
 
 
@@ -62,8 +61,8 @@ def score_batch(
         result = first_term, binary, linear.levels, linear.steps, scores, number, totals
         if isinstance(view, DenseView):
             vectors = view.vectors(batch).reshape(documents, len(vocabulary))
-            centred = vocabulary.centred(vectors)
-            _add_vectors.sized(vectors.size * len(linear.biases))(vectors, centred, *result)
+            add = _add_vectors.sized(vectors.size * len(linear.biases))
+            add(vectors, vocabulary.factors, float(vocabulary.length), *result)
         else:
             keys, starts, ends, _, _ = view.terms(batch)
             if len(keys) > len(scratch.numbers):
@@ -119,7 +118,8 @@ def _add_terms(
 @kernel
 def _add_vectors(
     vectors: Array,
-    centred: Array,
+    mean: Array,
+    length: float,
     first_term: int,
     binary: bool,
     levels: Array,
@@ -136,6 +136,6 @@ def _add_vectors(
             zeros += 1
         if zeros < width:
             for axis in range(width):
-                value = 1.0 if binary else centred[row, axis]
+                value = 1.0 if binary else length * vectors[row, axis] - length * mean[axis]
                 add_term(first_term + axis, value, levels, steps, scores, row)
             totals[0, view, row] = totals[1, view, row] = width

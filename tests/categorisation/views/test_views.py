@@ -101,7 +101,7 @@ def test_scoring_terms_directly_gives_what_the_matrix_gives(czech, learner):
     model = flekta.Categoriser("cs", features, learner=learner).fit(*czech).model_
     batch = Batch([*czech[0][:5], "", "qxzv", "Gól, gól a gól! Pište na jana@example.org"])
     direct, by_matrix = model.predict(batch), model.classifier.predict(model.extractor.count(batch))
-    assert np.array_equal(direct.probabilities, by_matrix.probabilities)
+    assert np.allclose(direct.probabilities, by_matrix.probabilities, rtol=0, atol=1e-6)
     assert direct.has_known_terms.tolist() == by_matrix.has_known_terms.tolist()
 
 

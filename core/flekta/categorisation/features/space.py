@@ -67,11 +67,6 @@ class Vocabulary:
     def rule(self) -> Rule:
         return WEIGHTS[self.weights], float(self.length), float(self.unknown)
 
-    def centred(self, vectors: Array) -> Array:
-        """The values of a dense view."""
-        centred: Array = (vectors - self.factors) * float(self.length)
-        return centred
-
     def weigh(self, counts: Counts, overwrite: bool = False) -> CsrMatrix:
         """The values of the terms that are here, in a column for each.
 
@@ -79,7 +74,7 @@ class Vocabulary:
         """
         rows, width = counts.rows, len(self.factors)
         if self.dense:
-            centred = self.centred(rows.data.reshape(-1, width))
+            centred = (rows.data.reshape(-1, width) - self.factors) * float(self.length)
             return CsrMatrix(rows.indptr, rows.indices, centred.ravel(), width)
         indptr = np.zeros(len(rows.indptr), np.int32)
         indices = rows.indices if overwrite else np.empty(len(rows.data), np.int32)

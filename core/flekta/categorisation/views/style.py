@@ -37,7 +37,7 @@ def style_terms(batch: PreparedBatch) -> Terms:
     outlines = forms.values.attached(_Outlines, _Outlines)
     ids = forms.values.derived(outlines, outlines.number).take(forms.ids)
     ids += _gaps(batch)
-    words = batch.ids_of(TableColumn(outlines.signed, ids), Folding(batch.fold)).words()
+    words = batch.ids_of(TableColumn(outlines.signed, ids), Folding(batch.fold)).words
     return token_ngrams(words, batch.offsets, 1, _MOST_TOKENS)
 
 

@@ -70,18 +70,18 @@ def _spell_joined(left: Speller, right: Speller, tokens: Array) -> list[str]:
     return [f"{one}+{other}" for one, other in zip(left(tokens), right(tokens), strict=True)]
 
 
-def character_ngrams(words: WordIds) -> Terms:
+def character_ngrams(word_ids: WordIds) -> Terms:
     """The stretches of each token, with the spaces that mark its edges."""
-    table = words.table
-    numbers, examples = Numbering(len(words.ids)).add(table.keys.array.take(words.ids))
-    distinct = words.ids.take(examples)
+    table, ids, words = word_ids
+    numbers, examples = Numbering(len(ids)).add(words.keys)
+    distinct = ids.take(examples)
     letters = min(table.characters, _LONGEST_SPLIT * len(distinct)) + len(distinct)  # At most.
     keys = np.empty((_MOST_LETTERS - _FEWEST_LETTERS + 1) * letters, np.int64)
     offsets = np.zeros(len(distinct) + 1, np.int32)
     size = _hash_stretches.sized(_STEPS_PER_WORD * len(distinct))(
         distinct, table.codes.array, table.offsets.array, keys, offsets
     )
-    spell = partial(_spell_stretches, WordIds(table, distinct).spell, offsets)
+    spell = partial(_spell_stretches, partial(table.spell, distinct), offsets)
     return Terms(keys[:size], offsets.take(numbers), offsets[1:].take(numbers), spell)
 
 

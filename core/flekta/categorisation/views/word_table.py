@@ -64,7 +64,9 @@ class WordTable:
     def nbytes(self) -> int:
         return self.codes.nbytes + self.offsets.nbytes + self.keys.nbytes
 
-    def spell(self, words: Array) -> list[str]:
+    def spell(self, ids: Ints, places: Array) -> list[str]:
+        """The words at some places among `ids`."""
+        words = ids[places]
         codes, offsets = self.codes.array, self.offsets.array
         spans = zip(offsets[words].tolist(), offsets[words + 1].tolist(), strict=True)
         return [text_of(codes[start:end]) for start, end in spans]

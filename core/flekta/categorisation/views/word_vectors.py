@@ -10,10 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Ints
+from flekta.arrays.ragged import Array, Indices, Ints
+from flekta.categorisation.views.privacy import URL, WORD, Bytes
 from flekta.categorisation.views.word_table import as_lines, bare_letters
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.archive import Archive, read_archive, write_archive
+from flekta.runtime.kernels import kernel
 
 KIND, _FORMAT = "table of word vectors", 1
 _LEVELS = 7  # On each side of zero, so that the file holds two steps in a byte.
@@ -90,11 +92,11 @@ class RowFinder:
         """Each token's row, or `NO_ROW`."""
         lemmas = batch.documents.layer("lemma")
         rows: Ints = lemmas.values.derived(self, self._of_lemmas).take(lemmas.ids)
-        missing = ((rows == NO_ROW) & batch.is_content).nonzero()[0]
-        if len(missing):
+        missing = np.empty(len(rows), np.intp)
+        if count := _list_missing.sized(len(rows))(batch.kinds, rows, missing):
+            missing = missing[:count]
             forms = batch.documents.layer("spelling")
-            rows[missing] = forms.values.cached(self, forms.ids.take(missing), self._of_forms)
-        rows[batch.hidden] = NO_ROW
+            rows.put(missing, forms.values.cached(self, forms.ids.take(missing), self._of_forms))
         return rows
 
     def _of_lemmas(self, lemmas: list[str]) -> Ints:
@@ -111,6 +113,19 @@ class RowFinder:
         while beginning not in self._rows and len(beginning) > _SHORTEST_BEGINNING:
             beginning = beginning[:-1]
         return self._rows.get(beginning, NO_ROW)
+
+
+@kernel
+def _list_missing(kinds: Bytes, rows: Ints, missing: Indices) -> int:
+    """Takes the rows of hidden tokens away, lists the words that have none, and counts them."""
+    count = 0
+    for token in range(len(rows)):
+        if kinds[token] >= URL:
+            rows[token] = NO_ROW
+        elif kinds[token] == WORD and rows[token] == NO_ROW:
+            missing[count] = token
+            count += 1
+    return count
 
 
 def _without_diacritics(lines: str) -> list[str]:

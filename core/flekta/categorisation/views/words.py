@@ -12,15 +12,15 @@ from flekta.arrays.key_tables import Keys
 from flekta.arrays.ragged import Array, Column, Flags, Ints
 from flekta.arrays.tables import Table, TableColumn
 from flekta.categorisation.views.keys import EMPTY_KEY
-from flekta.categorisation.views.privacy import KINDS, PUNCTUATION, URL, kinds_of
+from flekta.categorisation.views.privacy import KINDS, PUNCTUATION, URL, Bytes, kinds_of
 from flekta.categorisation.views.word_table import ALL_LETTERS, FIRST_WORD, Folding, WordTable
+from flekta.runtime.kernels import kernel
 from flekta.text.documents import Documents
 
 # From some positions to their strings. Training keeps these, so they must hold little in memory.
 Speller: TypeAlias = Callable[[Array], list[str]]
 
-# By kind.
-_IS_HIDDEN, _IS_CONTENT = np.arange(KINDS) >= URL, np.arange(KINDS) != PUNCTUATION
+_IS_CONTENT = np.arange(KINDS) != PUNCTUATION  # By kind.
 
 
 class Words(NamedTuple):
@@ -40,12 +40,7 @@ class WordIds(NamedTuple):
 
     table: WordTable
     ids: Ints
-
-    def spell(self, tokens: Array) -> list[str]:
-        return self.table.spell(self.ids[tokens])
-
-    def words(self) -> Words:
-        return Words(self.table.keys.array.take(self.ids), self.spell)
+    words: Words
 
 
 class PreparedBatch:
@@ -57,7 +52,6 @@ class PreparedBatch:
         self.offsets = documents.token_offsets
         self.ends = documents.ends
         self.kinds = kinds_of(documents, self.ends)
-        self.hidden = _IS_HIDDEN.take(self.kinds).nonzero()[0]  # Addresses and long numbers.
         self.is_content: Flags = _IS_CONTENT.take(self.kinds)
         self._layers: dict[tuple[str, bool, int], WordIds] = {}
 
@@ -70,8 +64,8 @@ class PreparedBatch:
         return found
 
     def words(self, layer: str, bare: bool = False, letters: int = ALL_LETTERS) -> Words:
-        """As `word_ids`, with their keys."""
-        return self.word_ids(layer, bare, letters).words()
+        """As `word_ids`, for a view that does not look at letters."""
+        return self.word_ids(layer, bare, letters).words
 
     def tags(self, layer: str) -> Words:
         """Each token's `upos`, or a tag of the analyser's own, such as the Turkish `StemTag`.
@@ -85,14 +79,23 @@ class PreparedBatch:
 
     def strings(self, column: Column[str]) -> Words:
         """Any string for each token, as it is."""
-        return self.ids_of(TableColumn(Table.of(column.values), column.ids), Folding()).words()
+        ids = np.arange(len(column.values), dtype=np.int32)[column.ids]  # A plugin's may be wrong.
+        return self.ids_of(TableColumn(Table.of(column.values), ids), Folding()).words
 
     def ids_of(self, column: TableColumn[str], folding: Folding) -> WordIds:
         """A hidden token has its placeholder."""
-        ids = column.ids + FIRST_WORD
-        if len(self.hidden):
-            ids[self.hidden] = self.kinds[self.hidden] - URL
-        return WordIds(WordTable.of(column.values, folding), ids)
+        table, tokens = WordTable.of(column.values, folding), len(self.kinds)
+        ids, keys = np.empty(tokens, np.int32), np.empty(tokens, np.int64)
+        _look_up.sized(2 * tokens)(column.ids, self.kinds, table.keys.array, ids, keys)
+        return WordIds(table, ids, Words(keys, partial(table.spell, ids)))
+
+
+@kernel
+def _look_up(strings: Ints, kinds: Bytes, table_keys: Keys, ids: Ints, keys: Keys) -> None:
+    for token in range(len(kinds)):
+        is_hidden = kinds[token] >= URL
+        ids[token] = kinds[token] - URL if is_hidden else FIRST_WORD + strings[token]
+        keys[token] = table_keys[ids[token]]
 
 
 def _spell_either(condition: Flags, yes: Speller, no: Speller, tokens: Array) -> list[str]:
