@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from dataclasses import dataclass
 from importlib.metadata import distribution
 from importlib.util import find_spec
-from pathlib import Path
 
 from flekta.analysis.discovery import checked_code
+from flekta.analysis.known_languages import encodings_of, name_of
 from flekta.errors import FlektaError
 from flekta.text.spelling import normalise, strip_diacritics
 
@@ -26,18 +25,12 @@ class PluginNames:
     @staticmethod
     def of(code: str, name: str | None) -> PluginNames:
         code = checked_code(code)
-        known = tomllib.loads(Path(__file__).with_name("languages.toml").read_text("utf-8"))
-        base, *variety = re.split("[-_]", code)
-        usual = " ".join([known["names"].get(base, base), *map(str.upper, variety)])
-        language = normalise(name).strip() if name else usual
+        language = normalise(name).strip() if name else name_of(code)
         if not _NAME.fullmatch(language):
             raise FlektaError(f"{language!r} cannot be a name. Give one such as 'North Sami'.")
         slugs = [_slug(language), _slug(code), _slug(f"language {code}")]
         slug = next(slug for slug in slugs if slug and _is_free(slug))
-        for encodings, codes in known["encodings"].items():
-            if base in codes.split():
-                return PluginNames(code, language, slug, tuple(encodings.split()))
-        return PluginNames(code, language, slug, ())
+        return PluginNames(code, language, slug, encodings_of(code))
 
     @property
     def module(self) -> str:
