@@ -29,6 +29,7 @@ _BACKENDS = [
         "simplemma",
         _on_use("simplemma:load"),
         ("morph_analyse",),
+        version="2",
         summary="Dictionary lemmas without context",
         gives_tags=False,
     ),

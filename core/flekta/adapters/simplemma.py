@@ -27,9 +27,14 @@ class Simplemma:
         self._strategy = DefaultStrategy()
 
     @hookimpl
-    def morph_analyse(self, forms: Sequence[str]) -> list[list[Analysis] | None]:
-        lemmas = map(self._lemma, forms)
-        return [[Analysis(lemma, source="adapter")] if lemma else None for lemma in lemmas]
+    def morph_analyse(self, forms: Sequence[str]) -> list[list[Analysis]]:
+        return [[self._analysis(form)] for form in forms]
+
+    def _analysis(self, form: str) -> Analysis:
+        if lemma := self._lemma(form):
+            return Analysis(lemma, source="adapter")
+        # What a large dictionary lacks is mostly a name or a term, and often in its base form.
+        return Analysis(self._orthography.fold(form), source="fallback")
 
     def _lemma(self, form: str) -> str | None:
         base = self._orthography.without_ending(form)
