@@ -16,6 +16,15 @@ Lang = Annotated[
     str,
     typer.Option("--lang", "-l", metavar="CODE", help="The language; see: flekta language list."),
 ]
+DetectedLang = Annotated[
+    str | None,
+    typer.Option(
+        "--lang",
+        "-l",
+        metavar="CODE",
+        help="The language; see: flekta language list. Default: detected.",
+    ),
+]
 BackendName = Annotated[
     str | None,
     typer.Option(

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from flekta.cli.options import DetectedLang, Lang
 from flekta.datasets.options import FORMATS, ReadOptions
 from flekta.errors import FlektaError
 
@@ -76,7 +77,19 @@ def as_arguments(options: ReadOptions) -> list[str]:
 
 
 def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Show a command's parameter `reading: ReadOptions` to typer as one option per field."""
+    """Show a command's parameter `reading: ReadOptions` to typer as one option per field.
+
+    If the command has `lang: Lang`, that becomes optional, and is told from its `Inputs`.
+    """
+    signature = inspect.signature(command, eval_str=True, locals={"ReadOptions": ReadOptions})
+    parameters = [p for p in signature.parameters.values() if p.name != "reading"]
+    inputs = next((p.name for p in parameters if p.annotation == Inputs), None)
+    detects = any(p.annotation == Lang for p in parameters)
+    if inputs and detects:
+        parameters = [
+            p.replace(annotation=DetectedLang, default=None) if p.annotation == Lang else p
+            for p in parameters
+        ]
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
@@ -87,12 +100,15 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
             raise FlektaError(
                 "--on-error skip cannot count bad records on a cluster. Omit --scheduler."
             )
-        command(**arguments, reading=ReadOptions(**given, skipped=skipped))
+        reading = ReadOptions(**given, skipped=skipped)
+        if inputs and detects and arguments["lang"] is None:
+            from flekta.cli.detection import detected_language
+
+            arguments["lang"] = detected_language(arguments[inputs] or [], reading)
+        command(**arguments, reading=reading)
         if skipped:
             raise FlektaError(f"Bad records were skipped: {len(skipped):,}. The rest is written.")
 
-    signature = inspect.signature(command, eval_str=True, locals={"ReadOptions": ReadOptions})
-    parameters = [p for p in signature.parameters.values() if p.name != "reading"]
     for field, annotation in _OPTIONS.items():
         default = getattr(ReadOptions, field)
         parameters.append(
