@@ -10,7 +10,8 @@ import pytest
 
 import flekta
 from flekta.analysis.discovery import registry
-from flekta.cli.language.install import install, list_languages
+from flekta.cli.language.install import install
+from flekta.cli.language.listing import list_languages
 from flekta.plugin import Workers
 from flekta.runtime.parallel import ordered_map
 from flekta.testing import BackendContract
@@ -51,6 +52,7 @@ class TestSnowballOfPyStemmer(BackendContract):
         ("cs", "snowball", "Kočkami", ["kočk"]),
         ("tr", "snowball", "IŞIKLARDAN Bursa'da", ["ışık", "bursa"]),
         ("is", "simplemma", "Húsum", ["hús"]),
+        ("is", "simplemma", "Brzobohatý", ["brzobohatý"]),
         ("et", "prefix", "Majades", ["majad"]),
     ],
 )
@@ -104,7 +106,8 @@ for ask in *asks, lambda: flekta.to_spacy(documents), lambda: flekta.to_nltk_tre
 
 
 def test_the_list_shows_hooks_and_what_is_missing(cache, capsys):
-    list_languages(None)
+    list_languages("cs")
+    list_languages("tr")
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert {"cs: Czech", "tr: Turkish"} <= set(lines)
     assert "udpipe see below tokenise disambiguate chunk UDPipe 1" in lines

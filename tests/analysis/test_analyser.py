@@ -157,7 +157,7 @@ def test_a_wrong_number_of_results_is_an_error():
 @pytest.mark.parametrize(
     ("lang", "backend", "message"),
     [
-        ("hu", None, "Installed: cs, .*flekta language new hu"),
+        ("mt", None, "Installed: cs, .*flekta language new mt"),
         ("cz", "prefix", "Did you mean 'cs'"),
         ("cs", "nothing", "Offered: .*prefix"),
         ("cs", "prefix:7", "takes no model"),

@@ -11,7 +11,7 @@ from typing import Any
 from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import Backend, Language, Steps
 from flekta.analysis.dictionary import Dictionary, Entry, UserDictionary, entries_of
-from flekta.analysis.discovery import registry
+from flekta.analysis.discovery import how_to_get, registry
 from flekta.errors import FlektaError
 from flekta.text.identity import Identity
 
@@ -44,6 +44,13 @@ def load(
     ['ajťák', 'spát']
     """
     language = registry().language(lang, plugin_needed=not backend)
+    return analyser_for(language, backend, dictionary)
+
+
+def analyser_for(
+    language: Language, backend: str | None, dictionary: Dictionary | None = None
+) -> Analyser:
+    """Like `load`, where it is settled whose declaration of the language counts."""
     declared, model = find_backend(language, backend)
     entries = [] if dictionary is None else entries_of(dictionary, language.files)
     own = UserDictionary(entries, language.orthography) if entries else None
@@ -57,11 +64,17 @@ def _reduce(analyser: Analyser) -> tuple[Any, ...]:
     """Locks, caches and outside libraries' models do not pickle, so a copy is loaded afresh."""
     backend = analyser.backend.name + (f":{analyser.model}" if analyser.model else "")
     entries = analyser.dictionary.entries if analyser.dictionary else []
-    return _load_again, (analyser.identity, backend, entries)
+    distributions = registry().distributions_of(analyser.language)
+    return _load_again, (analyser.identity, backend, entries, distributions)
 
 
-def _load_again(wanted: Identity, backend: str, entries: list[Entry]) -> Analyser:
-    analyser = load(wanted.language, backend, entries)
+def _load_again(
+    wanted: Identity, backend: str, entries: list[Entry], distributions: list[str] | None = None
+) -> Analyser:
+    if absent := set(distributions or ()) - registry().distributions:
+        raise FlektaError(f"This analyser is for '{wanted.language}'. {how_to_get(absent)}")
+    language = registry().language(wanted.language, plugin_needed=False, among=distributions)
+    analyser = analyser_for(language, backend, entries)
     found = analyser.identity
     if not found.differs_only_in_version(wanted):
         raise FlektaError(f"The model of the back end {backend} has changed since it was loaded.")

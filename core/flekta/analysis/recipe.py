@@ -14,10 +14,10 @@ from tempfile import mkdtemp
 from typing import Any
 
 from flekta.analysis.analyser import Analyser
-from flekta.analysis.discovery import registry
-from flekta.analysis.loading import load
+from flekta.analysis.discovery import how_to_get, registry
+from flekta.analysis.loading import analyser_for
 from flekta.analysis.trainable.backend import TRAINED
-from flekta.errors import FlektaError, listed
+from flekta.errors import FlektaError
 from flekta.runtime.output import atomic_output
 from flekta.text.identity import Identity
 
@@ -28,7 +28,6 @@ _PACK_NAME = "language.pack"
 def recipe_of(analyser: Analyser) -> dict[str, Any]:
     """Plain JSON data, with the user's dictionary whole, and of a back end's file only the name."""
     language, identity = analyser.language, analyser.identity
-    offers = [offer for offer in registry().languages if offer.item == language]
     offers_backend = registry().backend(language, analyser.backend.name).distribution
     file = file_of(analyser)
     return {
@@ -41,7 +40,7 @@ def recipe_of(analyser: Analyser) -> dict[str, Any]:
         },
         "backend": _option(analyser.backend.name, file.name if file else analyser.model),
         "dictionary": analyser.dictionary.entries if analyser.dictionary else None,
-        "distributions": sorted({offers_backend, *(offer.distribution for offer in offers)}),
+        "distributions": sorted({offers_backend, *registry().distributions_of(language)}),
     }
 
 
@@ -94,14 +93,15 @@ def restore(
         stored["dictionary"],
     )
     trained = f"This model was trained for '{wanted.language}' with --backend {recipe['backend']}"
-    if absent := sorted(set(recipe["distributions"]) - registry().distributions):
-        raise FlektaError(f"{trained}. It needs a plugin: install the package {listed(absent)}.")
+    if absent := set(recipe["distributions"]) - registry().distributions:
+        raise FlektaError(f"{trained}. {how_to_get(absent)}")
+    language = registry().language(wanted.language, False, among=recipe["distributions"])
     entries = list(recipe["dictionary"] or ())  # Never a string, which would name a file to read.
     options = [backend] if backend else _options_to_try(recipe["backend"], pack, folders)
     problems = []
     for option in options:
         try:
-            analyser = load(wanted.language, option, entries)
+            analyser = analyser_for(language, option, entries)
         except FlektaError as error:
             problems.append(str(error))
             continue

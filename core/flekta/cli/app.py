@@ -21,7 +21,8 @@ from flekta.cli.export import export
 from flekta.cli.find import find
 from flekta.cli.help import PlainHelpCommand
 from flekta.cli.inspect import inspect
-from flekta.cli.language.install import install, list_languages
+from flekta.cli.language.install import install, remove
+from flekta.cli.language.listing import list_languages
 from flekta.cli.language.new import new
 from flekta.cli.language.score import score
 from flekta.cli.language.train import train as train_language
@@ -56,6 +57,7 @@ app.add_typer(language, name="language")
 app.add_typer(corpora, name="corpora")
 language.command("list")(list_languages)
 language.command()(install)
+language.command()(remove)
 language.command()(new)
 language.command("train")(train_language)
 language.command()(score)

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import API_VERSION, Backend, Language
@@ -21,6 +18,7 @@ from flekta.scaffolding import orthography
 from flekta.scaffolding.examples import choose_examples
 from flekta.scaffolding.lemmatiser import VERSION_DIGITS, include_lemmatiser
 from flekta.scaffolding.naming import PluginNames
+from flekta.scaffolding.rendering import render
 from flekta.scaffolding.request import PluginRequest
 from flekta.scaffolding.staging import imported, staged
 from flekta.scaffolding.training import AnalyserScores, PackTrainer
@@ -85,7 +83,12 @@ class PluginDraft:
         self._write(
             data / "abbreviations.txt", abbreviations=orthography.learn_abbreviations(sentences)
         )
-        self._write(data / "chunks.txt", order=learn_word_order(sentences))
+        order = learn_word_order(sentences)
+        self._write(data / "chunks.txt", order=order, from_treebank=bool(sentences))
+        self._write_module()
+
+    def _write_module(self) -> None:
+        sentences = self.sentences
         self._write(
             self._package / "__init__.py",
             api=API_VERSION,
@@ -124,21 +127,13 @@ class PluginDraft:
         self.credits = list(dict.fromkeys([*self.credits, *table.sources]))
 
     def describe(self) -> None:
+        self._write_module()  # Again, now with its score.
         for name in "pyproject.toml", "README.md", "tests/examples.tsv":
             self._write(self._stage / name)
         self._write(self._stage / "tests" / f"test_{self.names.slug}.py", "test_plugin.py")
 
     def _write(self, path: Path, template: str | None = None, **more: object) -> None:
-        templates = Environment(
-            loader=PackageLoader(__package__),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            keep_trailing_newline=True,
-        )
-        templates.filters["literal"] = lambda value: json.dumps(value, ensure_ascii=False)
-        page = templates.get_template(f"{template or path.name}.jinja")
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(page.render(plugin=self, names=self.names, **more), encoding="utf-8")
+        render(path, template, plugin=self, names=self.names, **more)
 
 
 def _best_at_hand(code: str) -> Backend:

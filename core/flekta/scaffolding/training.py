@@ -27,6 +27,7 @@ from flekta.scaffolding.orthography import learn_abbreviations
 # Sentences are held out in runs, so that a text's names and terms are unknown, as in use.
 _RUNS = 50
 _PARTS, _HELD_OUT_PART = 10, 5
+_USERS_TERMS = "The licence of each file that you gave. Many treebanks are non-commercial."
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,16 @@ class PackTrainer:
             self._outside_credits.append(WORDFREQ_CREDIT)
         self.credits = [*sources.credits, *self._outside_credits]
 
-    def summary(self, sentences: Sequence[TreebankSentence]) -> list[str]:
+    def summary(
+        self, sentences: Sequence[TreebankSentence], own_terms: str = _USERS_TERMS
+    ) -> list[str]:
         """What the pack will learn from, and whose terms pass to it."""
         forms = len(self._listed) + len(self._evidence[0])
         lines = [
             f"Training on {len(sentences):,} sentences, {forms:,} listed forms and "
             f"{len(self._frequencies):,} word frequencies.",
             "These terms pass to the pack:",
-            "- The licence of each file that you gave. Many treebanks are non-commercial.",
-            *(f"- {credit}" for credit in self._outside_credits),
+            *(f"- {terms}" for terms in (own_terms, *self._outside_credits)),
         ]
         if self._could_use_simplemma:
             lines.append(

@@ -64,7 +64,7 @@ def new(
 
 
 def _report(plugin: PluginDraft, folder: Path) -> None:
-    from flekta.analysis.discovery import registry
+    from flekta.analysis.discovery import Precedence, registry
 
     names = plugin.names
     if plugin.ready_backend:
@@ -73,7 +73,11 @@ def _report(plugin: PluginDraft, folder: Path) -> None:
         where = plugin.request.test or "held-out sentences"
         console.say(f"Lemmas right on {where}: {plugin.scores.tags.lemma:.1f}%.")
     for offer in registry().languages:
-        if offer.item.code == names.code and offer.distribution != names.distribution:
+        if offer.item.code != names.code or offer.distribution == names.distribution:
+            continue
+        if offer.provider.precedence is not Precedence.OWN_PLUGIN:
+            console.say(f"Once installed, it takes the place of the present {offer.item.name}.")
+        else:
             console.say(
                 f"{offer.distribution} already provides '{names.code}', and two plugins cannot. "
                 f"To have both, give the new one a code such as {names.code}-new."
