@@ -1,6 +1,7 @@
 """A folder in and a folder out, on this machine. test_cluster.py does it on Dask."""
 
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -87,6 +88,18 @@ def test_refusals(arguments, cause):
     with pytest.raises(FlektaError, match=cause):
         run(f"analyze {QUICK} {arguments}")
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
+
+
+def test_all_that_a_worker_needs_survives_pickling(samples, monkeypatch, capfd):
+    def send(function, tasks, address, ahead):
+        return map(*pickle.loads(pickle.dumps((function, tasks))))
+
+    monkeypatch.setattr("flekta.runtime.cluster.cluster_map", send)
+    run(f"train {samples}/cs-sample.train.csv {QUICK} -o model --features word")
+    run(f"analyze in {QUICK} --to parquet -o analysed/ --scheduler ADDRESS")
+    run("classify model analysed --to jsonl -o out/ --scheduler ADDRESS")
+    assert list(results()) == ["a.jsonl", "b.jsonl", "c.jsonl", "sport/d.jsonl"]
+    assert "Read 2 rows of in/sport/d.jsonl" in capfd.readouterr().err
 
 
 def test_names_of_results():

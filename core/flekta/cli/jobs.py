@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -155,7 +155,9 @@ def _write_part(job: StreamingJob, jobs: int | None, task: _Task) -> list[str]:
     from flekta.runtime.output import atomic_output
     from flekta.runtime.parallel import ordered_map, until_abandoned
 
-    batches = until_abandoned(job.read(task.part, options=job.reading))
+    # The reader's messages name a part's folder, and here each is about one file.
+    part = replace(task.part, folder=task.part.shown) if task.part.folder else task.part
+    batches = until_abandoned(job.read(part, options=job.reading))
     first = next(batches, None)
     if first is not None:
         batches = chain([first], batches)
