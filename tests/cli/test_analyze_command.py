@@ -118,7 +118,7 @@ def test_the_extension_picks_the_format_and_an_empty_document_keeps_its_place(cl
     ("arguments", "message"),
     [
         (["absent.txt", "--lang", "cs"], "absent.txt"),
-        (["--text", "a", "--lang", "hu"], "No plugin provides 'hu'"),
+        (["--text", "a", "--lang", "mt"], "No plugin provides 'mt'"),
         (["--text", "a", "--lang", "cs", "-o", "out.docx"], "Give --to"),
         (["--text", "a", "--lang", "cs", "--dictionary", "absent.tsv"], "absent.tsv"),
     ],
