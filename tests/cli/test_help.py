@@ -20,12 +20,12 @@ def test_help_names_no_python_type(path):
     assert not re.search(r"<\w+(\[\w+\])?>|x>=", shown)
 
 
-def test_help_shows_choices_defaults_and_what_is_required():
+def test_help_shows_choices_and_defaults():
     shown = " ".join(CliRunner().invoke(app, ["export", "--help"]).stdout.split())
     assert "[OPTIONS] [CORPUS...]" in shown
     assert "--to arff|svmlight" in shown
     assert "Default: tfidf." in shown
-    assert "flekta language list. Required." in shown
+    assert "Default: detected." in shown
 
 
 def test_a_required_option_is_enforced(samples):

@@ -269,7 +269,7 @@ def test_an_extra_that_begins_with_the_stem(reread, kind):
     content = written(kind, documents)
     assert contents(reread(content)[0].stored) == contents(documents)
     if kind is ParquetWriter:
-        assert pl.read_parquet(content)["extras"][0][0] == r"Analysis=~+Noun\s\p|Note=\u007E"
+        assert pl.read_parquet(content)["extras"][0][0] == r"Analysis=e\pv+Noun\s\p|Note=~"
 
 
 @given(st.lists(any_text, max_size=4))
@@ -285,7 +285,7 @@ def test_other_tools_read_our_parquet(reread):
     content = written(ParquetWriter, TURKISH.analyze(["Evler satıldı.", ""]))
     frame = pl.read_parquet(content)
     assert frame["lemma"].to_list() == [["ev", "sat", "."], []]
-    assert frame["stem"][0][0] is None
+    assert frame["stem"][0][0] == frame["lemma"][0][0]
     assert reread(written(ParquetWriter)) == []
 
 

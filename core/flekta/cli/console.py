@@ -30,6 +30,8 @@ class _Messages(logging.Handler):
 
 def set_up() -> None:
     """Results are UTF-8 in any locale, and the library's warnings become plain lines."""
+    if sys.stdin is None:  # Closed, as some schedulers leave it.
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("flekta")

@@ -21,10 +21,8 @@ _NUMPY_TYPES = {
 }
 
 
-def from_numbers(numbers: Array, is_present: Array | None = None) -> Any:
-    """Null where `is_present` is false."""
-    bits = None if is_present is None else pa.py_buffer(np.packbits(is_present, bitorder="little"))
-    buffers = [bits, pa.py_buffer(np.ascontiguousarray(numbers))]
+def from_numbers(numbers: Array) -> Any:
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
 
 

@@ -12,7 +12,7 @@ from flekta.text.documents import Depth, Documents
 from flekta.text.identity import Identity
 
 CONLLU_FORMAT = 1
-PARQUET_FORMAT = 2
+PARQUET_FORMAT = 1
 
 
 @dataclass(frozen=True)

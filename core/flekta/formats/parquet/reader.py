@@ -60,7 +60,7 @@ def stored_documents(
         if tables.forms.nbytes + tables.lemmas.nbytes > _MOST_TABLE_BYTES:
             tables = _Tables()
         rest = [json.loads(fields or "{}") for fields in table["rest"].to_pylist()]
-        documents = _analysed(_tokens(table, tables), table, tables, depth, own["format"])
+        documents = _analysed(_tokens(table, tables), table, tables, depth)
         lines = [fields["conllu"] for fields in rest if "conllu" in fields]
         yield replace(
             documents,
@@ -136,9 +136,7 @@ def _initials(forms: list[str]) -> Ints:
     return code_points("".join([form[0] for form in forms]))
 
 
-def _analysed(
-    documents: Documents, table: Any, tables: _Tables, depth: Depth, version: int
-) -> Documents:
+def _analysed(documents: Documents, table: Any, tables: _Tables, depth: Depth) -> Documents:
     if depth is Depth.TOKENS:
         return documents
     if depth is Depth.LEMMAS:
@@ -147,7 +145,7 @@ def _analysed(
         analyses = Analyses.from_ids(tables.lemmas, TagTable(), ids, ids, np.zeros_like(ids))
         return replace(documents, analyses=analyses, analysis_ids=lemmas.ids, lemmas_only=True)
     layers = {name: _layer(table, name) for name in (*FIELDS, "extras")}
-    analyses, ids = decode_analyses(layers, tables.lemmas, version)
+    analyses, ids = decode_analyses(layers, tables.lemmas)
     documents = replace(documents, analyses=analyses, analysis_ids=ids)
     if depth is Depth.ANALYSES:
         return documents

@@ -1,8 +1,4 @@
-"""The string layers of tokens, between flekta's tables and Arrow's dictionary arrays.
-
-Lemmas and stems would take much of the file if each layer spelt them again. So format 2 leaves a
-stem null where it is the lemma, and writes `~` in an extra for the stem that it begins with.
-"""
+"""The string layers of tokens, between flekta's tables and Arrow's dictionary arrays."""
 
 from __future__ import annotations
 
@@ -14,16 +10,15 @@ import pyarrow as pa
 
 from flekta.arrays.ragged import Array, Column, Ints, by_first_use
 from flekta.arrays.string_table import StringTable
-from flekta.arrays.strings import Strings
+from flekta.arrays.strings import Strings, side_by_side
 from flekta.formats import arrow
-from flekta.formats.escapes import escape, unescape
-from flekta.formats.layers import chunk_names, layer_strings, per_tag
+from flekta.formats.escapes import unescape
+from flekta.formats.layers import attribute_columns, chunk_names, layer_strings, repeated
 from flekta.text.analyses import FIELDS, Analyses, Tag, TagTable
 from flekta.text.documents import Documents
 
 LAYERS = ("form", *FIELDS, "extras", "chunk")
 
-_STEM_MARK, _ESCAPED_STEM_MARK = "~", "\\u007E"
 _TAG_LAYERS = ("upos", "feats", "source", "extras")
 
 
@@ -35,28 +30,24 @@ def encode_layers(documents: Documents) -> dict[str, Any]:
     rows, row_ids = by_first_use(row_ids, len(analyses))
     analyses = analyses.take(rows)
     per_row = {name: layer_strings(analyses, name) for name in FIELDS}
-    per_row["extras"] = per_tag(analyses, _extras_of)
-    has_own_stem = analyses.stem_ids != analyses.lemma_ids
+    per_row["extras"] = _extras(analyses)
     row_ids = row_ids.astype(np.intp)  # Or numpy would convert them anew for each layer.
     counts = np.bincount(row_ids, minlength=len(rows))
     layers = {"form": _dictionary(forms.values.packed(used_forms), form_ids)}
     for name, strings in per_row.items():
-        is_stored = has_own_stem if name == "stem" else None
-        layers[name] = _dictionary(strings, row_ids, counts, is_stored)
+        layers[name] = _dictionary(strings, row_ids, counts)
     layers["chunk"] = _dictionary(Strings.of(chunks.values), chunks.ids)
     return layers
 
 
-def _dictionary(
-    items: Strings, ids: Array, counts: Array | None = None, is_stored: Array | None = None
-) -> Any:
-    """`items[ids]`, with null for the items that are not stored. `counts` is `bincount(ids)`.
+def _dictionary(items: Strings, ids: Array, counts: Array | None = None) -> Any:
+    """`items[ids]`. `counts` is `bincount(ids)`.
 
     The commonest values come first, which makes the indices compress a tenth better. Ties go by
     the order of `items`, so the bytes never depend on what the analyser has seen before.
     """
     counts = np.bincount(ids, minlength=len(items.ids)) if counts is None else counts
-    stored = np.flatnonzero(counts if is_stored is None else is_stored)
+    stored = np.flatnonzero(counts)
     # A dictionary with a repeated value would make Parquet spell out every token.
     distinct = arrow.from_spans(items.data, items.starts, items.ends).dictionary_encode()
     values = arrow.to_numbers(distinct.indices).take(items.ids.take(stored))
@@ -66,27 +57,23 @@ def _dictionary(
     ranks[order] = np.arange(len(order))
     indices = np.zeros(len(items.ids), np.int32)
     indices[stored] = ranks.take(values)
-    present = None if is_stored is None else is_stored.take(ids)
     dictionary = distinct.dictionary.take(arrow.from_numbers(used.take(order))).cast(pa.string())
     return pa.DictionaryArray.from_arrays(
-        arrow.from_numbers(indices.take(ids), present), dictionary, safe=False
+        arrow.from_numbers(indices.take(ids)), dictionary, safe=False
     )
 
 
-def _extras_of(tag: Tag) -> str:
-    values = {name: _STEM_MARK + escape(rest) for name, rest in tag.after_stem}
-    for name, value in tag.extras:
-        if value.startswith(_STEM_MARK):
-            values[name] = _ESCAPED_STEM_MARK + escape(value.removeprefix(_STEM_MARK))
-        elif value:
-            values[name] = escape(value)
-    return "|".join(f"{name}={values[name]}" for name in sorted(values))
+def _extras(analyses: Analyses) -> Strings:
+    """Each row's `Analysis=ev+Noun|StemTag=Noun`."""
+    values = {name: layer_strings(analyses, name) for name in analyses.extras}
+    columns, _ = attribute_columns(values, len(analyses))
+    return side_by_side(*columns) if columns else repeated("", len(analyses))
 
 
 def decode_analyses(
-    layers: Mapping[str, Column[str]], strings: StringTable, version: int
+    layers: Mapping[str, Column[str]], strings: StringTable
 ) -> tuple[Analyses, Ints]:
-    """The distinct analyses of stored layers, and each token's row. A null stem comes as `""`."""
+    """The distinct analyses of stored layers, and each token's row."""
     places, row_ids = arrow.distinct_rows([column.ids for column in layers.values()])
     tags = TagTable()
     lemma_ids, stem_ids = (
@@ -96,19 +83,12 @@ def decode_analyses(
     columns = [layers[name] for name in _TAG_LAYERS]
     tag_places, tag_numbers = arrow.distinct_rows([column.ids.take(places) for column in columns])
     fields = (Column(column.values, column.ids.take(places[tag_places])) for column in columns)
-    tag_ids = tags.add(_tag_of(version, *row) for row in zip(*fields, strict=True))
+    tag_ids = tags.add(_tag_of(*row) for row in zip(*fields, strict=True))
     analyses = Analyses.from_ids(strings, tags, lemma_ids, stem_ids, tag_ids.take(tag_numbers))
     return analyses.with_stems(), row_ids
 
 
-def _tag_of(version: int, upos: str, feats: str, source: str, extras: str) -> Tag:
-    whole, after_stem = [], []
-    for attribute in extras.split("|"):
-        name, _, value = attribute.partition("=")
-        if not name[:1].isupper():
-            continue
-        if version > 1 and value.startswith(_STEM_MARK):
-            after_stem.append((name, unescape(value.removeprefix(_STEM_MARK))))
-        else:
-            whole.append((name, unescape(value)))
-    return Tag(upos, feats, source, tuple(whole), tuple(after_stem))
+def _tag_of(upos: str, feats: str, source: str, extras: str) -> Tag:
+    attributes = (attribute.partition("=") for attribute in extras.split("|"))
+    pairs = tuple((name, unescape(value)) for name, _, value in attributes if name[:1].isupper())
+    return Tag(upos, feats, source, pairs)

@@ -65,7 +65,7 @@ class ParquetWriter:
             "start": arrow.from_lists(tokens, arrow.from_numbers(documents.starts)),
         }
         for name, layer in encode_layers(documents).items():
-            arrays[name] = arrow.from_lists(tokens, layer, nullable=name == "stem")
+            arrays[name] = arrow.from_lists(tokens, layer)
         return RowGroup(Provenance.of(documents), arrays, metadata.columns, _rest(documents))
 
     def write(self, encoded: RowGroup) -> None:
