@@ -125,10 +125,13 @@ def guesses_help(
         return True  # Some label has nothing but its description.
     if expected is None or not len(guesses.guessed_right):
         return bool(corpus.descriptions)
-    # Descriptions say that the labels are about meaning, so the guesses get the benefit of the
-    # doubt: the largest standard error that an accuracy can have on so many documents.
-    doubt = 0.5 / math.sqrt(expected.documents) if corpus.descriptions else 0.0
-    return bool(guesses.guessed_right.mean() + doubt >= expected.accuracy)
+    accuracy = float(guesses.guessed_right.mean())
+    if corpus.descriptions:
+        # They say that the labels are about meaning, so the guesses get the benefit of the doubt:
+        # the largest standard error that an accuracy can have on so many documents.
+        return accuracy + 0.5 / math.sqrt(expected.documents) >= expected.accuracy
+    beats_chance = accuracy > 1 / len(corpus.targets.labels)
+    return beats_chance and accuracy >= expected.accuracy
 
 
 def _extended(targets: Targets, indicators: Flags, weight: float) -> Targets:
