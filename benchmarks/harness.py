@@ -62,7 +62,7 @@ class Bench:
         return min((_timed(command) for _ in range(repeats)), key=lambda run: run.seconds)
 
     def remembered(self, name: str, compute: Callable[[], Any]) -> Any:
-        """A peer's score from an earlier run, or a new one. Not for times."""
+        """A peer's score from an earlier run, or a new one."""
         path = self.kept / f"{name}.json"
         if not path.exists():
             path.write_text(json.dumps(compute()))

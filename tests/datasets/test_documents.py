@@ -80,7 +80,7 @@ def test_pdf(saved):
 
 def test_without_the_extra_the_message_names_it(saved, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(documents, "find_spec", lambda name: None)
-    with pytest.raises(FlektaError, match=r"pip install 'flekta\[documents\]'"):
+    with pytest.raises(FlektaError, match="pip install pypdf python-docx"):
         texts(saved("a.docx", word_document()))
     saved("b.txt", BODY)
-    assert texts(tmp_path) == [BODY] and "flekta[documents]" in caplog.text
+    assert texts(tmp_path) == [BODY] and "python-docx" in caplog.text

@@ -42,9 +42,7 @@ def pack_backend(path: Path, *, name: str = "builtin", version: str = "1") -> Ba
 
         return Steps([Tagger(path, language.orthography.fold, mapped=True)])
 
-    return Backend(
-        name, load, _HOOKS, version, "PackLexicon, guesser and perceptron from a treebank"
-    )
+    return Backend(name, load, _HOOKS, version, "Lexicon, guesser and perceptron from a treebank")
 
 
 def _load_file(language: Language, model: str | None) -> Steps:

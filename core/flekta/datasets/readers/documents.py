@@ -141,7 +141,8 @@ def _span(cell: Any, attribute: str) -> int:
 def _require(module: str, source: Source, what: str) -> None:
     if find_spec(module) is None:
         raise NotTextError(
-            f"{source.name} is {what}. To read such files: pip install 'flekta[documents]'"
+            f"{source.name} is {what}. To read such files, install the extra `documents`: "
+            "pip install pypdf python-docx"
         )
 
 
