@@ -58,7 +58,7 @@ def _trained(corpus: str, rows: Rows) -> "Model":
 
 
 def _signals(model: "Model", rows: Rows) -> str:
-    from flekta.categorisation.drift import SIGNALS, DriftMonitor
+    from flekta.categorisation.prediction.drift import SIGNALS, DriftMonitor
     from flekta.text.batch import Batch
 
     monitor = DriftMonitor(model)

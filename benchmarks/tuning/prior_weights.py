@@ -26,10 +26,10 @@ from benchmarks.tuning.samples import Sample, sample_of
 from flekta.arrays.ragged import Floats, Indices
 from flekta.categorisation.ensemble.blending import Ensemble
 from flekta.categorisation.ensemble.stacking import PENALTY, balanced, fit_stack
-from flekta.categorisation.folds import held_out, make_folds
 from flekta.categorisation.metrics import Measures
 from flekta.categorisation.regression import Prior, probabilities_of, regress
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.folds import held_out, make_folds
 
 _SAMPLE, _MOST_TRAINED = 2_600, 1_000
 _SPLITS = 2  # Of a corpus without groups. One with groups has fewer independent documents.

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import flekta
 from flekta.arrays.ragged import Indices
-from flekta.categorisation.corpus import TrainingCorpus
 from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.extractor import count_corpus
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.corpus import TrainingCorpus
 from flekta.text.batch import batches_of
 
 

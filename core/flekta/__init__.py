@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from flekta.analysis.loading import load
     from flekta.analysis.reading import read
     from flekta.categorisation.auditing.api import audit
-    from flekta.categorisation.estimators import Categoriser, Vectoriser
+    from flekta.categorisation.estimators.estimators import Categoriser, Vectoriser
     from flekta.categorisation.export.inventory import list_chunks
     from flekta.categorisation.export.matrix_files import write_matrix
     from flekta.experiments.api import compare
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 # Each name's module is imported on first use, so that `flekta --help` waits for none of them.
 _HOMES = {
     "Analyser": "flekta.analysis.analyser",
-    "Categoriser": "flekta.categorisation.estimators",
+    "Categoriser": "flekta.categorisation.estimators.estimators",
     "Depth": "flekta.text.documents",
     "Documents": "flekta.text.documents",
-    "Vectoriser": "flekta.categorisation.estimators",
+    "Vectoriser": "flekta.categorisation.estimators.estimators",
     "audit": "flekta.categorisation.auditing.api",
     "compare": "flekta.experiments.api",
     "find": "flekta.phrases.api",

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.folds import make_folds
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.folds import make_folds
 from flekta.text.spelling import strip_diacritics
 
 SYLLABLES = [consonant + vowel for consonant in "bdklmnprstvz" for vowel in "aeiou"]

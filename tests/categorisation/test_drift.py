@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.drift import SIGNALS, DriftMonitor, drift_line
+from flekta.categorisation.prediction.drift import SIGNALS, DriftMonitor, drift_line
 from flekta.categorisation.predictions import Predictions, Spread, WordTotals
 from flekta.cli.inspect import inspect
 from flekta.text.batch import Batch

@@ -9,8 +9,8 @@ from sklearn.base import clone
 from typer.testing import CliRunner
 
 import flekta
-from flekta.categorisation.corpus import UnlabelledSample, duplicate_groups
 from flekta.categorisation.semisupervised.pseudo_labels import PseudoLabeller
+from flekta.categorisation.training.corpus import UnlabelledSample, duplicate_groups
 from flekta.cli.app import app
 from flekta.text.batch import Batch
 
@@ -150,7 +150,7 @@ def test_with_several_labels_an_empty_list_is_a_label_and_none_is_not(czech):
 
 
 def test_the_sample_does_not_depend_on_order_and_has_no_copies(monkeypatch):
-    monkeypatch.setattr("flekta.categorisation.corpus.MOST_UNLABELLED", 10)
+    monkeypatch.setattr("flekta.categorisation.training.corpus.MOST_UNLABELLED", 10)
     texts = [f"text {number}" for number in range(100)]
     sample = UnlabelledSample(texts * 2).texts()
     assert len(set(sample)) == 10 and sample == UnlabelledSample(texts[::-1]).texts()

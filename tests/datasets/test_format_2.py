@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import flekta
-from flekta.categorisation.drift import SIGNALS, DriftMonitor
+from flekta.categorisation.prediction.drift import SIGNALS, DriftMonitor
 
 FILES = Path(__file__).with_name("format-2")
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from flekta import FlektaError
-from flekta.datasets import spreadsheets
+from flekta.datasets.writers import spreadsheets
 from flekta.text.batch import Batch, Metadata
 
 TEXTS = ["=1+1", "-5", "@kůň", "<r>a & b</r>", "https://example.org"]

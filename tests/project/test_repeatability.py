@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import flekta
-from flekta.categorisation.corpus import TrainingCorpus
 from flekta.categorisation.features.extractor import count_corpus
 from flekta.categorisation.model_file import save_model
 from flekta.categorisation.settings import Settings
-from flekta.categorisation.training import train
+from flekta.categorisation.training.corpus import TrainingCorpus
+from flekta.categorisation.training.training import train
 from flekta.categorisation.views.registry import parse_views
 from flekta.formats.conllu.writer import ConlluWriter
 from flekta.formats.jsonl import JsonLinesWriter

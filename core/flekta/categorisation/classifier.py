@@ -10,10 +10,10 @@ from flekta.arrays.ragged import Floats
 from flekta.categorisation.calibration import Calibration, calibrate
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Space, TermTotals
-from flekta.categorisation.folds import HeldOutScores
 from flekta.categorisation.learners.registry import Predictor
 from flekta.categorisation.predictions import Expectation, Predictions, WordTotals
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.folds import HeldOutScores
 
 # A model agrees with guessed labels more often than it is right, so scores that were calibrated on
 # them are scaled by this. `python -m benchmarks.tuning.unlabelled` measures it.

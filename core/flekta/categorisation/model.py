@@ -9,8 +9,8 @@ from flekta.analysis.analyser import Analyser
 from flekta.categorisation.classifier import Classifier
 from flekta.categorisation.features.extractor import Extractor, request_machine_code
 from flekta.categorisation.learners.linear import Linear
+from flekta.categorisation.prediction.scoring import score_batch
 from flekta.categorisation.predictions import Expectation, Predictions, Spread
-from flekta.categorisation.scoring import score_batch
 from flekta.categorisation.settings import Settings
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch

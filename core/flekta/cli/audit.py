@@ -52,7 +52,7 @@ def audit(
     """
     from flekta.analysis.loading import load
     from flekta.categorisation.auditing.findings import audit_corpus
-    from flekta.categorisation.corpus import TrainingCorpus
+    from flekta.categorisation.training.corpus import TrainingCorpus
     from flekta.cli.audit_writers import AUDIT_KIND, write_findings
     from flekta.datasets import read
     from flekta.runtime.output import open_output

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from flekta.categorisation.auditing.findings import Findings, Suspect
-from flekta.categorisation.corpus import TrainingCorpus
+from flekta.categorisation.training.corpus import TrainingCorpus
 from flekta.cli.records import RecordFormat, write_records
 from flekta.datasets.batching import stacked
-from flekta.datasets.spreadsheets import CsvSink, Header, RowSink, workbook_sink
+from flekta.datasets.writers.spreadsheets import CsvSink, Header, RowSink, workbook_sink
 from flekta.formats.terminal import AlignedColumns
 from flekta.runtime.output import OutputKind
 from flekta.text.batch import column_key, labels_as_cell

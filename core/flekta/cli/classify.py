@@ -33,11 +33,11 @@ from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
-    from flekta.categorisation.drift import DriftMonitor
     from flekta.categorisation.model import Model
-    from flekta.categorisation.results import Prediction
+    from flekta.categorisation.prediction.drift import DriftMonitor
+    from flekta.categorisation.prediction.results import Prediction
     from flekta.cli.prediction_writers import ResultFormat
-    from flekta.datasets.workbook_copy import TablePlace
+    from flekta.datasets.writers.workbook_copy import TablePlace
     from flekta.text.batch import Batch
 
 
@@ -87,9 +87,9 @@ def classify(
 
     Example: flekta classify news.flekta --text "Sparta porazila Slavii 2:1."
     """
-    from flekta.categorisation.drift import DriftMonitor
     from flekta.categorisation.model_file import load_model
-    from flekta.categorisation.results import PredictionOptions
+    from flekta.categorisation.prediction.drift import DriftMonitor
+    from flekta.categorisation.prediction.results import PredictionOptions
     from flekta.cli.prediction_writers import RESULT_KIND, ResultFormat
     from flekta.datasets import read
 
@@ -135,7 +135,7 @@ def _write(
     file: BinaryIO,
     map_batches: MapBatches,
 ) -> None:
-    from flekta.categorisation.results import predict
+    from flekta.categorisation.prediction.results import predict
 
     if result_format.name == RecordFormat.XLSX and file.isatty():
         raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
@@ -149,7 +149,7 @@ def _write(
 
     results: Iterable[tuple[Batch, list[Prediction]]] = monitored()
     if options.least_sure:
-        from flekta.categorisation.least_sure import least_sure
+        from flekta.categorisation.prediction.least_sure import least_sure
 
         results = least_sure(results, options.least_sure)
     with result_format.writer(file) as write:
@@ -167,7 +167,7 @@ def _check_summary(path: Path, output: Path | None, inputs: list[Path]) -> None:
 
 
 def _report_drift(monitor: DriftMonitor, path: Path | None) -> None:
-    from flekta.categorisation.drift import drift_line
+    from flekta.categorisation.prediction.drift import drift_line
     from flekta.runtime.output import open_output
 
     figures = monitor.summary()
@@ -183,7 +183,7 @@ def _own_workbook(inputs: list[Path], model: Model, reading: ReadOptions) -> Tab
     if len(inputs) != 1 or reading.texts or not inputs[0].is_file():
         return None
     from flekta.datasets.options import ReadRequest
-    from flekta.datasets.workbook_copy import find_table
+    from flekta.datasets.writers.workbook_copy import find_table
 
     request = ReadRequest(
         reading,

@@ -8,7 +8,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from flekta.categorisation.results import Prediction, PredictionOptions, prediction_records
+from flekta.categorisation.prediction.results import (
+    Prediction,
+    PredictionOptions,
+    prediction_records,
+)
 from flekta.cli import console
 from flekta.datasets.cells import cell_text
 from flekta.formats.terminal import AlignedColumns
@@ -16,7 +20,7 @@ from flekta.runtime.output import OutputKind
 from flekta.text.batch import Batch, labels_as_cell
 
 if TYPE_CHECKING:
-    from flekta.datasets.workbook_copy import TablePlace
+    from flekta.datasets.writers.workbook_copy import TablePlace
 
 Write = Callable[[Batch, Sequence[Prediction]], object]
 
@@ -59,12 +63,12 @@ class ResultFormat:
 
     @contextmanager
     def _spreadsheet_writer(self, file: BinaryIO) -> Iterator[Write]:
-        from flekta.datasets.spreadsheets import CsvSink, TableWriter, workbook_sink
+        from flekta.datasets.writers.spreadsheets import CsvSink, TableWriter, workbook_sink
 
         to_correct = bool(self.options.least_sure)
         opened: Any = nullcontext(CsvSink(file))
         if self.workbook:
-            from flekta.datasets.workbook_copy import copy_sink
+            from flekta.datasets.writers.workbook_copy import copy_sink
 
             opened = copy_sink(file, self.workbook, self.labels)
         elif self.name == "xlsx":

@@ -28,7 +28,7 @@ def write_records(
             line = json_line(dict(zip(header, row, strict=True)))
             file.write(f"{line}\n".encode(errors="backslashreplace"))
         return
-    from flekta.datasets.spreadsheets import CsvSink, Header, workbook_sink
+    from flekta.datasets.writers.spreadsheets import CsvSink, Header, workbook_sink
 
     if form is RecordFormat.XLSX and file.isatty():
         raise FlektaError("A workbook is not for a terminal. Name a file with -o.")

@@ -102,11 +102,11 @@ def train(
     Example: flekta train news.csv --lang cs -o news.flekta
     """
     from flekta.analysis.loading import load
-    from flekta.categorisation import training
-    from flekta.categorisation.corpus import TrainingCorpus, UnlabelledSample
     from flekta.categorisation.ensemble.auto import views_of
     from flekta.categorisation.model_file import KIND, save_model
     from flekta.categorisation.settings import Settings
+    from flekta.categorisation.training import training
+    from flekta.categorisation.training.corpus import TrainingCorpus, UnlabelledSample
     from flekta.cli import train_report
     from flekta.datasets import read
     from flekta.runtime.archive import archive_kind
@@ -147,7 +147,7 @@ def train(
 
 def _descriptions(options: list[str]) -> dict[str, str]:
     """By label, from each `--label NAME[=WORDS]`. The words of a repeated name add up."""
-    from flekta.categorisation.corpus import words_in_name
+    from flekta.categorisation.training.corpus import words_in_name
 
     parts: dict[str, list[str]] = {}
     for option in options:

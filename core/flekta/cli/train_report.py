@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flekta.categorisation.corpus import TrainingCorpus
-from flekta.categorisation.explanations import explain
 from flekta.categorisation.model import Model
+from flekta.categorisation.prediction.explanations import explain
+from flekta.categorisation.training.corpus import TrainingCorpus
 from flekta.cli import console
 from flekta.cli.inspect import model_data, print_expectation, print_views
 from flekta.cli.prediction_writers import excerpt

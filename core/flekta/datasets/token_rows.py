@@ -9,7 +9,7 @@ import numpy as np
 
 from flekta.arrays.ragged import Array, Column, Ints, owners
 from flekta.arrays.strings import Strings, side_by_side
-from flekta.datasets.spreadsheets import csv_cell, csv_writer
+from flekta.datasets.writers.spreadsheets import csv_cell, csv_writer
 from flekta.formats.escapes import rewritten
 from flekta.formats.layers import (
     LineWriter,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flekta.analysis.loading import load
-from flekta.categorisation.labels import Labelling
+from flekta.categorisation.estimators.labels import Labelling
 from flekta.datasets.in_memory import numbered_batches
 from flekta.errors import FlektaError
 from flekta.experiments.report import html

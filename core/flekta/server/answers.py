@@ -7,9 +7,9 @@ import json
 from collections.abc import Sequence
 
 from flekta.analysis.analyser import Analyser
-from flekta.categorisation.drift import DriftMonitor
 from flekta.categorisation.model import Model
-from flekta.categorisation.results import PredictionOptions, predict, prediction_records
+from flekta.categorisation.prediction.drift import DriftMonitor
+from flekta.categorisation.prediction.results import PredictionOptions, predict, prediction_records
 from flekta.formats.jsonl import JsonLinesWriter
 from flekta.text.batch import Batch, Metadata
 

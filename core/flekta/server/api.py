@@ -11,7 +11,7 @@ from fastapi import FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel, ValidationError
 
-from flekta.categorisation.results import PredictionOptions
+from flekta.categorisation.prediction.results import PredictionOptions
 from flekta.errors import FlektaError
 from flekta.server import answers, schemas
 from flekta.server.gate import Gate, limited_body, refusal

@@ -9,7 +9,7 @@ from typing import Any
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from flekta.categorisation.drift import SIGNALS
+from flekta.categorisation.prediction.drift import SIGNALS
 
 # Where several workers keep their counts, so that any of them can report for all.
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"

@@ -11,7 +11,7 @@ from flekta.analysis.analyser import Analyser
 from flekta.analysis.loading import load
 from flekta.categorisation.model import Model
 from flekta.categorisation.model_file import load_model
-from flekta.categorisation.results import PredictionOptions
+from flekta.categorisation.prediction.results import PredictionOptions
 from flekta.errors import FlektaError, listed
 from flekta.runtime.kernels import compiling_at_once
 from flekta.server import answers

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from flekta.analysis.loading import load
-from flekta.categorisation.arguments import corpus_of
 from flekta.categorisation.auditing.findings import Audit, audit_corpus
-from flekta.categorisation.labels import GivenLabels
+from flekta.categorisation.estimators.arguments import corpus_of
+from flekta.categorisation.estimators.labels import GivenLabels
 
 
 def audit(

@@ -12,11 +12,11 @@ import numpy as np
 from flekta.analysis.analyser import Analyser
 from flekta.arrays.ragged import Flags, Floats, Indices
 from flekta.categorisation.auditing.judging import judge_labels, plausibility
-from flekta.categorisation.corpus import TrainingCorpus
-from flekta.categorisation.explanations import explain
 from flekta.categorisation.model import Model
+from flekta.categorisation.prediction.explanations import explain
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.corpus import TrainingCorpus
 from flekta.errors import listed
 from flekta.text.batch import batches_of
 

@@ -10,16 +10,16 @@ import numpy as np
 from flekta.analysis.analyser import Analyser
 from flekta.arrays.ragged import Flags, Floats
 from flekta.categorisation.calibration import calibrate
-from flekta.categorisation.corpus import TrainingCorpus
 from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.ensemble.blending import Ensemble
 from flekta.categorisation.features.extractor import Extractor, count_corpus
-from flekta.categorisation.folds import HeldOutScores, make_folds
 from flekta.categorisation.model import Model
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
-from flekta.categorisation.training import check_have_words
+from flekta.categorisation.training.corpus import TrainingCorpus
+from flekta.categorisation.training.folds import HeldOutScores, make_folds
+from flekta.categorisation.training.training import check_have_words
 from flekta.errors import FlektaError
 
 # A second round, in which doubtful labels teach less, doubles the time. Large corpora gain little.

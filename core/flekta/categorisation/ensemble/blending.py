@@ -16,9 +16,9 @@ from flekta.categorisation.ensemble.blocks import Block
 from flekta.categorisation.ensemble.stacking import Stack, fit_stack, prior_stack
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import TermTotals, space_of
-from flekta.categorisation.folds import Fold, HeldOutScores, held_out
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.folds import Fold, HeldOutScores, held_out
 from flekta.runtime.parallel import ordered_map, worker_count
 
 T = TypeVar("T")

@@ -12,10 +12,10 @@ from flekta.categorisation.ensemble.auto import BaseLearner, base_learners_of
 from flekta.categorisation.ensemble.base_learners import TrainingSet
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.space import Vocabulary, commonest_vocabulary
-from flekta.categorisation.folds import Fold
 from flekta.categorisation.learners.coefficients import Coefficients
 from flekta.categorisation.learners.linear import Linear
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.folds import Fold
 
 # Of one view. They bound the size of the model file, and the time that it takes to load.
 _MOST_TERMS, _FEWEST_TERMS, _MOST_WEIGHTS = 150_000, 20_000, 16_000_000

@@ -10,7 +10,7 @@ from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.features.extractor import count_corpus
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets, indicators_of
-from flekta.categorisation.training import space_for
+from flekta.categorisation.training.training import space_for
 from flekta.text.batch import Batch
 
 

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from flekta.arrays.csr import CsrMatrix
-from flekta.categorisation.labels import Labelling
+from flekta.categorisation.estimators.labels import Labelling
 from flekta.categorisation.targets import Targets, indicators_of
 from flekta.errors import FlektaError
 from flekta.runtime.output import OutputKind, atomic_output

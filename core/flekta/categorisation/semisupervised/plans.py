@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.arrays.ragged import Flags, Floats, Indices
-from flekta.categorisation.corpus import TrainingCorpus
 from flekta.categorisation.features.counts import Counts
-from flekta.categorisation.folds import FOLDS, Fold, held_out, make_folds
 from flekta.categorisation.predictions import Expectation
 from flekta.categorisation.targets import Targets, indicators_of
+from flekta.categorisation.training.corpus import TrainingCorpus
+from flekta.categorisation.training.folds import FOLDS, Fold, held_out, make_folds
 from flekta.errors import FlektaError, listed
 
 # With more labelled documents for the average label, guessed labels add nothing to them.

@@ -14,7 +14,7 @@ from flekta.datasets.readers.header import Row
 from flekta.datasets.readers.separators import EXCEL_HINT, NO_SEPARATOR, Layout, layout_of
 from flekta.datasets.readers.tables import tables_of_grid
 from flekta.datasets.source import Source
-from flekta.datasets.spreadsheets import unescaped
+from flekta.datasets.writers.spreadsheets import unescaped
 from flekta.errors import FlektaError
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from flekta.arrays.ragged import Flags, objects
-from flekta.datasets.spreadsheets import csv_writer
+from flekta.datasets.writers.spreadsheets import csv_writer
 from flekta.errors import FlektaError
 from flekta.experiments.report import latex
 from flekta.experiments.report.parts import Page, ReportTable

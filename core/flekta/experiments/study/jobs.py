@@ -11,12 +11,12 @@ from itertools import groupby
 import numpy as np
 
 from flekta.arrays.ragged import Array, Flags
-from flekta.categorisation import training
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.selection import Ranking, rank
 from flekta.categorisation.features.space import fit_space
 from flekta.categorisation.learners.registry import learn
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training import training
 from flekta.experiments.study.setups import Setup
 
 

@@ -27,7 +27,7 @@ from flekta.datasets.options import ReadRequest
 from flekta.datasets.readers.tables import split_grid
 from flekta.datasets.readers.workbooks import sheet_rows
 from flekta.datasets.source import Source
-from flekta.datasets.spreadsheets import EXCEL_COLUMNS, Header, RowSink, inline_choices
+from flekta.datasets.writers.spreadsheets import EXCEL_COLUMNS, Header, RowSink, inline_choices
 from flekta.errors import FlektaError
 
 _log = logging.getLogger("flekta")

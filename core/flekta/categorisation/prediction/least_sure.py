@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from flekta.categorisation.results import Prediction
+from flekta.categorisation.prediction.results import Prediction
 from flekta.datasets.batching import selected
 from flekta.text.batch import Batch, duplicate_key
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from flekta.arrays.ragged import Floats
-from flekta.categorisation.corpus import TrainingCorpus, UnlabelledSample, words_in_name
-from flekta.categorisation.labels import GivenLabels, Labelling
+from flekta.categorisation.estimators.labels import GivenLabels, Labelling
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.corpus import TrainingCorpus, UnlabelledSample, words_in_name
 from flekta.errors import FlektaError
 from flekta.text.batch import batches_of, checked_texts
 

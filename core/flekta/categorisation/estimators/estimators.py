@@ -16,18 +16,18 @@ from sklearn.exceptions import NotFittedError
 from flekta.analysis.loading import load
 from flekta.analysis.recipe import backend_option, recipe_of
 from flekta.arrays.ragged import Array, Flags, Floats, objects
-from flekta.categorisation.arguments import check_one_each, checked_weights, corpus_of
-from flekta.categorisation.corpus import UnlabelledSample
 from flekta.categorisation.ensemble.auto import views_of
-from flekta.categorisation.explanations import Reason, explain
+from flekta.categorisation.estimators.arguments import check_one_each, checked_weights, corpus_of
+from flekta.categorisation.estimators.labels import GivenLabels, Labelling
 from flekta.categorisation.features.extractor import Extractor, count_corpus
-from flekta.categorisation.labels import GivenLabels, Labelling
 from flekta.categorisation.model import Model
 from flekta.categorisation.model_file import load_model, save_model
+from flekta.categorisation.prediction.explanations import Reason, explain
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
-from flekta.categorisation.training import space_for, train
+from flekta.categorisation.training.corpus import UnlabelledSample
+from flekta.categorisation.training.training import space_for, train
 from flekta.errors import FlektaError
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import Batch, batches_of, checked_texts

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from flekta.arrays.ragged import Flags, offsets_of
-from flekta.categorisation.explanations import Reason, explain
 from flekta.categorisation.model import Model
+from flekta.categorisation.prediction.explanations import Reason, explain
 from flekta.categorisation.predictions import Predictions
 from flekta.text.batch import Batch
 

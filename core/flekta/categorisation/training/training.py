@@ -12,18 +12,15 @@ from flekta.analysis.analyser import Analyser
 from flekta.arrays.ragged import Flags, Floats, Indices
 from flekta.categorisation.calibration import Calibration
 from flekta.categorisation.classifier import Classifier, calibrated, score
-from flekta.categorisation.corpus import TrainingCorpus
-from flekta.categorisation.drift import unknown_words
 from flekta.categorisation.ensemble import auto
 from flekta.categorisation.ensemble.blending import Ensemble
 from flekta.categorisation.features.counts import Counts
 from flekta.categorisation.features.extractor import Extractor, count_corpus
 from flekta.categorisation.features.selection import rank
 from flekta.categorisation.features.space import Space, fit_space
-from flekta.categorisation.folds import FOLDS, Fold, HeldOutScores, held_out, make_folds
-from flekta.categorisation.highlights import highlights, with_diacritics
 from flekta.categorisation.learners.registry import Predictor, learn
 from flekta.categorisation.model import Model
+from flekta.categorisation.prediction.drift import unknown_words
 from flekta.categorisation.semisupervised.plans import (
     Plan,
     check_descriptions,
@@ -35,6 +32,9 @@ from flekta.categorisation.semisupervised.plans import (
 )
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.targets import Targets
+from flekta.categorisation.training.corpus import TrainingCorpus
+from flekta.categorisation.training.folds import FOLDS, Fold, HeldOutScores, held_out, make_folds
+from flekta.categorisation.training.highlights import highlights, with_diacritics
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView, view_named
 from flekta.errors import FlektaError, listed

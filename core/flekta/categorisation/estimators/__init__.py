@@ -1,0 +1,1 @@
+"""The same code as the commands, behind scikit-learn's interface."""

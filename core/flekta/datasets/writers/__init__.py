@@ -1,0 +1,1 @@
+"""Writing the user's table back, with results added."""
