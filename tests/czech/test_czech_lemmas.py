@@ -40,7 +40,7 @@ def test_negation_and_case_are_features(czech):
 
 
 def test_each_lemma_knows_its_source(czech):
-    tokens = list(czech.analyze(["Přijel pan Brkoslav"])[0])
+    tokens = list(czech.analyze(["Přijel pan Chrumplovec"])[0])
     assert [token.source for token in tokens] == ["lexicon", "lexicon", "guesser"]
     assert tokens[2].upos == "PROPN"
 
@@ -64,5 +64,28 @@ def test_every_token_of_any_text_has_a_lemma_and_a_tag(czech, text):
 
 
 def test_the_pack_is_small_and_names_its_sources():
-    assert PACK.stat().st_size < 15_000_000
-    assert "CC BY-SA 4.0" in Pack.load(PACK).credits[0]
+    credits = Pack.load(PACK).credits
+    assert PACK.stat().st_size < 9_000_000
+    assert "CC BY-SA 4.0" in credits[0]
+    assert not any("simplemma" in credit for credit in credits)
+
+
+def labelled(line):
+    """The words of a line of messages.txt, each with its lemma."""
+    for token in line.split():
+        form, _, lemma = token.partition("/")
+        yield form, form if lemma == "=" else lemma or form.lower()
+
+
+def test_lemma_accuracy_on_messages_that_no_training_file_holds():
+    lines = Path(__file__).with_name("messages.txt").read_text(encoding="utf-8").splitlines()
+    messages = [list(labelled(line)) for line in lines if not line.startswith("#")]
+    texts = [" ".join(form for form, _ in message).replace(" .", ".") for message in messages]
+    right = [
+        token.lemma == lemma
+        for message, document in zip(messages, flekta.load("cs").analyze(texts), strict=True)
+        for (form, lemma), token in zip(message, document, strict=True)
+        if any(map(str.isalpha, form))
+    ]
+    assert len(right) > 200
+    assert sum(right) / len(right) >= 0.97

@@ -32,6 +32,7 @@ CZECH = Language(
     vectors=DATA / "meaning.vectors",
     stop_words=DATA / "stop-words.txt",
     dependents_follow=True,
+    lemma_accuracy=99.0,  # On the test file of UD Czech-CAC.
     mistaken_codes=("cz", "ces", "cze", "cs-cz", "cs_cz", "čeština"),
     official_models={"udpipe": "czech-pdt"},
 )
@@ -44,4 +45,4 @@ def languages() -> list[Language]:
 
 @hookimpl
 def backends(language: Language) -> list[Backend]:
-    return [pack_backend(PACK)] if language.code == CZECH.code else []
+    return [pack_backend(PACK, version="2")] if language.code == CZECH.code else []

@@ -45,8 +45,11 @@ Sentence = Sequence[tuple[str, Analysis]]
 def colloquial_forms(
     listed: Mapping[tuple[str, Analysis], int], frequencies: Mapping[str, float]
 ) -> Iterator[tuple[str, Analysis, int]]:
-    """Never a form that is a standard word already: `nesem` is made, and `kolem` is not."""
-    standard_forms = {form.lower() for form, _ in listed}
+    """Never a form that is a standard word already: `nesem` is made, and `kolem` is not.
+
+    An imperative is no obstacle: `starej` is far more often `starý`.
+    """
+    standard_forms = {form.lower() for form, analysis in listed if "Mood=Imp" not in analysis.feats}
     for (form, analysis), count in listed.items():
         if not form.endswith(_STANDARD_ENDINGS):
             continue

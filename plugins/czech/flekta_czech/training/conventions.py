@@ -22,6 +22,7 @@ _OF_NOUNS = ("Animacy", "Case", "Gender", "Number")
 # Nouns keep their `ne`, and so do words that mean something else without it.
 _ALWAYS_NEGATIVE = re.compile(
     r".{2,}(ost|[áeě]ní|[iuy]tí)|ustál[eý]|smírn[ěý]|hybn[ěý]|vyhnuteln[ěý]|přátelsk[ýy]"
+    r"|skutečně|chutný|smysln[ěý]"
 )
 _SPOKEN_INFINITIVES = ("éct", "říct", "moct", "můct", "tlouct")
 _MISLABELLED = {("nízko", "PRON"): ("jenž", "PRON"), ("proto", "CCONJ"): ("proto", "ADV")}

@@ -61,6 +61,7 @@ def read_sources(
     counts.update(_counted(compound_pronouns(counts, frequencies)))
     counts.update(modern.counts)
     listed = _counted(_conformed(counts, conventions, own_words))
+    _drop_false_negations(listed)
     listed.update(_counted(colloquial_forms(listed, frequencies)))
 
     own = own_sentences(listed)
@@ -99,6 +100,19 @@ def _conformed(
         is_archaic = analysis.upos == "PRON" and analysis.lemma not in conventions.closed
         if not is_archaic and own_words.get(form, analysis.lemma) == analysis.lemma:
             yield form, analysis, count
+
+
+def _drop_false_negations(listed: Counts) -> None:
+    """`nemocná` is not `mocná` negated, if it is more often a word that starts with `ne`."""
+    as_own_word: Counter[str] = Counter()
+    as_negation: Counter[str] = Counter()
+    for (form, analysis), count in listed.items():
+        if form.startswith("ne") and analysis.upos in ("ADJ", "ADV"):
+            tally = as_own_word if analysis.lemma.startswith("ne") else as_negation
+            tally[form] += count
+    for form, analysis in list(listed):
+        if as_own_word[form] > as_negation[form] and not analysis.lemma.startswith("ne"):
+            del listed[form, analysis]
 
 
 def _interleaved(*lists: Sequence[Sentence]) -> list[Sentence]:
