@@ -56,7 +56,11 @@ def test_the_unit_of_the_weights_does_not_matter(learner):
     [
         ("nb", MultinomialNB(), COUNTS),
         ("bernoulli", BernoulliNB(), COUNTS),
-        ("logistic", LogisticRegression(C=30, class_weight="balanced"), UNIT),
+        (
+            "logistic",
+            LogisticRegression(C=30, class_weight="balanced", tol=1e-8, max_iter=1000),
+            UNIT,
+        ),
     ],
 )
 def test_probabilities_are_those_of_scikit_learn(learner, theirs, matrix):

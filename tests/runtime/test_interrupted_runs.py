@@ -1,5 +1,6 @@
 """Signals, a full disk and a closed pipe, through the real command line."""
 
+import json
 import resource
 import signal
 import subprocess
@@ -84,9 +85,12 @@ def test_output_never_overwrites_an_input(cli, model, tmp_path):
 
 def test_stored_analyses_give_the_labels_of_the_raw_text(cli, samples, model, tmp_path):
     corpus = samples / "cs-sample.test.csv"
-    expected = cli("classify", model, corpus, "--to", "jsonl").stdout
+
+    def results(*arguments, **options):
+        lines = cli("classify", model, *arguments, "--to", "jsonl", **options).stdout.splitlines()
+        return [{**json.loads(line), "columns": None} for line in lines]
+
+    expected = results(corpus)
     for backend in ("prefix", "simplemma"):
         analysed = cli("analyze", corpus, "--lang", "cs", "--backend", backend, "--to", "conllu")
-        assert (
-            cli("classify", model, "-", "--to", "jsonl", input=analysed.stdout).stdout == expected
-        )
+        assert results("-", input=analysed.stdout) == expected

@@ -18,7 +18,7 @@ from flekta.analysis.discovery import registry
 from flekta.analysis.known_languages import all_encodings, name_of
 from flekta.cli import console
 from flekta.datasets import ReadOptions, read
-from flekta.datasets.language import UNDETERMINED, detect_languages
+from flekta.datasets.language import detect_languages
 from flekta.datasets.pipe import is_pipe
 from flekta.errors import FlektaError
 from flekta.text.conventions import FileHabits
@@ -77,7 +77,7 @@ def _any_language() -> Language:
         label_columns=tuple(name for habits in known for name in habits.label_columns),
         id_columns=tuple(name for habits in known for name in habits.id_columns),
     )
-    return Language(UNDETERMINED, UNDETERMINED, default_backend="", files=habits)
+    return Language(code="", name="", default_backend="", files=habits)
 
 
 @contextmanager

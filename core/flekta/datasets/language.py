@@ -18,7 +18,6 @@ _MOST_PASSAGES = 20
 _FEWEST_WORDS = 10  # Different ones. `Padl gól 1`, `Padl gól 2` and so on would pass for Hungarian.
 _NO_LANGUAGE = "zxx"  # What py3langid calls code, numbers and the like.
 
-UNDETERMINED = "und"  # The code to read with while the language is yet to be told.
 _SAMPLED_PASSAGES = 300
 _MOST_CHARACTERS_READ = 20_000_000
 # At 0.5, one in ten Czech sentences without diacritics passes for Slovak; at 0.7, one in thirty.
@@ -42,7 +41,7 @@ def warn_of_other_language(
     batches: Iterator[Batch], language: ReaderLanguage, name: str
 ) -> Iterator[Batch]:
     """Passes the batches on. The first one is judged."""
-    if language.code == UNDETERMINED:
+    if not language.code:  # It is yet to be detected.
         yield from batches
         return
     for batch in batches:
