@@ -61,7 +61,7 @@ def test_a_language_from_treebank_to_wheel_and_away(shell, tmp_path, basque, sam
     shutil.copy(samples / "tr-sample.train.csv", tmp_path / "news.csv")
     shell("flekta train news.csv --lang eu -o news.flekta; pip uninstall --yes flekta-basque")
     assert not list(tmp_path.glob("environment/**/flekta_basque*"))
-    assert "install the package flekta-basque" in shell("flekta classify news.flekta --text a", 2)
+    assert "install the package 'flekta-basque'" in shell("flekta classify news.flekta --text a", 2)
 
 
 def test_a_plugin_of_one_hook(shell, tmp_path):

@@ -40,7 +40,7 @@ def missing_lines(shown, printed):
     """A page may leave things out with `...`. Figures may differ in another library's version."""
 
     def outline(text):
-        return " ".join(re.sub(r"\d+\.\d+", "0", text).split())
+        return " ".join(re.sub(r"\d+\.\d+|\d+(?=%)", "0", text).split())
 
     pieces = [piece for line in shown.splitlines() for piece in re.split(r"\.\.\.|…", line)]
     return [piece for piece in pieces if outline(piece) not in outline(printed)]

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import csv
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-
-# By code, the plugins that come with flekta's source but not with its wheel.
-FINISHED_PLUGINS = {"sk": "plugins/slovak"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,12 @@ class Treebank:
     @property
     def is_non_commercial(self) -> bool:
         return "-NC" in self.licence
+
+
+@cache
+def finished_plugins() -> Mapping[str, str]:
+    """By the language's code, the plugin's folder in flekta's source."""
+    return tomllib.loads(Path(__file__).with_name("finished_plugins.toml").read_text("utf-8"))
 
 
 @cache

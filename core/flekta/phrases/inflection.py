@@ -57,6 +57,8 @@ class NominativeFinder:
         if word.upos != "ADJ" and "Plur" not in own.get("Number", ()) and "Person[psor]" not in own:
             return word.lemma
         wanted = features_of(f"{agreement}|{_only(own, _OF_THE_WORD)}|Case=Nom")
+        if word.upos != "PROPN":  # With its capital and out of context, it might pass for a name.
+            word = word._replace(spelling=self._fold(word.spelling))
         proposals = list(dict.fromkeys(_proposals(word)))
         documents = self._analyser.analyze(proposals, Depth.ANALYSES, candidates=True)
         fitting = [

@@ -21,7 +21,7 @@ from flekta.analysis.analyser import Analyser
 from flekta.analysis.discovery import registry
 from flekta.analysis.installed import InstalledLanguage, Manifest, languages_folder
 from flekta.analysis.trainable.training.treebanks import read_treebanks
-from flekta.analysis.treebank_catalogue import FINISHED_PLUGINS, Treebank
+from flekta.analysis.treebank_catalogue import Treebank, finished_plugins
 from flekta.errors import FlektaError
 from flekta.formats.conllu.treebank import TreebankSentence, read_treebank
 from flekta.scaffolding import orthography
@@ -135,9 +135,9 @@ def _holds_language(folder: Path) -> bool:
 
 def plugin_command(code: str) -> str | None:
     """What installs the language's finished plugin from the source that flekta came from."""
-    if code not in FINISHED_PLUGINS:
+    if code not in finished_plugins():
         return None
-    plugin = FINISHED_PLUGINS[code]
+    plugin = finished_plugins()[code]
     source = json.loads(distribution("flekta").read_text("direct_url.json") or "{}")
     if "vcs_info" in source:
         commit = source["vcs_info"]["commit_id"]

@@ -11,19 +11,46 @@ from flekta.text.spelling import lower
 
 @dataclass(frozen=True)
 class Orthography:
-    """A language's settings for the tokeniser."""
+    """A language's settings for the tokeniser.
 
-    # One a line. `vb. +` may also end a sentence; `Prof.` never does, and needs its capital.
+    Parameters
+    ----------
+    abbreviations : Path, optional
+        A file with one a line. `vb. +` may also end a sentence; `Prof.` never does, and needs its
+        capital.
+    fold : callable
+        Puts a string into lower case. Turkish folds `I` to `ı`.
+    endings_after_apostrophe : bool
+        Whether `18:45'te` is one token, as in Turkish.
+    ordinals_before_capitals : bool
+        Whether `2. Dünya Savaşı` is one sentence.
+    domains : tuple of str
+        Country domains that make `idnes.cz` an address.
+    hyphens_join : bool
+        Whether `e-posta` is one token, and not three.
+    elisions : tuple of str
+        With `l`, French `l'homme` is `l'` and `homme`.
+    endings_after_colon : bool
+        Whether `EU:n` is one token, as in Finnish.
+    endings_after_ordinals : tuple of str
+        Endings of capitalised words that continue a sentence after an ordinal, as `ský` does in
+        `42. Pražský maraton`.
+
+    Examples
+    --------
+    >>> from flekta.plugin import Orthography
+    >>> Orthography(endings_after_apostrophe=True).without_ending("Bursa'da")
+    'Bursa'
+    """
+
     abbreviations: Path | None = None
-    fold: Callable[[str], str] = lower  # Turkish folds `I` to `ı`.
-    endings_after_apostrophe: bool = False  # Turkish `18:45'te` is one token.
-    ordinals_before_capitals: bool = False  # Whether `2. Dünya Savaşı` is one sentence.
-    domains: tuple[str, ...] = ()  # Country domains that make `idnes.cz` an address.
-    hyphens_join: bool = False  # Whether `e-posta` is one token or three.
-    elisions: tuple[str, ...] = ()  # With `l`, French `l'homme` is `l'` and `homme`.
-    endings_after_colon: bool = False  # Finnish `EU:n` is one token.
-    # Endings of capitalised words that continue a sentence after an ordinal, as `ský` does in
-    # `42. Pražský maraton`.
+    fold: Callable[[str], str] = lower
+    endings_after_apostrophe: bool = False
+    ordinals_before_capitals: bool = False
+    domains: tuple[str, ...] = ()
+    hyphens_join: bool = False
+    elisions: tuple[str, ...] = ()
+    endings_after_colon: bool = False
     endings_after_ordinals: tuple[str, ...] = ()
 
     def without_ending(self, spelling: str) -> str:
@@ -35,10 +62,26 @@ class Orthography:
 
 @dataclass(frozen=True)
 class FileHabits:
-    """How a language's speakers save their files."""
+    """How a language's speakers save their files.
 
-    encodings: tuple[str, ...] = ()  # Legacy encodings, the commonest first.
+    Parameters
+    ----------
+    encodings : tuple of str
+        Legacy encodings, the commonest first.
+    text_columns, label_columns, id_columns : tuple of str
+        The usual names of such columns. Capitals and diacritics do not matter.
+    missing_values : tuple of str
+        Excel's `#N/A` in this language. It is no label.
+
+    Examples
+    --------
+    >>> from flekta.plugin import FileHabits
+    >>> FileHabits(encodings=("cp1250",), label_columns=("rubrika",)).encodings
+    ('cp1250',)
+    """
+
+    encodings: tuple[str, ...] = ()
     text_columns: tuple[str, ...] = ()
     label_columns: tuple[str, ...] = ()
     id_columns: tuple[str, ...] = ()
-    missing_values: tuple[str, ...] = ()  # Excel's `#N/A` in this language. It is no label.
+    missing_values: tuple[str, ...] = ()

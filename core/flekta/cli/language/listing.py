@@ -97,7 +97,7 @@ def _licence(provider: Provider) -> str:
 
 def _print_installable(ready: list[str]) -> None:
     from flekta.analysis.discovery import registry
-    from flekta.analysis.treebank_catalogue import FINISHED_PLUGINS, catalogue
+    from flekta.analysis.treebank_catalogue import catalogue, finished_plugins
 
     rows = []
     for code, treebank in sorted(catalogue().items()):
@@ -105,7 +105,7 @@ def _print_installable(ready: list[str]) -> None:
             continue
         language = registry().language(code, plugin_needed=False)
         licence = treebank.licence + (", non-commercial" if treebank.is_non_commercial else "")
-        source = FINISHED_PLUGINS.get(code, treebank.name)
+        source = finished_plugins().get(code, treebank.name)
         rows.append((code, language.name, source, licence, language.default_backend or _UNKNOWN))
     header = ("Code", "Language", "From", "Licence", "Until then")
     console.print_table(header, rows, "Can be installed")

@@ -118,7 +118,7 @@ def read_html_table(source: Source) -> Iterator[Table]:
     rows: list[list[Any]] = []
     merges: list[Merge] = []
     covered_until: dict[int, int] = {}  # By column, the last row that a cell above reaches.
-    for number, row in enumerate(tables[0].css("tr"), 1):
+    for number, row in enumerate(tables[0].css("table tr"), 1):
         cells: list[Any] = []
         for cell in row.css("td, th"):
             while covered_until.get(len(cells), 0) >= number:
