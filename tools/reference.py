@@ -139,7 +139,10 @@ def _signature(name: str, function: Any) -> str:
     """Without annotations, which name types that users need not know."""
     declared = inspect.signature(function).parameters.values()
     parameters = [own.replace(annotation=own.empty) for own in declared if own.name != "self"]
-    text = name + re.sub(r"<([\w.]+): \S+>", r"\1", str(inspect.Signature(parameters)))
+    text = name + str(inspect.Signature(parameters))
+    text = re.sub(r"<([\w.]+): \S+>", r"\1", text)  # A member of an enum.
+    text = re.sub(r"<function (\w+) at \w+>", r"\1", text)
+    text = re.sub(r"=(Orthography|FileHabits)\((?:[^()]|\(\))*\)", r"=\1()", text)
     return textwrap.fill(text, _LONGEST_SIGNATURE, subsequent_indent="    ")
 
 

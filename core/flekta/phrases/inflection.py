@@ -68,7 +68,13 @@ class NominativeFinder:
             for rank, reading in enumerate(document[0].candidates)
             if self._fits(reading, word, wanted)
         ]
-        return proposals[min(fitting)[-1]] if fitting else None
+        if fitting:
+            return proposals[min(fitting)[-1]]
+        if word.upos == "ADJ" and "Number=Sing" in agreement:
+            # An analyser may keep only a few of the many readings of `nejvyšší`.
+            unagreed = self._search(word, agreement="")
+            return unagreed if unagreed and word.spelling.startswith(unagreed) else None
+        return None
 
     def _fits(self, reading: Analysis, word: StoredWord, wanted: Features) -> bool:
         found = features_of(reading.feats)
