@@ -39,7 +39,7 @@ _BACKENDS = [
         ("morph_analyse",),
         summary="Snowball stems",
         requires=("nltk", "Stemmer"),
-        install='pip install nltk "PyStemmer>=3.1"',
+        install='pip install "nltk>=3.9.1" "PyStemmer>=3.1"',
         gives_tags=False,
     ),
     Backend(
@@ -49,7 +49,7 @@ _BACKENDS = [
         summary="UDPipe 1",
         takes_model=True,
         requires=("ufal.udpipe", "tqdm"),
-        install="pip install ufal.udpipe tqdm",
+        install='pip install "ufal.udpipe>=1.3.1.1" "tqdm>=4.66"',
         download=_on_use("udpipe:download"),
         licence="UDPipe's models are under CC BY-NC-SA 4.0, which forbids commercial use.",
     ),
