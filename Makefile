@@ -22,21 +22,21 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -m "not outside" $(PARALLEL)
+	$(BIN)/pytest -m "not outside and not slow" $(PARALLEL)
 	$(BIN)/pip install --quiet --upgrade --no-build-isolation --target .venv/slovak ./plugins/slovak
 	PYTHONPATH=.venv/slovak $(BIN)/pytest plugins/slovak/tests
 
 # The quick tests again, with each library at the lowest version that pyproject.toml allows.
 test-lowest: .venv/installed-lowest
-	$(LOWEST)/bin/pytest -m "not outside" $(PARALLEL)
+	$(LOWEST)/bin/pytest -m "not outside and not slow" $(PARALLEL)
 
 docs: .venv/installed-dev
 	$(BIN)/python -m tools.reference
 	$(BIN)/mkdocs build
 
-# These also need the programs that .ci/run installs.
+# The slow tests, and those that need the programs that .ci/run installs.
 test-outside: .venv/installed-outside
-	$(BIN)/pytest -m outside $(PARALLEL)
+	$(BIN)/pytest -m "outside or slow" $(PARALLEL)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

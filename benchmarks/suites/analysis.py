@@ -10,14 +10,16 @@ from benchmarks.tables import RACE_HEADER, Table, race, ratio
 
 CORPORA = ("cs-ctdc", "tr-42bin")
 _PLUGINS = {"cs": "flekta_czech", "tr": "flekta_turkish"}
-_REPEATS = 2
-_UDPIPE_DOCUMENTS = 200
+_UDPIPE_DOCUMENTS = 100
+_WARM_UP_DOCUMENTS = 500
 _START_UP_DOCUMENTS = 50  # Enough for the job to load its compiled loops.
 
 
 def run(bench: Bench) -> Iterator[Table]:
     races, cores = [], []
     for corpus in CORPORA:
+        for form in ("lemmas", "parquet", "conllu"):  # Compiles whatever is not yet on disk.
+            _analyze(bench, corpus, bench.sample(corpus, _WARM_UP_DOCUMENTS), form)
         to_parquet = _analyze(bench, corpus, bench.corpus(corpus, "train"), "parquet")
         megabytes = (bench.scratch / "analysed.parquet").stat().st_size / 1e6
         races += _races(bench, corpus, to_parquet)
@@ -31,14 +33,14 @@ def run(bench: Bench) -> Iterator[Table]:
 
 def _analyze(bench: Bench, corpus: str, path: Path, form: str, *options: object) -> Run:
     output = "--to", form, "-o", bench.scratch / f"analysed.{form}"
-    return bench.flekta("analyze", "--lang", corpus[:2], path, *output, *options, repeats=_REPEATS)
+    return bench.flekta("analyze", "--lang", corpus[:2], path, *output, *options)
 
 
 def _races(bench: Bench, corpus: str, to_parquet: Run) -> Iterator[list[object]]:
     path = bench.corpus(corpus, "train")
     to_lemmas = _analyze(bench, corpus, path, "lemmas")
     lemmas = bench.scratch / "simplemma.txt"
-    simplemma = bench.peer("lemmatise", corpus[:2], path, lemmas, repeats=_REPEATS)
+    simplemma = bench.peer("lemmatise", corpus[:2], path, lemmas)
     yield race("Lemmas", corpus, "simplemma", to_lemmas, simplemma)
     yield race("Full analysis to Parquet", corpus, "simplemma", to_parquet, simplemma)
     if corpus.startswith("cs"):
@@ -59,8 +61,8 @@ def _udpipe(bench: Bench, corpus: Path) -> Run:
     model = bench.kept / "cs.udpipe"
     udpipe = "-m", "benchmarks.peers.udpipe"
     if not model.exists():
-        treebanks = sorted((bench.data / "treebanks" / "cs" / "train").glob("*.conllu"))
-        bench.python(*udpipe, "train-briefly", model, *treebanks)
+        treebank = bench.data / "treebanks" / "cs" / "train" / "cs_cac-ud-dev.conllu"
+        bench.python(*udpipe, "train-briefly", model, treebank)
     timed = bench.python(*udpipe, "time", model, corpus, _UDPIPE_DOCUMENTS)
     return replace(timed, seconds=float(timed.output))
 

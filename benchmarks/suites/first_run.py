@@ -16,11 +16,10 @@ def run(bench: Bench) -> Iterator[Table]:
 
 def _rows(bench: Bench, corpus: str) -> Iterator[list[object]]:
     sample, model = bench.sample(corpus, DOCUMENTS), bench.scratch / "model.flekta"
-    for job, arguments in {
-        "Analyse to Parquet": ("analyze", "--lang", corpus[:2], sample, "--to", "parquet"),
-        "Train": ("train", "--lang", corpus[:2], sample, "-o", model),
-        "Classify": ("classify", model, sample, "--to", "jsonl"),
-    }.items():
+    jobs = {"Analyse to Parquet": ("analyze", "--lang", corpus[:2], sample, "--to", "parquet")}
+    if corpus == CORPORA[0]:  # Training's own loops are the same in any language.
+        jobs["Train"] = "train", "--lang", corpus[:2], sample, "-o", model
+    for job, arguments in jobs.items():
         with empty_kernel_cache():
             first = bench.flekta(*arguments).seconds
             later = bench.flekta(*arguments).seconds

@@ -7,7 +7,7 @@ from benchmarks.harness import Bench, empty_kernel_cache
 from benchmarks.tables import Table, ratio
 
 CORPORA = ("cs-facebook", "tr-offenseval")
-_REPEATS = 3
+_REPEATS = 2
 
 
 def run(bench: Bench) -> Iterator[Table]:

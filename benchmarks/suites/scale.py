@@ -12,7 +12,7 @@ import flekta
 analyser = flekta.load(sys.argv[1])
 generator = random.Random(0)
 syllables = [a + b for a in "bcdhjklmnprstvz" for b in "aeiou"]
-for _ in range(3_000):
+for _ in range(1_000):
     words = ("".join(generator.choices(syllables, k=4)) for _ in range(1_000))
     analyser.analyze([" ".join(words)])
 """
@@ -25,7 +25,7 @@ def run(bench: Bench) -> Iterator[Table]:
 
 
 def _tenfold(bench: Bench) -> Iterator[list[object]]:
-    corpus, tenfold = bench.corpus(CORPUS, "train"), bench.scratch / "tenfold.jsonl.gz"
+    corpus, tenfold = bench.corpus(CORPUS, "test"), bench.scratch / "tenfold.jsonl.gz"
     bench.python("-m", "benchmarks.inputs", "tenfold", corpus, tenfold)
     model, output = bench.scratch / "model.flekta", bench.scratch / "output"
     train = "train", "--lang", "cs", "-o"
@@ -52,7 +52,7 @@ def _growth(job: str, once: Run, tenfold: Run) -> list[object]:
 def _extremes(bench: Bench) -> Iterator[list[object]]:
     for lang, name in (("cs", "Czech"), ("tr", "Turkish")):
         done = bench.python("-c", _EVER_NEW_WORDS, lang)
-        yield [f"One {name} analyser, 3 million invented words", done.seconds, round(done.peak_mb)]
+        yield [f"One {name} analyser, a million invented words", done.seconds, round(done.peak_mb)]
     short = bench.scratch / "short.jsonl.gz"
     bench.python("-m", "benchmarks.inputs", "short", bench.corpus("tr-42bin", "train"), short)
     done = bench.flekta("train", "--lang", "tr", short, "-o", bench.scratch / "short.flekta")

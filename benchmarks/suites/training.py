@@ -8,10 +8,10 @@ from typing import NamedTuple
 from benchmarks.harness import Bench, Run
 from benchmarks.tables import RACE_HEADER, Table, race
 
-# Each recipe takes minutes on the Turkish corpus, so only the Czech one meets them all.
+# The other recipes take minutes on the Turkish corpus, so only the Czech one meets them all.
 PEERS = {
     "cs-ctdc": {"lemma+prefix5": ["plain"], "auto": ["fasttext", "chars", "tuned"]},
-    "tr-42bin": {"lemma+prefix5": ["plain"], "auto": ["tuned"]},
+    "tr-42bin": {"lemma+prefix5": ["plain"], "auto": ["plain"]},
 }
 
 
@@ -28,18 +28,29 @@ class _Trial(NamedTuple):
 def run(bench: Bench) -> Iterator[Table]:
     races, footprints = [], []
     for corpus, peers in PEERS.items():
+        trials = {}
         for features, recipes in peers.items():
+            _compile(bench, corpus, features)
             ours = _flekta(bench, corpus, features)
             footprints.append([corpus, f"flekta, `{features}`", *ours.footprint()])
             for recipe in recipes:
-                theirs = _peer(bench, corpus, recipe)
-                footprints.append([corpus, recipe, *theirs.footprint()])
+                if recipe not in trials:
+                    trials[recipe] = _peer(bench, corpus, recipe)
+                    footprints.append([corpus, recipe, *trials[recipe].footprint()])
+                theirs = trials[recipe]
                 races += [
                     race(f"Train `{features}`", corpus, recipe, ours.train, theirs.train),
                     race(f"Classify, `{features}`", corpus, recipe, ours.classify, theirs.classify),
                 ]
     yield Table("training", RACE_HEADER, races)
     yield Table("classifiers", ["Trained on", "Tool", "One sentence, s", "Model, MB"], footprints)
+
+
+def _compile(bench: Bench, corpus: str, features: str) -> None:
+    """A small job first, so that its loops are on disk as the peers' libraries are."""
+    sample, model = bench.sample(corpus, 400), bench.scratch / "model.flekta"
+    bench.flekta("train", sample, "--lang", corpus[:2], "--features", features, "-o", model)
+    bench.flekta("classify", model, sample, "--to", "jsonl")
 
 
 def _flekta(bench: Bench, corpus: str, features: str) -> _Trial:

@@ -50,6 +50,7 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=name)
 def test_examples_run(page, samples, tmp_path, monkeypatch):
     shutil.copytree(samples, tmp_path / "corpora")

@@ -14,6 +14,8 @@ from distributed import Client, LocalCluster
 from flekta.runtime.parallel import ordered_map
 from flekta.text.batch import BATCH_CHARACTERS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

@@ -171,6 +171,7 @@ def test_a_bad_start_is_a_clear_error(cli, models):
     assert "--port" in done.stderr
 
 
+@pytest.mark.slow
 def test_workers_follow_the_file_keep_a_good_model_and_finish_on_sigterm(serving, train, tmp_path):
     path = train(tmp_path / "news.flekta")
     newer = train(tmp_path / "newer.flekta", str.upper).read_bytes()
