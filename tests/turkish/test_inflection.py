@@ -1,12 +1,14 @@
 """Inflect roots with a small grammar that shares nothing with the analyser's, and get them back."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flekta.plugin import strip_diacritics
+from flekta.plugin import strip_diacritics, text_of
+from flekta_turkish.morphology import tagset
 from flekta_turkish.morphology.backend import Builtin
 
 VOWELS = "aeıioöuü"
@@ -135,15 +137,39 @@ def test_an_unknown_root_is_guessed(analyses_of, word):
     assert analysis in analyses_of(form)
 
 
+@pytest.fixture(scope="module")
+def builtin():
+    return Builtin()
+
+
+def entries(readings):
+    """All that `morph_analyse` says of each form, as plain values."""
+    text = text_of(readings.codes)
+    rows = [
+        (text[a:b], text[c:d], readings.tagset[tag], numbers, prior)
+        for (a, b, c, d), tag, numbers, prior in zip(
+            readings.spans, readings.tags, readings.numbers.tolist(), readings.priors, strict=True
+        )
+    ]
+    for numbers, (start, end) in zip(
+        readings.form_numbers, pairwise(readings.offsets), strict=True
+    ):
+        yield numbers.tolist(), rows[start:end]
+
+
 @given(st.lists(st.text("aeıilkmnrİI'.-1é\0", max_size=12), min_size=1, max_size=5))
-def test_a_form_is_read_alike_in_any_batch(forms):
-    builtin = Builtin()
-    together = builtin.morph_analyse(forms)
-    for number, form in enumerate(forms):
-        alone, own = builtin.morph_analyse([form]), together.take([number])
-        assert own[0] == alone[0]
-        for column in "_form", "_reading", "_prior":
-            assert own.analyses[column].tolist() == alone.analyses[column].tolist()
+def test_a_form_is_read_alike_in_any_batch(builtin, forms):
+    together = list(entries(builtin.morph_analyse(forms)))
+    assert together == [next(entries(builtin.morph_analyse([form]))) for form in forms]
+
+
+def test_readings_outgrow_their_first_buffers_and_tagset(builtin, monkeypatch):
+    monkeypatch.setattr(tagset, "_USUAL_CAPACITY", 4)
+    forms = ["Yazarlarının", "Kaz'ın" + "l" * 300, "Alın"] * 40
+    small = Builtin()
+    small.morph_analyse(["ev"])
+    alone = [next(entries(builtin.morph_analyse([form]))) for form in forms[:3]]
+    assert list(entries(small.morph_analyse(forms))) == alone * 40
 
 
 @pytest.mark.parametrize("form", ["so" * 40, "a" * 80, "çok" + "k" * 70, "yap" + "tırt" * 19])

@@ -110,7 +110,7 @@ def test_a_verbal_noun_that_names_a_thing_is_a_headword(turkish, text, lemma, up
 
 
 def test_each_lemma_knows_its_source(turkish):
-    sources = [token.source for token in turkish.analyze(["evler zırpatlar Zorvat'ın xkcd"])[0]]
+    sources = [token.source for token in turkish.analyze(["evler zırpatlar Zorvat'ın xkcdq"])[0]]
     assert sources == ["lexicon", "guesser", "guesser", "fallback"]
 
 

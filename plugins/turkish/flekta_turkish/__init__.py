@@ -33,9 +33,11 @@ TURKISH = Language(
         missing_values=("#YOK",),
     ),
     grammar=DATA / "chunks.txt",
+    stop_words=DATA / "stop-words.txt",
     vectors=DATA / "meaning.vectors",
     mistaken_codes=("tur", "tr-tr", "tr_tr", "türkçe"),
     official_models={"udpipe": "turkish-imst"},
+    lemma_accuracy=93.8,  # On the test file of UD Turkish BOUN.
 )
 
 
@@ -49,6 +51,7 @@ BUILTIN = Backend(
     name="builtin",
     load=_load_builtin,
     hooks=("morph_analyse", "disambiguate"),
+    version="2",
     summary="finite-state morphology in Oflazer's notation, with a perceptron",
 )
 

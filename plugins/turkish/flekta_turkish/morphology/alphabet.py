@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import numpy as np
 
-from flekta.plugin import Array, code_points
 from flekta_turkish import fold
 
 LETTERS = "abcçdefgğhıijklmnoöprsştuüvyz"
 FOREIGN = "qwx"
 # Number 0 is any other character, and no edge of the automaton carries it.
 ALPHABET = "\0'" + LETTERS + FOREIGN + "-."
-APOSTROPHE = 1
+APOSTROPHE = ALPHABET.index("'")
+LATIN = 0x180  # The characters below this one have a row in CHARACTERS. Any other uses row 0.
+
+# The columns of CHARACTERS.
+LETTER = 0  # Its number in ALPHABET.
+RESTORED = 1  # The letter that it may stand for, or 0.
+SMALL, CAPITAL = 2, 3  # Code points. The small letter has no circumflex.
+IS_VOWEL = 4
 
 # What a letter may stand for without Turkish keys, or once `I` has been lowered for `İ`.
 _STANDS_FOR = dict(zip("cgiosuICGOSUı", "çğıöşüiçğöşüi", strict=True))
-_TYPED = [chr(code) for code in range(0x180)]
 
 
 def plain(text: str) -> str:
@@ -27,15 +32,20 @@ def without_circumflexes(text: str) -> str:
     return text.replace("â", "a").replace("î", "i").replace("û", "u")
 
 
-def _number(letter: str) -> int:
-    return max(ALPHABET.find(letter), 0)
+def in_capitals(text: str) -> str:
+    """`ilik` is `İLİK`."""
+    return text.replace("i", "İ").upper()
 
 
-_NUMBERS = np.array(
-    [(_number(plain(typed)), _number(_STANDS_FOR.get(typed, "\0"))) for typed in _TYPED], np.uint8
-)
+def capitalised(word: str) -> str:
+    return in_capitals(word[:1]) + word[1:]
 
 
-def encode(text: str) -> Array:
-    """A row per character: its letter, and the letter that it may stand for, or 0."""
-    return _NUMBERS.take(code_points(text), axis=0, mode="clip")
+def _character_row(character: str) -> tuple[int, ...]:
+    small = plain(character)
+    letter = max(ALPHABET.find(small), 0)
+    restored = ALPHABET.index(_STANDS_FOR.get(character, "\0"))
+    return letter, restored, ord(small), ord(in_capitals(character)[0]), small in "aeıioöuü"
+
+
+CHARACTERS = np.array([_character_row(chr(code)) for code in range(LATIN)], np.int32)

@@ -7,42 +7,61 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from flekta.plugin import Analyses, Candidates, Documents, Ints, Lattice, hookimpl
-from flekta_turkish.morphology.analyses import spell_out
-from flekta_turkish.morphology.context import FEATURES, attributes_of
-from flekta_turkish.morphology.model import Model
+from flekta.plugin import Choices, Ints, Readings, hookimpl, kernel
+from flekta_turkish.morphology.context import FEATURES, describe_readings
+from flekta_turkish.morphology.forms import survey_forms
+from flekta_turkish.morphology.lemmas import spell_lemmas
+from flekta_turkish.morphology.model import TurkishModel
+from flekta_turkish.morphology.readings import FoundReadings, find_readings
+from flekta_turkish.morphology.tagset import TagNumbering
 
-shipped_model = cache(Model.load)
+shipped_model = cache(TurkishModel.load)
 
 
 class Builtin:
-    def __init__(self, load_model: Callable[[], Model] = shipped_model) -> None:
+    """It serves one analyser, which asks about new forms from one thread at a time."""
+
+    def __init__(self, load_model: Callable[[], TurkishModel] = shipped_model) -> None:
         self._load_model = load_model
+        self._tagset: TagNumbering | None = None
 
     @cached_property
-    def _model(self) -> Model:
+    def _model(self) -> TurkishModel:
         return self._load_model()
 
     @hookimpl
-    def morph_analyse(self, forms: Sequence[str]) -> Candidates:
-        lexicon, headwords = self._model.lexicon, self._model.headwords
-        readings = lexicon.read(forms)
-        of_forms, of_readings = attributes_of(lexicon, readings)
-        priors = self._model.perceptron.priors(readings.offsets, of_forms, of_readings)
-        order = np.argsort((readings.form_ids.astype(np.int64) << 32) - priors, kind="stable")
-        columns = spell_out(lexicon, headwords, readings.ranked(order))
-        columns["_prior"] = priors[order]
-        columns["_reading"] = of_readings[order, : FEATURES.context_width]
-        columns["_form"] = of_forms.take(readings.form_ids, axis=0)
-        return Candidates(readings.offsets, Analyses(columns))
+    def morph_analyse(self, forms: Sequence[str]) -> Readings:
+        lexicon = self._model.lexicon
+        surveyed = survey_forms(forms)
+        found = find_readings(lexicon, surveyed)
+        of_forms, of_readings = describe_readings(lexicon, surveyed, found)
+        priors = self._model.perceptron.priors(found.offsets, of_forms, of_readings)
+
+        # From here on, each form's likeliest reading comes first.
+        order = np.empty(len(priors), np.int32)
+        _rank.sized(8 * len(priors))(found.offsets, priors, order)
+        found = FoundReadings(found.offsets, found.rows.take(order, axis=0))
+        numbers = of_readings[:, : FEATURES.context_width].take(order, axis=0)
+        lemmas = spell_lemmas(lexicon, surveyed, found)
+        if self._tagset is None or not self._tagset.has_room_for(len(order)):
+            self._tagset = TagNumbering(lexicon.group_tags, len(order))
+        tags = self._tagset.numbers_of(found.rows, lemmas.upos)
+        return Readings(
+            found.offsets, lemmas.codes, lemmas.spans, tags, self._tagset, of_forms, numbers, priors
+        )
 
     @hookimpl
-    def disambiguate(self, tokens: Documents, candidates: Candidates) -> Ints | None:
-        analyses, offsets = candidates.analyses, candidates.offsets
-        if not len(analyses) or "_form" not in analyses.private:
-            return None
-        of_forms = analyses.take(np.minimum(offsets[:-1], len(analyses) - 1))["_form"]
-        of_forms[candidates.counts == 0] = 0
-        of_readings = np.ascontiguousarray(analyses["_reading"])
-        lattice = Lattice(tokens.sentence_offsets, tokens.forms.ids, offsets, of_forms, of_readings)
-        return self._model.choose(lattice, analyses["_prior"])
+    def disambiguate(self, choices: Choices) -> Ints:
+        return self._model.choose(*choices)
+
+
+@kernel
+def _rank(offsets: Ints, priors: Ints, order: Ints) -> None:
+    """Sort each form's priors, the highest first, and note where each of them came from."""
+    for form in range(len(offsets) - 1):
+        for row in range(offsets[form], offsets[form + 1]):
+            prior, place = priors[row], row
+            while place > offsets[form] and priors[place - 1] < prior:
+                priors[place], order[place] = priors[place - 1], order[place - 1]
+                place -= 1
+            priors[place], order[place] = prior, row

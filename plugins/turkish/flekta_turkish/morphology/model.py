@@ -8,74 +8,56 @@ from pathlib import Path
 
 import numpy as np
 
-from flekta.plugin import (
-    Archive,
-    Array,
-    Ints,
-    Lattice,
-    Perceptron,
-    objects,
-    read_archive,
-    write_archive,
-)
+from flekta.plugin import Archive, Array, Ints, Lattice, Perceptron, read_archive, write_archive
 from flekta_turkish import DATA
-from flekta_turkish.morphology.automaton import Automaton
 from flekta_turkish.morphology.context import FEATURES
-from flekta_turkish.morphology.headwords import ChainTable, Headwords
-from flekta_turkish.morphology.lexicon import Lexicon
+from flekta_turkish.morphology.lexicon import Automaton, Headwords, RootLexicon
 
 SHIPPED = DATA / "builtin.model"
-_KIND, _FORMAT = "Turkish analyser model", 1
-_REACH, _WIDTH = 70, 45  # See `Perceptron.decode`.
+_KIND, _FORMAT = "Turkish analyser model", 2
+_REACH, _WIDTH = 110, 45  # See `Perceptron.decode`.
+# These ascend, and are stored as differences, which compress to a fraction.
+_ASCENDING = ("nodes", "text_offsets", "entry_offsets")
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    lexicon: Lexicon
-    headwords: Headwords
+class TurkishModel:
+    lexicon: RootLexicon
     perceptron: Perceptron
 
-    def choose(self, lattice: Lattice, priors: Ints | None = None) -> Ints:
-        return self.perceptron.decode(lattice, priors=priors, width=_WIDTH, reach=_REACH)
+    def choose(
+        self, lattice: Lattice, priors: Ints | None = None, lemmas: Ints | None = None
+    ) -> Ints:
+        """Each token's row of the lattice."""
+        return self.perceptron.decode(
+            lattice, priors=priors, lemmas=lemmas, width=_WIDTH, reach=_REACH
+        )
 
     def save(self, path: Path, manifest: Mapping[str, object]) -> None:
-        lexicon, lemmas, upos = self.lexicon, self.headwords.lemmas, self.headwords.upos
-        arrays = {
+        lexicon = self.lexicon
+        arrays: dict[str, Array] = {
             **lexicon.automaton._asdict(),
-            "head_nodes": lexicon.head_nodes,
-            "groups": _joined(lexicon.groups),
-            "spellings": _joined(lexicon.spellings),
-            "coining": lexicon.coining,
-            "evidence": lexicon.evidence,
-            "lemma_keys": lemmas.keys,
-            "lemmas": _joined(lemmas.values),
-            "upos_keys": upos.keys,
-            "upos": _joined(upos.values),
+            **lexicon.headwords._asdict(),
+            "roots": lexicon.roots,
+            "groups": lexicon.groups,
+            "group_tags": np.frombuffer("\n".join(lexicon.group_tags).encode(), np.uint8),
             "weights": self.perceptron.weights,
         }
+        for name in _ASCENDING:
+            differences = np.diff(arrays[name], axis=0, prepend=0)
+            arrays[name] = differences.astype(np.min_scalar_type(differences.max()))
         write_archive(path, _KIND, _FORMAT, Archive(manifest, arrays))
 
     @staticmethod
-    def load(path: Path = SHIPPED) -> Model:
-        arrays = read_archive(path, _KIND, _FORMAT).arrays
-        lexicon = Lexicon(
-            Automaton(*map(arrays.__getitem__, Automaton._fields)),
-            arrays["head_nodes"],
-            _split(arrays["groups"]),
-            _split(arrays["spellings"]),
-            arrays["coining"],
-            arrays["evidence"],
+    def load(path: Path | None = None) -> TurkishModel:
+        arrays = dict(read_archive(path or SHIPPED, _KIND, _FORMAT).arrays)
+        for name in _ASCENDING:
+            arrays[name] = arrays[name].cumsum(axis=0, dtype=np.int32)
+        lexicon = RootLexicon(
+            Automaton(*(arrays[name] for name in Automaton._fields)),
+            arrays["roots"],
+            arrays["groups"],
+            arrays["group_tags"].tobytes().decode().split("\n"),
+            Headwords(*(arrays[name] for name in Headwords._fields)),
         )
-        headwords = Headwords(
-            ChainTable(arrays["lemma_keys"], _split(arrays["lemmas"])),
-            ChainTable(arrays["upos_keys"], _split(arrays["upos"])),
-        )
-        return Model(lexicon, headwords, Perceptron(FEATURES, arrays["weights"]))
-
-
-def _joined(strings: Array) -> Array:
-    return np.frombuffer("\n".join(strings.tolist()).encode(), np.uint8)
-
-
-def _split(joined: Array) -> Array:
-    return objects(joined.tobytes().decode().split("\n"))
+        return TurkishModel(lexicon, Perceptron(FEATURES, arrays["weights"]))

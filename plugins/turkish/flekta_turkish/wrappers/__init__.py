@@ -18,14 +18,16 @@ def _flookup(language: Language, model: str | None) -> Steps:
 
 
 _HOOKS = ("morph_analyse", "disambiguate")
+_VERSION = "2"  # They choose with `builtin`, so their analyses change when its do.
 WRAPPERS = (
     Backend(
         "zeyrek",
         _zeyrek,
         _HOOKS,
+        version=_VERSION,
         summary="Zemberek's morphology in Python",
         requires=("zeyrek",),
         install="pip install zeyrek==0.1.3",
     ),
-    Backend("flookup", _flookup, _HOOKS, summary="Any foma transducer", takes_model=True),
+    Backend("flookup", _flookup, _HOOKS, _VERSION, summary="Any foma transducer", takes_model=True),
 )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from flekta.plugin import Analysis, FlektaError, Steps, checksum_of
 from flekta_turkish import DATA, fold
-from flekta_turkish.morphology.analyses import capitalised
+from flekta_turkish.morphology.alphabet import capitalised
 from flekta_turkish.wrappers.notation import analysis_of, grouped
 from flekta_turkish.wrappers.wrapper import Wrapper
 

@@ -20,11 +20,7 @@ _NOMINAL = (
 def analysis_of(root: str, tags: str, as_written: str = "") -> Analysis:
     """`tags` is such as `+Noun+A3sg+Pnon+Loc`. The root serves as the lemma."""
     tagging = tagging_of(tags)
-    extras = (
-        ("Analysis", as_written or root + tags),
-        ("StemTag", tagging.stem_tag),
-        ("WordTag", tagging.word_tag),
-    )
+    extras = (("Analysis", as_written or root + tags), *tagging.extras)
     return Analysis(root, tagging.upos, tagging.feats, source="adapter", extras=extras)
 
 

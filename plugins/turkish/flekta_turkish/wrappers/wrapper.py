@@ -6,9 +6,19 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from flekta.plugin import Analysis, Candidates, Column, Documents, Ints, Shape, hookimpl, shape_of
+from flekta.plugin import (
+    Analysis,
+    Candidates,
+    Column,
+    Depth,
+    Documents,
+    Ints,
+    Shape,
+    hookimpl,
+    load,
+    shape_of,
+)
 from flekta_turkish import TURKISH, fold
-from flekta_turkish.morphology.backend import Builtin
 from flekta_turkish.wrappers.notation import analysis_of
 
 _LONGEST = 70  # No Turkish word is longer, and the tools take quadratic time or worse.
@@ -18,7 +28,7 @@ _NOT_WORDS = {Shape.PUNCTUATION: "+Punc", Shape.NUMBER: "+Num+Card"}
 class Wrapper:
     def __init__(self, look_up: Callable[[list[str]], list[list[Analysis]]]) -> None:
         self._look_up = look_up
-        self._builtin = Builtin()
+        self._builtin = load("tr", "builtin")
 
     @hookimpl
     def morph_analyse(self, forms: Sequence[str]) -> list[list[Analysis]]:
@@ -27,19 +37,16 @@ class Wrapper:
         return [sorted(set(found.get(form, ())), key=_simplicity) or _mark(form) for form in forms]
 
     @hookimpl
-    def disambiguate(self, tokens: Documents, candidates: Candidates) -> Ints | None:
+    def disambiguate(self, tokens: Documents, candidates: Candidates) -> Ints:
         """Choose the tool's analysis that is most like the one that `builtin` chooses."""
-        ours = self._builtin.morph_analyse(tokens.spellings)
-        chosen = self._builtin.disambiguate(tokens, ours)
-        if chosen is None:
-            return None
+        ours, chosen = self._builtin.annotate(tokens, Depth.ANALYSES).analysed()
 
         def closest(pair: tuple[int, int]) -> int:
             form, row = pair
             theirs = candidates[form]
-            if row < 0 or len(theirs) < 2:
+            if len(theirs) < 2:
                 return -1
-            model = ours.analyses.row(row)
+            model = ours.row(row)
             likeness = [_likeness(analysis, model) for analysis in theirs]
             return int(candidates.offsets[form]) + likeness.index(max(likeness))
 

@@ -1,4 +1,4 @@
-"""Laying out roots, the guesser and the endings as one automaton."""
+"""Laying out roots, the guesser and the endings as one automaton, with its tables."""
 
 from __future__ import annotations
 
@@ -8,88 +8,114 @@ from operator import or_
 
 import numpy as np
 
-from flekta.plugin import Ints, hashed, lengths, objects, offsets_of
-from flekta_turkish.building.lexicon.endings import Endings, Node, Point
+from flekta.plugin import Array, lengths, offsets_of
+from flekta_turkish.building.lexicon.coinage import headword_tables
+from flekta_turkish.building.lexicon.endings import Endings, Exit, Node, Point
+from flekta_turkish.building.lexicon.groups import group_table
 from flekta_turkish.building.lexicon.guesser import add_guesser
-from flekta_turkish.building.lexicon.stems import Root, syllables
+from flekta_turkish.building.lexicon.phonology import ANY_SOUND, clitics
+from flekta_turkish.building.lexicon.stems import SOURCES, Root, syllables
+from flekta_turkish.morphology import lexicon as columns
 from flekta_turkish.morphology.alphabet import ALPHABET, plain
-from flekta_turkish.morphology.automaton import (
-    ABBREVIATION,
-    ANYTHING,
+from flekta_turkish.morphology.automaton import ANYTHING, BARRED, THE_END, UNSEEN, bit_of
+from flekta_turkish.morphology.forms import HEAD_STATES
+from flekta_turkish.morphology.lexicon import (
     CLITICS,
     END,
-    GUESSER,
-    LEXICON,
-    NAME,
-    THE_END,
-    UNSEEN,
-    WORD,
-    Automaton,
-    bit_of,
-)
-from flekta_turkish.morphology.heads import HEAD_STATES
-from flekta_turkish.morphology.lexicon import (
-    BARREN,
     FIRST_LISTED,
-    FRONTED,
-    GUESSED_STATES,
-    REGULAR,
-    Lexicon,
+    GUESSED_NAME,
+    GUESSED_NOUN,
+    GUESSED_VERB,
+    GUESSER,
+    HEAD_NODES,
+    LISTED,
+    Automaton,
+    RootLexicon,
 )
-from flekta_turkish.morphology.phonology import ANY_SOUND, clitics
+
+_CLASSES = (
+    *("Noun", "Name", "Adj", "Verb", "Adverb", "Conj", "Det", "Interj", "Dup", "Ques"),
+    *("Pron+Pers", "Pron+Demons", "Pron+Quant", "Pron+Ques", "Pron+Reflex", "Num+Card", "Num+Ord"),
+    *("Postp+PCNom", "Postp+PCAcc", "Postp+PCDat", "Postp+PCAbl", "Postp+PCGen", "Postp+PCIns"),
+)
+CLASS_COUNT = 32  # The column ROOT_SOURCES holds the class, and above it a bit per source.
 
 
-def compile_lexicon(roots: Sequence[Root], endings: Endings) -> Lexicon:
+def compile_lexicon(roots: Sequence[Root], endings: Endings) -> RootLexicon:
     """Root `i` gets the number `FIRST_LISTED + i`."""
     if not endings.nodes[GUESSER].edges:
         add_guesser(endings)
+        for number, state in enumerate(HEAD_STATES):
+            target = endings.node(Point("", state, "", sound) for sound in ANY_SOUND)
+            endings.nodes[HEAD_NODES + number].exits.append(Exit(number, target, 0))
     stems = [
-        (stem.letters, (number, endings.node(stem.points), stem.cost + UNSEEN * (not root.count)))
+        (stem.letters, Exit(number, endings.node(stem.points), stem.cost))
         for number, root in enumerate(roots, FIRST_LISTED)
         for stem in root.stems()
         if set(stem.letters) <= set(ALPHABET)
     ]
-    starts = [
-        endings.node(Point("", state, "", sound) for sound in ANY_SOUND) for state in HEAD_STATES
-    ]
     nodes = list(endings.nodes)
-    head_nodes = np.arange(len(starts), dtype=np.int32) + len(nodes)
-    nodes += [Node({}, [(number, start, 0)]) for number, start in enumerate(starts)]
-    _add_trie(nodes, LEXICON, stems)
-    _add_trie(nodes, CLITICS, [(clitic[::-1], (0, END, 0)) for clitic in clitics()])
-
-    unlisted = [Root("", f"{state}?", sources={state}) for state in (*HEAD_STATES, *GUESSED_STATES)]
-    everything = [*unlisted, *roots]
-    kinds = np.array(list(map(_kind, everything)), np.uint8)
-    spellings = objects([root.spelling for root in everything])
-    groups = objects(list(endings.groups))
-    coining = np.array(list(map(_coining, everything)), np.uint8)
-    automaton = Automaton(*_flatten(nodes), kinds)
-    return Lexicon(automaton, head_nodes, groups, spellings, coining, _evidence(everything))
+    _add_trie(nodes, LISTED, stems)
+    _add_trie(nodes, CLITICS, [(clitic[::-1], Exit(0, END, 0)) for clitic in clitics()])
+    group_tags = list(endings.groups)
+    headwords = headword_tables(spellings_of(roots), {})
+    return RootLexicon(
+        _flatten(nodes), root_table(roots), group_table(group_tags), group_tags, headwords
+    )
 
 
-def _coining(root: Root) -> int:
-    if not root.spelling:
-        return REGULAR if root.sources <= set(GUESSED_STATES) else BARREN
-    if not syllables(plain(root.spelling)) or all("abbreviation" in marks for marks in root.marks):
-        return BARREN
-    return FRONTED if all("front" in marks for marks in root.marks) else REGULAR
+def spellings_of(roots: Sequence[Root]) -> list[str]:
+    """By each root's number."""
+    return [""] * FIRST_LISTED + [root.spelling for root in roots]
+
+
+def root_table(roots: Sequence[Root]) -> Array:
+    """The column of usage stays 0. A root that has no source cannot be read."""
+    table = np.zeros((FIRST_LISTED + len(roots), columns.ROOT_COLUMNS), np.int16)
+    unlisted, listed = table[:FIRST_LISTED], table[FIRST_LISTED:]
+    unlisted[:, columns.ROOT_SOURCES] = np.arange(FIRST_LISTED)
+    unlisted[[GUESSED_NOUN, GUESSED_VERB], columns.ROOT_COINING] = columns.REGULAR
+    unlisted[GUESSED_NAME, columns.ROOT_KIND] = columns.NAME
+    listed[:, columns.ROOT_KIND] = [_kind(root) for root in roots]
+    listed[:, columns.ROOT_COST] = [_cost(root) for root in roots]
+    listed[:, columns.ROOT_SOURCES] = [_sources(root) for root in roots]
+    listed[:, columns.ROOT_COUNT] = [root.count.bit_length() for root in roots]
+    listed[:, columns.ROOT_COINING] = [_coining(root) for root in roots]
+    return table
 
 
 def _kind(root: Root) -> int:
     if root.pos != "Name":
-        return WORD
-    return ABBREVIATION if any("abbreviation" in marks for marks in root.marks) else NAME
+        return columns.WORD
+    if any("initials" in marks for marks in root.marks):
+        return columns.INITIALS
+    if any("abbreviation" in marks for marks in root.marks):
+        return columns.ABBREVIATION
+    return columns.NAME
 
 
-def _evidence(roots: Sequence[Root]) -> Ints:
-    identities = hashed([f"{plain(root.spelling)}+{root.pos}" for root in roots])
-    sources = hashed([" ".join([root.pos[:4], *sorted(root.sources)]) for root in roots])
-    counts = np.array([root.count.bit_length() for root in roots], np.int32)
-    return np.column_stack([identities, sources, counts, np.zeros_like(counts)])
+def _cost(root: Root) -> int:
+    if not root.sources:
+        return BARRED
+    return 0 if root.count else UNSEEN
 
 
-def _add_trie(nodes: list[Node], top: int, stems: list[tuple[str, tuple[int, int, int]]]) -> None:
+def _sources(root: Root) -> int:
+    bits = sum(1 << SOURCES.index(source) for source in root.sources)
+    return bits * CLASS_COUNT + class_of_root(root.pos)
+
+
+def class_of_root(pos: str) -> int:
+    return _CLASSES.index(pos) if pos in _CLASSES else len(_CLASSES)
+
+
+def _coining(root: Root) -> int:
+    if not syllables(plain(root.spelling)) or all("abbreviation" in marks for marks in root.marks):
+        return columns.BARREN
+    return columns.FRONTED if all("front" in marks for marks in root.marks) else columns.REGULAR
+
+
+def _add_trie(nodes: list[Node], top: int, stems: list[tuple[str, Exit]]) -> None:
     nodes[top] = Node({}, [])
     for letters, way in sorted(set(stems)):
         node = nodes[top]
@@ -101,8 +127,9 @@ def _add_trie(nodes: list[Node], top: int, stems: list[tuple[str, tuple[int, int
         node.exits.append(way)
 
 
-def _flatten(nodes: list[Node]) -> tuple[Ints, Ints, Ints]:
-    firsts = [offsets_of(lengths(column)) for column in zip(*nodes, strict=True)]
+def _flatten(nodes: list[Node]) -> Automaton:
+    first_edges = offsets_of(lengths([node.edges for node in nodes]))
+    first_exits = offsets_of(lengths([node.exits for node in nodes]))
     edges = [
         node.edges[letter] << 8 | ALPHABET.index(letter)
         for node in nodes
@@ -111,12 +138,18 @@ def _flatten(nodes: list[Node]) -> tuple[Ints, Ints, Ints]:
 
     @cache
     def ahead(number: int) -> int:
-        """A missing apostrophe is passed over, and then anything may come."""
+        """The bits of the letters that can be read from a node."""
         node = nodes[number]
-        if number == END or "'" in node.edges:
-            return THE_END if number == END else ANYTHING
+        if number == END:
+            return THE_END
+        if "'" in node.edges:  # A missing apostrophe is passed over, and then anything may come.
+            return ANYTHING
         bits = [bit_of(ALPHABET.index(letter)) for letter in node.edges]
-        return reduce(or_, [*bits, *(ahead(target) for _, target, _ in node.exits)], 0)
+        return reduce(or_, [*bits, *(ahead(way.target) for way in node.exits)], 0)
 
-    exits = [(*way, ahead(way[1])) for node in nodes for way in node.exits]
-    return np.column_stack(firsts), np.array(edges, np.int32), np.array(exits, np.int32)
+    exits = [(*way, ahead(way.target)) for node in nodes for way in node.exits]
+    return Automaton(
+        np.column_stack([first_edges, first_exits]),
+        np.array(edges, np.int32),
+        np.array(exits, np.int32),
+    )

@@ -8,14 +8,21 @@ from functools import cache
 from typing import NamedTuple
 
 from flekta_turkish.building.lexicon.morphotactics import END_STATE, Rule, read_morphotactics
-from flekta_turkish.morphology.automaton import END, GUESSER
-from flekta_turkish.morphology.phonology import Sound, spell
+from flekta_turkish.building.lexicon.phonology import Sound, spell
+from flekta_turkish.morphology.forms import HEAD_STATES
+from flekta_turkish.morphology.lexicon import END, HEAD_NODES
 from flekta_turkish.morphology.tagging import BOUNDARY
+
+
+class Exit(NamedTuple):
+    label: int  # A root or a group.
+    target: int
+    cost: int
 
 
 class Node(NamedTuple):
     edges: dict[str, int]
-    exits: list[tuple[int, int, int]]  # Root or group, target, cost.
+    exits: list[Exit]
 
 
 class Point(NamedTuple):
@@ -32,7 +39,7 @@ class Endings:
     """Nodes are made when a stem first needs them, and stems that end alike share them."""
 
     def __init__(self) -> None:
-        self.nodes = [Node({}, []) for _ in range(GUESSER + 1)]
+        self.nodes = [Node({}, []) for _ in range(HEAD_NODES + len(HEAD_STATES))]
         self.groups = {"": 0}
         self._states = read_morphotactics()
         self._numbers: dict[frozenset[Point], int] = {}
@@ -66,14 +73,13 @@ class Endings:
         node.edges.update((letter, self.node(edges[letter])) for letter in sorted(edges))
         for (tags, cost, final), onward in sorted(exits.items()):
             group = self.groups.setdefault(tags, len(self.groups))
-            node.exits.append((group, END if final else self.node(onward), cost))
+            node.exits.append(Exit(group, END if final else self.node(onward), cost))
 
 
 def _apply(rule: Rule, sound: Sound, tags: str, cost: int) -> Iterator[Point]:
     for letters, after in _spellings(rule, sound):
         for state in rule.targets:
-            more = rule.tags.removeprefix(BOUNDARY)
-            yield Point(letters, state, tags + more, after, max(cost, rule.cost))
+            yield Point(letters, state, tags + rule.tags, after, max(cost, rule.cost))
 
 
 @cache

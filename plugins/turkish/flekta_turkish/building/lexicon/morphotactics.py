@@ -9,8 +9,8 @@ from zlib import crc32
 
 from flekta.plugin import FlektaError
 from flekta_turkish import DATA
+from flekta_turkish.building.lexicon.phonology import Sound
 from flekta_turkish.morphology.automaton import CARELESS
-from flekta_turkish.morphology.phonology import Sound
 from flekta_turkish.morphology.tagging import BOUNDARY
 
 END_STATE = "end"
@@ -40,7 +40,7 @@ def read_table(name: str) -> Iterator[list[str]]:
 
 def grammar_checksum() -> int:
     """Of the files that are compiled into the model, without their comments and layout."""
-    names = "morphotactics.txt", "phonology.toml", "roots.txt", "words.txt"
+    names = "morphotactics.txt", "phonology.toml", "roots.txt", "words.txt", "headwords.txt"
     return crc32(repr([list(read_table(name)) for name in names]).encode())
 
 

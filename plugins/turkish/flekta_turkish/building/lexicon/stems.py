@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from flekta_turkish.building.lexicon.endings import Point
-from flekta_turkish.morphology.alphabet import plain
-from flekta_turkish.morphology.automaton import CARELESS
-from flekta_turkish.morphology.phonology import (
+from flekta_turkish.building.lexicon.phonology import (
     ANY_SOUND,
     VOWELS,
     Sound,
@@ -17,10 +15,18 @@ from flekta_turkish.morphology.phonology import (
     softened,
     sound_after,
 )
+from flekta_turkish.morphology.alphabet import plain
+from flekta_turkish.morphology.automaton import CARELESS
 
 # The marks that rules ask for. The others only shape the stem.
 _ASKED = frozenset(
     ("y-buffer", "no-buffer", "aorist-Ar", "causative-Ir", "causative-Ar", "causative-It")
+)
+
+# Where a root may come from. The last two are found in text.
+SOURCES = (
+    *("dictionary", "root-lists", "abbreviations", "proper", "person-names", "proper-from-corpus"),
+    *("trmor", "treebank"),
 )
 
 

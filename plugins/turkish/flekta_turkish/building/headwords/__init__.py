@@ -1,1 +1,0 @@
-"""Deciding which derived words are lemmas."""
