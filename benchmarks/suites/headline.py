@@ -15,7 +15,7 @@ _RECIPES = {
 
 def run(bench: Bench) -> Iterator[Table]:
     czech = _row("czech", "CAC")
-    turkish = (_row("boun", tool)["Lemma"] for tool in ("flekta", "simplemma"))
+    turkish = (_row("boun-lemmas", tool)["Right lemma"] for tool in ("flekta", "simplemma"))
     rows = [
         *_lemmatisers(
             "Czech", "cs-ctdc", "cs-facebook", czech["Lemma"], czech["simplemma's lemma"]

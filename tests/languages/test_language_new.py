@@ -153,7 +153,7 @@ def test_a_folder_that_is_not_empty_is_refused(tmp_path):
     ("code", "word", "lemma", "libraries"),
     [
         ("gd", "taighean", "taigh", []),
-        ("eu", "mendiak", "mendi", ["nltk", "PyStemmer>=3.1"]),
+        ("eu", "mendiak", "mendi", ["nltk>=3.9.1", "PyStemmer>=3.1"]),
         ("qaa", "Abcdefgh", "abcde", []),
     ],
 )
