@@ -3,7 +3,7 @@
 python -m benchmarks.latency lemmatise|analyze|simplemma LANG CORPUS [--paced]
 python -m benchmarks.latency predict MODEL CORPUS [--paced]
 
-With --paced the calls come every 10 ms, so that the run outlasts any compiling behind it.
+With --paced there are 600 calls, each 10 ms after the last, while the compiler works behind them.
 """
 
 import json
@@ -18,6 +18,7 @@ from benchmarks.peers.recipes import read
 
 WARM_UP = 500
 _PAUSE = 0.01
+_PACED_MESSAGES = 600
 
 
 def function_of(job: str, argument: str) -> Callable[[str], object]:
@@ -41,6 +42,8 @@ def function_of(job: str, argument: str) -> Callable[[str], object]:
 
 def main(job: str, argument: str, corpus: str, *options: str) -> None:
     messages = list(dict.fromkeys(read(corpus)[0]))
+    if "--paced" in options:
+        messages = messages[:_PACED_MESSAGES]
     function = function_of(job, argument)
     seconds = []
     for message in messages:

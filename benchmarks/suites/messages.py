@@ -34,10 +34,9 @@ def _races(bench: Bench, corpus: str) -> Iterator[list[object]]:
 
 
 def _waits(bench: Bench, corpus: str) -> Iterator[list[object]]:
-    for job, argument in (("analyze", corpus[:2]), ("predict", bench.scratch / f"{corpus}.flekta")):
-        with empty_kernel_cache():
-            times = _latency(bench, (job, argument), corpus, "--paced")
-        yield [f"`{job}`", corpus, round(1e3 * times["first"]), round(1e3 * times["longest"])]
+    with empty_kernel_cache():
+        times = _latency(bench, ("analyze", corpus[:2]), corpus, "--paced")
+    yield ["`analyze`", corpus, round(1e3 * times["first"]), round(1e3 * times["longest"])]
 
 
 def _median(bench: Bench, job: tuple[str, object], corpus: str) -> float:

@@ -35,10 +35,13 @@ _STEPS_WORTH_COMPILING = 1_000_000
 _STEPS_PER_CALL = 2_000
 # A kernel that is called a few times on next to nothing never repays its compilation.
 _LEAST_STEPS_OF_A_KERNEL = 20_000
-# A call of fewer steps takes under 50 ms as plain Python, so it never waits for machine code.
+# A call of fewer steps takes under 50 ms as plain Python, so it only pauses for machine code.
 _SHORT_CALL_STEPS = 200_000
 # A call of fewer, as for a page of new words, takes under a second and need not be compiled.
 _LARGE_CALL_STEPS = 2_000_000
+# A short call pauses so long while the cache is being read. The reading thread gives up the GIL at
+# each of a thousand files, and beside a busy caller would wait 5 ms each time to get it back.
+_PAUSE_SECONDS = 0.002
 
 _JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 # For test suites and other short-lived processes, which end before a background compiler does.
@@ -77,8 +80,8 @@ class Kernel(Generic[P, R]):
             is_large = steps >= _LARGE_CALL_STEPS or _ALWAYS_WAIT
             if warm_up == "wait" or (is_large and not warm_up):
                 request.wait()
-            elif steps >= _SHORT_CALL_STEPS and not warm_up:
-                request.cache_is_read.wait()
+            elif not warm_up:
+                request.cache_is_read.wait(_PAUSE_SECONDS if steps < _SHORT_CALL_STEPS else None)
             if request.machine_code is not None:
                 return request.machine_code(*arguments)
         return self.run_plain(*arguments)
