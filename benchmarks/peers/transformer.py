@@ -16,7 +16,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -48,10 +47,8 @@ def score(features: str, lang: str, train: str, test: str, path: str) -> None:
     model = clone(learner).fit(inputs, labels)
     Path(path).write_bytes(pickle.dumps(model))
     tested = f1_score(truth, model.predict(prepare(unseen)), average="macro")
-    validated = np.nan
-    if "embedding" not in features:  # Each fold would run the transformer again.
-        folds = StratifiedKFold(n_splits=5, shuffle=True, random_state=0)
-        validated = cross_val_score(learner, inputs, labels, scoring="f1_macro", cv=folds).mean()
+    folds = StratifiedKFold(n_splits=5, shuffle=True, random_state=0)
+    validated = cross_val_score(learner, inputs, labels, scoring="f1_macro", cv=folds).mean()
     print(100 * tested, 100 * validated)
 
 

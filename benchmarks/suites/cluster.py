@@ -23,10 +23,9 @@ def run(bench: Bench) -> Iterator[Table]:
     rows = []
     for name, job in {"Analyse to Parquet": analyze, "Classify": classify}.items():
         bench.flekta(*job, min(parts.iterdir()), "-o", bench.scratch / f"{job[0]}.warm-up")
-        for output, slash in {"A folder": "/", "One file": ""}.items():
-            path = f"{bench.scratch / job[0]}.{'parts' if slash else 'whole'}{slash}"
-            rows.append([name, output, *_on_a_cluster(bench, *job, parts, "-o", path)])
-    header = ["Job", "Output", "Client", "Scheduler", "Workers", "Client's share"]
+        folder = f"{bench.scratch / job[0]}.parts/"
+        rows.append([name, *_on_a_cluster(bench, *job, parts, "-o", folder)])
+    header = ["Job", "Client", "Scheduler", "Workers", "Client's share"]
     yield Table("cluster", header, rows)
 
 

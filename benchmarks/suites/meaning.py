@@ -1,13 +1,12 @@
 """Short topical texts with few labels, beside the sentence transformer."""
 
 from collections.abc import Iterator
-from math import isnan
 
 from benchmarks.harness import Bench
 from benchmarks.tables import Table, ratio
 
 CORPORA = ("cs-sib200", "tr-sib200")
-FEATURES = ("transformer", "meaning", "auto", "auto+embedding")
+FEATURES = ("transformer", "meaning", "auto")
 
 
 def run(bench: Bench) -> Iterator[Table]:
@@ -26,5 +25,11 @@ def _rows(bench: Bench, corpus: str) -> Iterator[list[object]]:
             bench.python(*script, "time", features, model, *files).output
         )
         name = "Sentence transformer" if features == "transformer" else f"`{features}`"
-        scores = tested, "not run" if isnan(validated) else validated
-        yield [corpus, name, *scores, f"{speed:,.0f}", ratio(speed, speeds["transformer"])]
+        yield [
+            corpus,
+            name,
+            tested,
+            validated,
+            f"{speed:,.0f}",
+            ratio(speed, speeds["transformer"]),
+        ]

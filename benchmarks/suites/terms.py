@@ -51,7 +51,7 @@ def _speeds(bench: Bench) -> Iterator[list[object]]:
         "`terms --kind phrase`": ("terms", corpus, "--kind", "phrase"),
         "`find` in that Parquet": ("find", QUERY, analysed),
     }
-    runs = {job: bench.flekta(*own, "--lang", "tr", repeats=2) for job, own in jobs.items()}
+    runs = {job: bench.flekta(*own, "--lang", "tr") for job, own in jobs.items()}
     baseline = runs["`analyze` to Parquet"].seconds
     for job, done in runs.items():
         yield [job, done.seconds, ratio(done.seconds, baseline), round(done.peak_mb)]
