@@ -1,9 +1,12 @@
 import asyncio
 import json
+import shutil
 import socket
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from starlette.exceptions import HTTPException
@@ -14,13 +17,14 @@ import flekta
 from flekta import FlektaError
 from flekta.cli.app import app
 from flekta.server.api import create_app
+from flekta.server.metrics import Metrics
 from flekta.server.settings import (
     MOST_BODY_BYTES,
     MOST_TEXTS,
     MOST_WAITING_REQUESTS,
     ServiceSettings,
 )
-from flekta.server.store import Store
+from flekta.server.store import ServedModel, Store
 from flekta.server.work import WorkQueue
 
 TEXTS = ["Brankář chytil penaltu.", "", 'Ceny "rostou"\n😀 <b>rychle</b>\u2028a banka mlčí.']
@@ -119,6 +123,15 @@ def test_strange_texts_show_as_drift(service):
     assert service.call("/drift")[1]["news"]["unknown_words"]["drifted"]
     alarm = 'flekta_drifted{model="news",signal="unknown_words"} 1.0'
     service.until(lambda: alarm in service.call("/metrics")[1])
+
+
+def test_a_replaced_model_is_freed(models, tmp_path):
+    served = ServedModel(Path(shutil.copy(models[0], tmp_path)), None)
+    old = weakref.ref(served.model.analyser)
+    shutil.copy(models[1], tmp_path / models[0].name)
+    served.refresh(Metrics())
+    assert served.model.multilabel
+    assert old() is None
 
 
 def test_a_failure_is_logged_without_its_message(caplog):

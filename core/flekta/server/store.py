@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import threading
 from collections.abc import Collection
@@ -57,6 +58,7 @@ class ServedModel:
             metrics.reloads.labels(self.name, "refused").inc()
         else:
             self.current = MonitoredModel(model)
+            gc.collect()  # The old model has cycles, and the command collects those only rarely.
             _log.warning("Took up the new '%s'.", self.name)
             metrics.reloads.labels(self.name, "taken").inc()
 
