@@ -33,8 +33,9 @@ def timings(corpus: Path, scratch: Path) -> dict[str, float]:
     timed("stream", list, _analyser().stream(batches))
     documents = timed("analyze", _analyser().analyze, texts)
     timed("each token's lemma", lambda: [token.lemma for own in documents for token in own])
-    for convert in (flekta.to_nltk_tagged, flekta.to_nltk_trees, flekta.to_spacy):
-        timed(convert.__name__, lambda convert=convert: list(convert(documents)))
+    for convert in (flekta.to_nltk_tagged, flekta.to_nltk_trees):
+        timed(convert.__name__, list, map(convert, documents))
+    timed("to_spacy", flekta.to_spacy, documents)
     timed("list_chunks", flekta.list_chunks, texts, "cs")
     timed("terms", flekta.terms, texts, "cs")
     timed("find", flekta.find, "vláda", texts, "cs")
