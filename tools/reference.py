@@ -2,6 +2,8 @@
 
 import inspect
 import re
+import subprocess
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -27,7 +29,14 @@ _LONGEST_SIGNATURE = 90
 
 def pages() -> dict[Path, str]:
     blocks = {"commands.md": _commands(), "python.md": _python(), "hooks.md": _hooks()}
-    return {FOLDER / name: "\n\n".join([_NOTICE, *own]) + "\n" for name, own in blocks.items()}
+    texts = {FOLDER / name: "\n\n".join([_NOTICE, *own]) + "\n" for name, own in blocks.items()}
+    return {path: _formatted(path, text) for path, text in texts.items()}
+
+
+def _formatted(path: Path, text: str) -> str:
+    """The page with its code laid out as the project's format check expects."""
+    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(path)]
+    return subprocess.check_output(command, input=text, encoding="utf-8")
 
 
 def _commands() -> Iterator[str]:
