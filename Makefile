@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+TORCH := torch==2.13.0
 PARALLEL ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The tests take the cores between them, so a library's own threads would only wait.
@@ -38,15 +40,16 @@ docs: .venv/installed-dev
 test-outside: .venv/installed-outside
 	$(BIN)/pytest -m "outside or slow" $(PARALLEL)
 
-$(BIN)/python:
+$(BIN)/uv:
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
 
-.venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+.venv/installed: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --editable .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[dev]"
+.venv/installed-dev: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --editable ".[dev]"
 	touch $@
 
 .venv/installed-lowest: .venv/installed-dev
@@ -55,6 +58,8 @@ $(BIN)/python:
 	$(BIN)/uv pip install --quiet --python $(LOWEST) -c $(LOWEST)/constraints.txt --editable ".[dev]"
 	touch $@
 
+# pip installs torch, since pip's settings may point to a build without CUDA.
 .venv/installed-outside: .venv/installed-dev
-	$(BIN)/pip install --quiet torch==2.13.0 --editable ".[dev,outside]"
+	$(BIN)/pip install --quiet --no-compile --no-deps $(TORCH)
+	$(INSTALL) $(TORCH) --editable ".[dev,outside]"
 	touch $@
