@@ -108,6 +108,7 @@ def _hooks() -> Iterator[str]:
     yield "## `flekta.testing`"
     yield "### `BackendContract`"
     yield from _docstring(flekta.testing.BackendContract)
+    yield from _entry("lemma_accuracy", flekta.testing.lemma_accuracy, level=3)
 
 
 def is_ours(value: object) -> bool:

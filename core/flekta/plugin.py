@@ -7,7 +7,12 @@ from flekta.analysis.loading import load, steps_of
 from flekta.analysis.perceptron import Features, Lattice, Perceptron, combined, hashed
 from flekta.analysis.readings import Choices, Readings
 from flekta.analysis.trainable.backend import pack_backend
-from flekta.analysis.trainable.training.evidence import simplemma_evidence
+from flekta.analysis.trainable.training.evidence import (
+    WORDFREQ_CREDIT,
+    simplemma_credit,
+    simplemma_evidence,
+    wordfreq_frequencies,
+)
 from flekta.arrays.ragged import (
     Array,
     Column,
@@ -45,6 +50,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "API_VERSION",
+    "WORDFREQ_CREDIT",
     "Analyses",
     "Analysis",
     "Archive",
@@ -92,6 +98,7 @@ __all__ = [
     "read_treebank",
     "select_runs",
     "shape_of",
+    "simplemma_credit",
     "simplemma_evidence",
     "steps_of",
     "strip_diacritics",
@@ -99,6 +106,7 @@ __all__ = [
     "text_of",
     "train_pack",
     "treebank_documents",
+    "wordfreq_frequencies",
     "write_archive",
 ]
 

@@ -1,4 +1,4 @@
-"""The rules that every back end keeps, as pytest tests that any plugin can run."""
+"""For a plugin's pytest files: the rules that every back end keeps, and a scorer of lemmas."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 import pytest
 
@@ -170,6 +171,51 @@ def check_document(document: Document) -> None:
         done = token.end
     assert _is_blank(text[done:]), f"Lost: {text[done:]!r}"
     assert all(map(len, document.sentences)), "A sentence is empty."
+
+
+def lemma_accuracy(lang: str, path: Path) -> float:
+    """The percentage of right lemmas in a file of labelled messages, among tokens with a letter.
+
+    It prints the wrong ones, so pytest shows them when a test fails.
+
+    Parameters
+    ----------
+    lang : str
+    path : pathlib.Path
+        A message a line, with spaces between its tokens; `#` starts a line of comment. A token is
+        `form/lemma`. A form alone has its lower case for a lemma, and `form/=` has itself.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from flekta.testing import lemma_accuracy
+    >>> _ = Path("messages.txt").write_text("Dnes spal/spát Petr/= .", encoding="utf-8")
+    >>> lemma_accuracy("cs", Path("messages.txt"))
+    100.0
+    """
+    lines = path.read_text(encoding="utf-8").splitlines()
+    messages = [list(map(_labelled, line.split())) for line in lines if not line.startswith("#")]
+    documents = load(lang).analyze([[form for form, _ in message] for message in messages])
+    words = [
+        (form, lemma, token.lemma)
+        for message, document in zip(messages, documents, strict=True)
+        for (form, lemma), token in zip(message, document, strict=True)
+        if any(map(str.isalpha, form))
+    ]
+    assert words, f"{path} has no words."
+    mistakes = [f"{form}: {given}, not {lemma}" for form, lemma, given in words if given != lemma]
+    for mistake in mistakes:
+        print(mistake)
+    return 100 * (1 - len(mistakes) / len(words))
+
+
+def _labelled(token: str) -> tuple[str, str]:
+    form, _, lemma = token.partition("/")
+    return (form, form if lemma == "=" else lemma or form.lower()) if form else (token, token)
 
 
 def _is_blank(text: str) -> bool:

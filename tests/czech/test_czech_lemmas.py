@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import flekta
 from flekta.analysis.trainable.pack import Pack
+from flekta.testing import lemma_accuracy
 from flekta_czech import PACK
 
 LINES = Path(__file__).with_name("lemmas.txt").read_text(encoding="utf-8").splitlines()
@@ -70,22 +71,5 @@ def test_the_pack_is_small_and_names_its_sources():
     assert not any("simplemma" in credit for credit in credits)
 
 
-def labelled(line):
-    """The words of a line of messages.txt, each with its lemma."""
-    for token in line.split():
-        form, _, lemma = token.partition("/")
-        yield form, form if lemma == "=" else lemma or form.lower()
-
-
 def test_lemma_accuracy_on_messages_that_no_training_file_holds():
-    lines = Path(__file__).with_name("messages.txt").read_text(encoding="utf-8").splitlines()
-    messages = [list(labelled(line)) for line in lines if not line.startswith("#")]
-    texts = [" ".join(form for form, _ in message).replace(" .", ".") for message in messages]
-    right = [
-        token.lemma == lemma
-        for message, document in zip(messages, flekta.load("cs").analyze(texts), strict=True)
-        for (form, lemma), token in zip(message, document, strict=True)
-        if any(map(str.isalpha, form))
-    ]
-    assert len(right) > 200
-    assert sum(right) / len(right) >= 0.97
+    assert lemma_accuracy("cs", Path(__file__).with_name("messages.txt")) >= 97

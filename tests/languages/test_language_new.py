@@ -98,6 +98,25 @@ def test_what_is_learnt_of_spelling_reaches_the_tokeniser(folder, install):
     assert lemmas("qaa", "l'IŞIK-I") == ["le", "ışık"]
 
 
+def test_forms_licence_and_column_names_reach_the_plugin(basque, folder, install, capsys):
+    Path("words.tsv").write_text("dira\tizan\tAUX\n", "utf-8")
+    new("eu", folder, treebank=[basque], forms=[Path("words.tsv")], licence="MIT AND CC0-1.0")
+    assert project(folder)["license"] == "MIT AND CC0-1.0"
+    command = f"flekta language train {basque.name} --lang eu --forms words.tsv -o flekta_basque/"
+    assert command in (folder / "README.md").read_text("utf-8")
+    install(folder)
+    assert "1 listed forms" in capsys.readouterr().err
+    assert "testua" in flekta.load("eu").language.files.text_columns
+    assert "edun izan" in flekta.load("eu").language.stop_words.read_text("utf-8")
+
+
+def test_options_that_could_not_work_are_refused(folder):
+    with pytest.raises(FlektaError, match="SPDX names"):
+        new("eu", folder, licence="free for all")
+    with pytest.raises(FlektaError, match="Give --treebank"):
+        new("eu", folder, forms=[Path("words.tsv")])
+
+
 def test_scores_on_a_test_file(basque, folder, tmp_path):
     test = tmp_path / "test.conllu"
     rows = ["1\tKatuak\tkatu\tNOUN", "2\tdu\tanother\tAUX"]

@@ -18,11 +18,10 @@ import pluggy
 
 from flekta.analysis.declarations import API_VERSION, Backend, Language, View
 from flekta.analysis.installed import InstalledLanguage, installed_folders
-from flekta.analysis.known_languages import code_named, encodings_of, name_of
+from flekta.analysis.known_languages import code_named, file_habits_of, name_of
 from flekta.analysis.treebank_catalogue import catalogue
 from flekta.errors import FlektaError, listed
 from flekta.hookspecs import AnalyserHooks, DeclarationHooks
-from flekta.text.conventions import FileHabits
 
 T = TypeVar("T")
 
@@ -156,7 +155,7 @@ class Registry:
         raise FlektaError(f"{missing} Name a language by its ISO 639 code.")
 
     def _plain_language(self, code: str) -> Language:
-        language = Language(code, name_of(code), "", files=FileHabits(encodings_of(code)))
+        language = Language(code, name_of(code), "", files=file_habits_of(code))
         try:
             self.backend(language, _STAND_IN).item.load(language, None)  # This reads no data.
         except FlektaError:

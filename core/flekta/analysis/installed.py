@@ -13,16 +13,17 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from flekta.analysis.declarations import Backend, Language
-from flekta.analysis.known_languages import encodings_of, name_of
+from flekta.analysis.known_languages import domains_of, file_habits_of, name_of
 from flekta.analysis.trainable.backend import pack_backend
 from flekta.errors import FlektaError
 from flekta.hookspecs import hookimpl
-from flekta.text.conventions import FileHabits, Orthography
+from flekta.text.conventions import Orthography
 
 MANIFEST = "language.json"
 PACK = "analyser.pack"
 ABBREVIATIONS = "abbreviations.txt"
 GRAMMAR = "chunks.txt"
+STOP_WORDS = "stop-words.txt"
 VECTORS = "meaning.vectors"
 BACKEND = "installed"
 _FORMAT = 1
@@ -46,12 +47,14 @@ class Manifest:
     licence: str
     switches: dict[str, bool]  # Of `Orthography`.
     elisions: list[str]
+    dependents_follow: bool
     version: str = ""  # The start of the pack's checksum.
     lemma_accuracy: float | None = None
 
     def language_in(self, folder: Path) -> Language:
         orthography = Orthography(
             abbreviations=folder / ABBREVIATIONS,
+            domains=domains_of(folder.name),
             elisions=tuple(self.elisions),
             **self.switches,  # type: ignore[arg-type]
         )
@@ -60,9 +63,11 @@ class Manifest:
             name_of(folder.name),
             default_backend=BACKEND,
             orthography=orthography,
-            files=FileHabits(encodings_of(folder.name)),
+            files=file_habits_of(folder.name),
             grammar=folder / GRAMMAR,
             vectors=folder / VECTORS if (folder / VECTORS).exists() else None,
+            stop_words=folder / STOP_WORDS,
+            dependents_follow=self.dependents_follow,
             lemma_accuracy=self.lemma_accuracy,
         )
 
@@ -85,7 +90,7 @@ class InstalledLanguage:
         try:
             manifest = Manifest.load(folder)
             self.language = manifest.language_in(folder)
-            for name in PACK, ABBREVIATIONS, GRAMMAR:
+            for name in PACK, ABBREVIATIONS, GRAMMAR, STOP_WORDS:
                 (folder / name).stat()
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise FlektaError(

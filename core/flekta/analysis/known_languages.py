@@ -1,4 +1,4 @@
-"""What is known of a language without its plugin: its name and its legacy encodings."""
+"""What is known of a language without its plugin: its name, and its speakers' habits."""
 
 from __future__ import annotations
 
@@ -7,10 +7,13 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+from flekta.text.conventions import FileHabits
 
 
 @cache
-def _tables() -> Mapping[str, Mapping[str, str]]:
+def _tables() -> Mapping[str, Mapping[str, Any]]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
@@ -26,14 +29,38 @@ def code_named(name: str) -> str | None:
     return codes.get(name.lower())
 
 
-def encodings_of(code: str) -> tuple[str, ...]:
+def file_habits_of(code: str) -> FileHabits:
+    return FileHabits(
+        encodings=_encodings_of(code),
+        text_columns=_habit(code, "text"),
+        label_columns=_habit(code, "label"),
+        id_columns=_habit(code, "id"),
+        missing_values=_habit(code, "missing"),
+    )
+
+
+def all_file_habits() -> list[FileHabits]:
+    codes = " ".join([*_tables()["encodings"].values(), *_tables()["habits"]]).split()
+    return list(map(file_habits_of, dict.fromkeys(codes)))
+
+
+def domains_of(code: str) -> tuple[str, ...]:
+    """`de`, `at` and `ch` for `de`."""
+    return _habit(code, "domains")
+
+
+def _encodings_of(code: str) -> tuple[str, ...]:
     """The commonest first."""
-    base = re.split("[-_]", code)[0]
     for encodings, codes in _tables()["encodings"].items():
-        if base in codes.split():
+        if _without_variety(code) in codes.split():
             return tuple(encodings.split())
     return ()
 
 
-def all_encodings() -> tuple[str, ...]:
-    return tuple(dict.fromkeys(" ".join(_tables()["encodings"]).split()))
+def _habit(code: str, name: str) -> tuple[str, ...]:
+    habits = _tables()["habits"].get(_without_variety(code), {})
+    return tuple(habits.get(name, "").split())
+
+
+def _without_variety(code: str) -> str:
+    return re.split("[-_]", code)[0]

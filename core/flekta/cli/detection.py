@@ -15,7 +15,7 @@ from tempfile import TemporaryFile
 
 from flekta.analysis.declarations import Language
 from flekta.analysis.discovery import registry
-from flekta.analysis.known_languages import all_encodings, name_of
+from flekta.analysis.known_languages import all_file_habits, name_of
 from flekta.cli import console
 from flekta.datasets import ReadOptions, read
 from flekta.datasets.language import detect_languages
@@ -69,10 +69,10 @@ def _listed(shares: Mapping[str, float]) -> str:
 
 def _any_language() -> Language:
     """It knows every language's encodings and names of columns."""
-    known = [offer.item.files for offer in registry().languages]
+    known = [*(offer.item.files for offer in registry().languages), *all_file_habits()]
     encodings = [encoding for habits in known for encoding in habits.encodings]
     habits = FileHabits(
-        encodings=tuple(dict.fromkeys([*encodings, *all_encodings()])),
+        encodings=tuple(dict.fromkeys(encodings)),
         text_columns=tuple(name for habits in known for name in habits.text_columns),
         label_columns=tuple(name for habits in known for name in habits.label_columns),
         id_columns=tuple(name for habits in known for name in habits.id_columns),

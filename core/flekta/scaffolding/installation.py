@@ -29,6 +29,7 @@ from flekta.scaffolding.download import HOST, download
 from flekta.scaffolding.lemmatiser import VERSION_DIGITS
 from flekta.scaffolding.naming import PluginNames
 from flekta.scaffolding.rendering import render
+from flekta.scaffolding.stop_words import learn_stop_words
 from flekta.scaffolding.training import AnalyserScores, PackTrainer, WordSources
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.batch import batches_of
@@ -85,16 +86,14 @@ class Installation:
             folder / installed.ABBREVIATIONS,
             abbreviations=orthography.learn_abbreviations(sentences),
         )
-        render(
-            folder / installed.GRAMMAR,
-            names=PluginNames.of(self.code, None),
-            order=learn_word_order(sentences),
-            from_treebank=True,
-        )
+        render(folder / installed.STOP_WORDS, stop_words=learn_stop_words(sentences))
+        names, order = PluginNames.of(self.code, None), learn_word_order(sentences)
+        render(folder / installed.GRAMMAR, names=names, order=order, from_treebank=True)
         manifest = Manifest(
             self.treebank.licence + (" and ODbL" if self.simplemma else ""),
             dict.fromkeys(orthography.learn_settings(sentences), True),
             orthography.learn_elisions(sentences),
+            order.dependents_follow,
         )
         sources = WordSources(simplemma=self.simplemma, credits=[self._credit])
         trainer = PackTrainer(manifest.language_in(folder), sources)

@@ -8,7 +8,7 @@ from importlib.metadata import distribution
 from importlib.util import find_spec
 
 from flekta.analysis.discovery import checked_code
-from flekta.analysis.known_languages import encodings_of, name_of
+from flekta.analysis.known_languages import name_of
 from flekta.errors import FlektaError
 from flekta.text.spelling import normalise, strip_diacritics
 
@@ -20,7 +20,6 @@ class PluginNames:
     code: str
     language: str
     slug: str  # The `north_sami` of the module `flekta_north_sami`.
-    encodings: tuple[str, ...]
 
     @staticmethod
     def of(code: str, name: str | None) -> PluginNames:
@@ -30,7 +29,7 @@ class PluginNames:
             raise FlektaError(f"{language!r} cannot be a name. Give one such as 'North Sami'.")
         slugs = [_slug(language), _slug(code), _slug(f"language {code}")]
         slug = next(slug for slug in slugs if slug and _is_free(slug))
-        return PluginNames(code, language, slug, encodings_of(code))
+        return PluginNames(code, language, slug)
 
     @property
     def module(self) -> str:

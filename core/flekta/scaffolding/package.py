@@ -5,11 +5,13 @@ from __future__ import annotations
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import ModuleType
 
 from flekta.analysis.analyser import Analyser
 from flekta.analysis.declarations import API_VERSION, Backend, Language
+from flekta.analysis.known_languages import domains_of, file_habits_of
 from flekta.analysis.loading import find_backend, steps_of
 from flekta.analysis.trainable.training.treebanks import read_treebanks
 from flekta.errors import FlektaError
@@ -21,6 +23,7 @@ from flekta.scaffolding.naming import PluginNames
 from flekta.scaffolding.rendering import render
 from flekta.scaffolding.request import PluginRequest
 from flekta.scaffolding.staging import imported, staged
+from flekta.scaffolding.stop_words import learn_stop_words
 from flekta.scaffolding.training import AnalyserScores, PackTrainer
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.batch import batches_of
@@ -35,9 +38,12 @@ def make_plugin(request: PluginRequest, folder: Path, say: Callable[[str], None]
     with staged(folder) as stage:
         draft = PluginDraft(request, stage)
         draft.declare()
+        # The plugin is tried in another working folder.
+        form_lists = [path.absolute() for path in request.sources.form_lists]
+        sources = replace(request.sources, form_lists=form_lists)
         with imported(stage, draft.packages) as plugin:
             if draft.sentences:
-                trainer = PackTrainer(plugin.LANGUAGE, request.sources)
+                trainer = PackTrainer(plugin.LANGUAGE, sources)
                 for line in trainer.summary(draft.sentences):
                     say(line)
                 draft.train(trainer)
@@ -58,6 +64,7 @@ class PluginDraft:
         self._stage, self._package = stage, stage / self.names.module
         self._package.mkdir()
         self.sentences = read_treebanks(request.treebanks) if request.treebanks else []
+        self._order = learn_word_order(self.sentences)
         self._test = read_treebank(request.test) if request.test else []
         if request.test and not self._test:
             raise FlektaError(f"{request.test}, line 1: there is no sentence to score on.")
@@ -78,24 +85,44 @@ class PluginDraft:
             return shlex.split(self.ready_backend.install)[2:]  # After `pip install`.
         return self.lemmatiser.libraries if self.lemmatiser else []
 
+    @property
+    def training_command(self) -> str:
+        """What trains the pack again, in the plugin's folder and with its sources beside it."""
+        sources = self.request.sources
+        words = [path.name for path in self.request.treebanks] + ["--lang", self.names.code]
+        for path in sources.form_lists:
+            words += ["--forms", path.name]
+        if sources.simplemma:
+            words.append("--simplemma")
+        if not sources.wordfreq:
+            words.append("--no-wordfreq")
+        for credit in sources.credits:
+            words += ["--credit", credit]
+        pack = f"{self.names.module}/data/{self.names.slug}.pack"
+        return shlex.join(["flekta", "language", "train", *words, "-o", pack])
+
     def declare(self) -> None:
         sentences, data = self.sentences, self._package / "data"
         self._write(
             data / "abbreviations.txt", abbreviations=orthography.learn_abbreviations(sentences)
         )
-        order = learn_word_order(sentences)
-        self._write(data / "chunks.txt", order=order, from_treebank=bool(sentences))
+        self._write(data / "chunks.txt", order=self._order, from_treebank=bool(sentences))
+        self._write(data / "stop-words.txt", stop_words=learn_stop_words(sentences))
         self._write_module()
 
     def _write_module(self) -> None:
         sentences = self.sentences
+        sources = [*self.request.treebanks, *self.request.sources.form_lists]
         self._write(
             self._package / "__init__.py",
             api=API_VERSION,
             settings=orthography.learn_settings(sentences),
             elisions=orthography.learn_elisions(sentences),
             dotless_i=orthography.has_dotless_i(sentences),
-            version=checksum_of(*self.request.treebanks)[:VERSION_DIGITS],
+            domains=domains_of(self.names.code),
+            files=asdict(file_habits_of(self.names.code)),
+            dependents_follow=self._order.dependents_follow,
+            version=checksum_of(*sources)[:VERSION_DIGITS],
         )
 
     def train(self, trainer: PackTrainer) -> None:

@@ -27,6 +27,8 @@ _AGREEING = ("Case", "Number", "Gender", "NounClass")
 # A word order counts if this share of the links have it, and agreement if this share agree.
 _LEAST_SHARE = 0.15
 _LEAST_AGREEMENT = 0.9
+# Without trees, two nouns in a row each seem to depend on the other, so half is not enough.
+_CLEAR_MAJORITY = 0.7
 # Fewer links than this may be the treebank's mistakes.
 _LEAST_LINKS = 5
 
@@ -49,6 +51,7 @@ class WordOrder:
     reflexives: bool = False  # Whether a reflexive pronoun can be part of a verb.
     participles: bool = False  # Whether some adjectives are tagged as verbs.
     genitives_first: bool = False  # Whether a genitive comes between a noun and its adjectives.
+    dependents_follow: bool = False  # Whether a noun that depends on another mostly follows it.
 
 
 def learn_word_order(sentences: Sequence[TreebankSentence]) -> WordOrder:
@@ -62,6 +65,7 @@ def learn_word_order(sentences: Sequence[TreebankSentence]) -> WordOrder:
     distant = [link for link in auxiliaries if abs(_distance(link)) > 1]
     participles = [word for word, _ in links["VERB"] if word.head and "VerbForm=Part" in word.feats]
     genitives = [link for link in links["NOUN"] if "Case=Gen" in link[0].feats]
+    following = [link for link in links["NOUN"] if _distance(link) < 0]
     return WordOrder(
         sides={upos: _sides(links[upos]) or usual for upos, usual in WordOrder().sides.items()},
         agreement=[feature for feature in _AGREEING if _agree(links["ADJ"], feature)],
@@ -69,6 +73,7 @@ def learn_word_order(sentences: Sequence[TreebankSentence]) -> WordOrder:
         reflexives=len(reflexives) >= _LEAST_LINKS,
         participles=len(participles) >= _LEAST_LINKS,
         genitives_first=_sides(genitives) == [BEFORE],
+        dependents_follow=len(following) > max(_LEAST_LINKS, _CLEAR_MAJORITY * len(links["NOUN"])),
     )
 
 

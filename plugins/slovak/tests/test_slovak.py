@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import flekta
-from flekta.testing import BackendContract
+from flekta.testing import BackendContract, lemma_accuracy
 
 LINES = Path(__file__).with_name("examples.tsv").read_text(encoding="utf-8").splitlines()
 EXAMPLES = dict(line.split("\t") for line in LINES if "\t" in line)
@@ -50,22 +50,5 @@ def test_word_vectors_know_related_words():
     assert (hockey @ football.T).sum() > (hockey @ bank.T).sum()
 
 
-def labelled(line):
-    """The words of a line of messages.txt, each with its lemma."""
-    for token in line.split():
-        form, _, lemma = token.partition("/")
-        yield form, form if lemma == "=" else lemma or form.lower()
-
-
 def test_lemma_accuracy_on_messages_that_no_training_file_holds():
-    lines = Path(__file__).with_name("messages.txt").read_text(encoding="utf-8").splitlines()
-    messages = [list(labelled(line)) for line in lines if not line.startswith("#")]
-    texts = [" ".join(form for form, _ in message).replace(" .", ".") for message in messages]
-    right = [
-        token.lemma == lemma
-        for message, document in zip(messages, flekta.load("sk").analyze(texts), strict=True)
-        for (form, lemma), token in zip(message, document, strict=True)
-        if any(map(str.isalpha, form))
-    ]
-    assert len(right) > 200
-    assert sum(right) / len(right) >= 0.955
+    assert lemma_accuracy("sk", Path(__file__).with_name("messages.txt")) >= 95.5

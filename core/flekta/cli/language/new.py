@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flekta.cli import console
-from flekta.cli.language.train import Credits, Simplemma, Wordfreq
+from flekta.cli.language.train import Credits, Forms, Simplemma, Wordfreq
 from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
@@ -42,9 +42,14 @@ def new(
     vectors: Annotated[
         bool, typer.Option("--vectors", help="Also build word vectors, which help on short texts.")
     ] = False,
+    forms: Forms = None,
     simplemma: Simplemma = False,
     wordfreq: Wordfreq = True,
     credit: Credits = None,
+    licence: Annotated[
+        str | None,
+        typer.Option(metavar="SPDX", help="The package's licence, which `language list` shows."),
+    ] = None,
 ) -> None:
     """Write a language's plugin: a package that pip can install.
 
@@ -58,8 +63,8 @@ def new(
     if more_treebanks and not treebank:
         raise FlektaError(f"Write --treebank before {more_treebanks[0]}.")
     treebanks = [*(treebank or ()), *(more_treebanks or ())]
-    sources = WordSources(simplemma=simplemma, wordfreq=wordfreq, credits=credit or ())
-    request = PluginRequest(code, name, treebanks, test, lemmatiser, sources, vectors)
+    sources = WordSources(forms or (), simplemma, wordfreq, credit or ())
+    request = PluginRequest(code, name, treebanks, test, lemmatiser, sources, vectors, licence)
     _report(make_plugin(request, output, console.say), output)
 
 

@@ -24,6 +24,13 @@ Wordfreq = Annotated[
     bool,
     typer.Option(help="Learn from wordfreq's list (CC BY-SA 4.0), if that package is installed."),
 ]
+Forms = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE",
+        help="More words: form and lemma, then perhaps UPOS, features and a count, with tabs.",
+    ),
+]
 Credits = Annotated[
     list[str] | None,
     typer.Option(metavar="TEXT", help="A source of your data, and its licence. Can repeat."),
@@ -36,13 +43,7 @@ def train(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the pack.")
     ],
-    forms: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FILE",
-            help="More words: form and lemma, then perhaps UPOS, features and a count, with tabs.",
-        ),
-    ] = None,
+    forms: Forms = None,
     simplemma: Simplemma = False,
     wordfreq: Wordfreq = True,
     credit: Credits = None,
