@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from flekta.analysis.loading import load
     from flekta.analysis.reading import read
     from flekta.categorisation.auditing.api import audit
-    from flekta.categorisation.estimators.estimators import Categoriser, Vectoriser
+    from flekta.categorisation.estimators.categoriser import Categoriser
+    from flekta.categorisation.estimators.vectoriser import Vectoriser
     from flekta.categorisation.export.inventory import list_chunks
     from flekta.categorisation.export.matrix_files import write_matrix
     from flekta.experiments.api import compare
@@ -21,10 +22,10 @@ if TYPE_CHECKING:
 # Each name's module is imported on first use, so that `flekta --help` waits for none of them.
 _HOMES = {
     "Analyser": "flekta.analysis.analyser",
-    "Categoriser": "flekta.categorisation.estimators.estimators",
+    "Categoriser": "flekta.categorisation.estimators.categoriser",
     "Depth": "flekta.text.documents",
     "Documents": "flekta.text.documents",
-    "Vectoriser": "flekta.categorisation.estimators.estimators",
+    "Vectoriser": "flekta.categorisation.estimators.vectoriser",
     "audit": "flekta.categorisation.auditing.api",
     "compare": "flekta.experiments.api",
     "find": "flekta.phrases.api",

@@ -1,4 +1,4 @@
-"""`Categoriser` and `Vectoriser`: the same code as the commands, as scikit-learn estimators."""
+"""`Categoriser`: the training and classifying of the commands, as a scikit-learn classifier."""
 
 from __future__ import annotations
 
@@ -9,46 +9,26 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import vstack
-from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
-from sklearn.exceptions import NotFittedError
+from sklearn.base import ClassifierMixin
 
 from flekta.analysis.loading import load
 from flekta.analysis.recipe import backend_option, recipe_of
-from flekta.arrays.ragged import Array, Flags, Floats, objects
-from flekta.categorisation.ensemble.auto import views_of
+from flekta.arrays.ragged import Array, Flags, Floats
 from flekta.categorisation.estimators.arguments import check_one_each, checked_weights, corpus_of
+from flekta.categorisation.estimators.base import TextEstimator, checked_batches
 from flekta.categorisation.estimators.labels import GivenLabels, Labelling
-from flekta.categorisation.features.extractor import Extractor, count_corpus
 from flekta.categorisation.model import Model
 from flekta.categorisation.model_file import load_model, save_model
 from flekta.categorisation.prediction.explanations import Reason, explain
 from flekta.categorisation.predictions import Predictions
 from flekta.categorisation.settings import Settings
-from flekta.categorisation.targets import Targets
 from flekta.categorisation.training.corpus import UnlabelledSample
-from flekta.categorisation.training.training import space_for, train
+from flekta.categorisation.training.training import train
 from flekta.errors import FlektaError
 from flekta.runtime.parallel import ordered_map
-from flekta.text.batch import Batch, batches_of, checked_texts
 
 
-class _TextEstimator(BaseEstimator):  # type: ignore[misc]
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
-        tags.input_tags.one_d_array = True
-        tags.input_tags.two_d_array = False
-        return tags
-
-    def _fitted(self, attribute: str) -> Any:
-        # `check_is_fitted` would take a large part of the time in which a message is classified.
-        if attribute not in vars(self):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return vars(self)[attribute]
-
-
-class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
+class Categoriser(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     """A scikit-learn classifier of texts. It trains the same models as `flekta train`.
 
     Parameters
@@ -231,7 +211,7 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         'góly'
         """
         model = self._model
-        results = ordered_map(lambda batch: explain(model, batch)[1], _batches(X), self.jobs)
+        results = ordered_map(lambda batch: explain(model, batch)[1], checked_batches(X), self.jobs)
         return [reasons for result in results for reasons in result]
 
     def score(self, X: Iterable[str], y: Any, sample_weight: Any = None) -> float:
@@ -331,165 +311,9 @@ class Categoriser(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
         return self
 
     def _predictions(self, X: Iterable[str]) -> list[Predictions]:
-        return list(ordered_map(self._model.predict, _batches(X), self.jobs))
+        return list(ordered_map(self._model.predict, checked_batches(X), self.jobs))
 
     def _chosen(self, X: Iterable[str]) -> Flags:
         """Text × `classes_`."""
         parts = [predictions.chosen for predictions in self._predictions(X)]
         return np.concatenate(parts).take(self._columns, axis=1)
-
-
-class Vectoriser(TransformerMixin, _TextEstimator):  # type: ignore[misc]
-    """A scikit-learn transformer from texts to a sparse matrix.
-
-    Parameters
-    ----------
-    lang : str
-        The language's code, such as `"cs"` or `"tr"`.
-    features : str
-        Views joined by `+`, or `"auto"`.
-    select : str, optional
-        Keep only the best terms by a metric, as in `"chi:500"`. Fitting then needs labels.
-    weights : str
-        `"tfidf"`, `"tfidf-raw"`, `"counts"`, `"presence"` or `"metric"`.
-    backend : str, optional
-        The analyser's back end. By default, the language's own.
-    dictionary : path or mapping, optional
-        Your own lemmas, as in `flekta.load`.
-    jobs : int, optional
-        How many cores to use. By default, all.
-
-    Examples
-    --------
-    >>> vectoriser = flekta.Vectoriser("cs", "lemma")
-    >>> vectoriser.fit_transform(["Kočka spí.", "Kočky spaly."]).shape
-    (2, 2)
-    """
-
-    def __init__(
-        self,
-        lang: str,
-        features: str = "lemma+prefix5",
-        select: str | None = None,
-        weights: str = "tfidf",
-        backend: str | None = None,
-        dictionary: Any = None,
-        jobs: int | None = None,
-    ) -> None:
-        self.lang = lang
-        self.features = features
-        self.select = select
-        self.weights = weights
-        self.backend = backend
-        self.dictionary = dictionary
-        self.jobs = jobs
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = self.select is not None
-        tags.transformer_tags.preserves_dtype = []
-        return tags
-
-    def fit(self, X: Iterable[str], y: Any = None) -> Self:
-        """Learn the terms and their weights.
-
-        Parameters
-        ----------
-        X : list, array or column of str
-            The texts.
-        y : list, array, column or matrix, optional
-            Their labels. Only `select` uses them.
-
-        Returns
-        -------
-        Vectoriser
-            Itself.
-
-        Examples
-        --------
-        >>> flekta.Vectoriser("cs", "lemma").fit(["Kočka spí."])
-        Vectoriser(features='lemma', lang='cs')
-        """
-        self.fit_transform(X, y)
-        return self
-
-    def fit_transform(self, X: Iterable[str], y: Any = None) -> Any:
-        """Fit and transform, analysing the texts only once.
-
-        Parameters
-        ----------
-        X : list, array or column of str
-            The texts.
-        y : list, array, column or matrix, optional
-            Their labels. Only `select` uses them.
-
-        Returns
-        -------
-        scipy.sparse.csr_matrix
-            A row for each text, and a column for each term.
-
-        Examples
-        --------
-        >>> flekta.Vectoriser("cs", "lemma", weights="counts").fit_transform(["Pes a psi."]).max()
-        np.float32(2.0)
-        """
-        settings = Settings(self.features, self.select, self.weights)
-        analyser, texts = load(self.lang, self.backend, self.dictionary), checked_texts(X)
-        targets = None
-        if self.select is not None and y is not None:
-            _, labels = Labelling.of(y)
-            check_one_each(texts, labels, "labels")
-            targets = Targets.of(labels)
-        self.extractor_ = Extractor(analyser, views_of(settings, analyser))
-        counts = count_corpus(analyser, _batches(texts), self.extractor_.views, self.jobs)
-        self.space_ = space_for(counts, targets, settings)
-        self._names = objects(self.space_.names(counts))
-        return self.space_.weigh(counts).to_scipy()
-
-    def transform(self, X: Iterable[str]) -> Any:
-        """Turn texts into rows. Terms that `fit` did not see are passed over.
-
-        Parameters
-        ----------
-        X : list, array or column of str
-            The texts.
-
-        Returns
-        -------
-        scipy.sparse.csr_matrix
-            A row for each text, and a column for each term.
-
-        Examples
-        --------
-        >>> flekta.Vectoriser("cs", "lemma").fit(["Kočka spí."]).transform(["Pes spal."]).nnz
-        1
-        """
-        space, extractor = self._fitted("space_"), self.extractor_
-        parts = ordered_map(
-            lambda batch: space.weigh(extractor.count(batch)).to_scipy(), _batches(X), self.jobs
-        )
-        return vstack(list(parts), format="csr")
-
-    def get_feature_names_out(self, input_features: object = None) -> Array:
-        """Name the columns.
-
-        Parameters
-        ----------
-        input_features : None
-            Not used. scikit-learn passes it.
-
-        Returns
-        -------
-        array of str
-            Each column's view and term.
-
-        Examples
-        --------
-        >>> sorted(flekta.Vectoriser("cs", "lemma").fit(["Kočky spaly."]).get_feature_names_out())
-        ['lemma:kočka', 'lemma:spát']
-        """
-        return np.array(self._fitted("_names"))
-
-
-def _batches(texts: Iterable[str]) -> list[Batch]:
-    return list(batches_of(checked_texts(texts))) or [Batch([])]
