@@ -105,3 +105,12 @@ def test_documents_become_docs():
     assert [(t.lemma_, t.pos_) for t in doc if t.text == "okula"] == [("okul", "NOUN")]
     assert [sentence.text.split()[0] for sentence in doc.sents] == ["Küçük", "Evler"]
     assert (doc.spans["chunks"][0].label_, doc.spans["chunks"][0].text) == ("NG", "Küçük çocuklar")
+
+
+def test_a_doc_keeps_the_markup_between_its_words():
+    text = "<p>Kočky <b>se</b> včera myly.</p>"
+    (doc,) = flekta.to_spacy(flekta.load("cs").analyze([text]))
+    assert doc.text == text
+    assert [token.lemma_ for token in doc if token.lemma_] == ["kočka", "se", "včera", "mýt", "."]
+    verb_parts = [(span.text, span.id_) for span in doc.spans["chunks"] if span.label_ == "VG"]
+    assert verb_parts == [("se", "VG:12"), ("myly", "VG:12")]

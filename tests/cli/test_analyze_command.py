@@ -96,15 +96,26 @@ def test_a_sentence_per_line(capfd):
     assert [list(map(len, each["sentences"])) for each in documents] == [[3, 2, 1], [], [4]]
 
 
-def test_the_table_stars_the_chosen_candidate(cli):
-    table = cli("analyze", "--lang", "tr", "--text", "alın", "--candidates").stdout
+def test_each_sentence_is_a_table_without_its_empty_columns(capfd):
+    analyze("--text", "Kočkami hýbou. Psi", "--text", "", "--text", "a" * 45 + " b")
+    assert capfd.readouterr().out.split("\n") == [
+        *("# 1", "form     lemma", "Kočkami  kočka", "hýbou    hýbou", ".        .", ""),
+        *("form  lemma", "Psi   psi", "", "# 2", "# 3"),
+        *("form".ljust(42) + "lemma", "a" * 45 + "  aaaaa", "b".ljust(42) + "b", "", ""),
+    ]
+
+
+def test_the_table_stars_the_chosen_candidate(capfd):
+    app(["analyze", "--lang", "tr", "--text", "alın", "--candidates"], standalone_mode=False)
+    table = capfd.readouterr().out
     assert table.count("* ") == 1
     assert "al+Verb+Pos+Imp+A2pl" in table
     assert "alın+Noun+A3sg+Pnon+Nom" in table
 
 
-def test_text_cannot_steer_the_terminal(cli):
-    assert "\x1b" not in cli("analyze", "--lang", "cs", "--text", "a\x1b[2Jb").stdout
+def test_text_cannot_steer_the_terminal(capfd):
+    analyze("--text", "a\x1b[2Jb")
+    assert r"\x1b" in capfd.readouterr().out
 
 
 def test_the_extension_picks_the_format_and_an_empty_document_keeps_its_place(cli, tmp_path):

@@ -2,15 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
-from itertools import groupby
+from itertools import pairwise
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from flekta.arrays.ragged import Array, Ints
 from flekta.errors import FlektaError
 from flekta.text.documents import Documents
-from flekta.text.tokens import Document, Sentence, Token
+from flekta.text.tokens import CHUNK_KINDS, Document
+
+
+class _ChunkPart(NamedTuple):
+    """Neighbouring tokens of one chunk, by their places in the document."""
+
+    first: int
+    end: int
+    kind: str
+    chunk_start: int  # Of the whole chunk, in characters.
 
 
 def to_nltk_tagged(document: Document) -> list[list[tuple[str, str]]]:
@@ -31,7 +44,8 @@ def to_nltk_tagged(document: Document) -> list[list[tuple[str, str]]]:
     >>> flekta.to_nltk_tagged(flekta.load("cs").analyze(["Kočky spaly."])[0])
     [[('Kočky', 'NOUN'), ('spaly', 'VERB'), ('.', 'PUNCT')]]
     """
-    return [[(token.form, token.upos) for token in sentence] for sentence in document.sentences]
+    tagged = _tagged(document)
+    return [tagged[first:end] for first, end in pairwise(_sentence_offsets(document).tolist())]
 
 
 def to_nltk_trees(document: Document) -> list[Any]:
@@ -54,12 +68,16 @@ def to_nltk_trees(document: Document) -> list[Any]:
     (S (NG Malé/ADJ kočky/NOUN) (VG spaly/VERB) ./PUNCT)
     """
     tree = _library("nltk").Tree
+    leaves = _tagged(document)
+    parts = {part.first: part for part in _chunk_parts(document)}
     trees = []
-    for sentence in document.sentences:
-        trees.append(tree("S", []))
-        for kind, _, tokens in _runs(sentence):
-            leaves = [(token.form, token.upos) for token in tokens]
-            trees[-1].extend([tree(kind, leaves)] if kind else leaves)
+    for place, end in pairwise(_sentence_offsets(document).tolist()):
+        children: list[Any] = []
+        while place < end:
+            part = parts.get(place)
+            children.append(tree(part.kind, leaves[place : part.end]) if part else leaves[place])
+            place = part.end if part else place + 1
+        trees.append(tree("S", children))
     return trees
 
 
@@ -86,46 +104,105 @@ def to_spacy(documents: Documents, vocab: Any = None) -> list[Any]:
     """
     spacy = _library("spacy")
     vocab = spacy.Vocab() if vocab is None else vocab
+    filler = DocFiller(vocab)
     docs = []
     for document in documents:
-        words, spaces = spacy.util.get_words_and_spaces([t.form for t in document], document.text)
-        doc = spacy.tokens.Doc(vocab, words, spaces)
-        firsts = {sentence[0].start for sentence in document.sentences[1:]}
-        for token in doc:
-            token.is_sent_start = token.i == 0 or token.idx in firsts
-        docs.append(fill(doc, document))
+        doc = spacy.tokens.Doc(vocab, *_words_and_spaces(document))
+        set_sentences(doc, document)
+        docs.append(filler.fill(doc, document))
     return docs
 
 
-def fill(doc: Any, document: Document) -> Any:
-    """Copy analyses and chunks to a `Doc` that has the same tokens, and perhaps white space.
-
-    The parts of a verb group with a gap are spans with the same `id_`.
-    """
-    by_start = {token.idx: token for token in doc}
-    for token in document:
-        theirs, analysis = by_start[token.start], token.analysis
-        theirs.lemma_, theirs.pos_ = analysis.lemma, analysis.upos
-        theirs.set_morph(analysis.feats)
-    span = _library("spacy").tokens.Span
-    doc.spans["chunks"] = [
-        span(doc, by_start[run[0].start].i, by_start[run[-1].start].i + 1, kind, span_id=name)
-        for sentence in document.sentences
-        for kind, name, run in _runs(sentence)
-        if kind
-    ]
-    return doc
+def set_sentences(doc: Any, document: Document) -> None:
+    """Start a `Doc`'s sentences where the document's start, or at the next token after that."""
+    later_starts = _starts(document)[_sentence_offsets(document)[1:-1]]
+    opens_sentence = np.full(len(doc) + 1, -1)
+    opens_sentence[[0, *_places_in(doc, later_starts)]] = 1
+    # Setting `is_sent_start` looks through the whole `Doc` for each token.
+    doc.from_array(["SENT_START"], opens_sentence[:-1].astype(np.uint64))
 
 
-def _runs(sentence: Sentence) -> Iterator[tuple[str, str, list[Token]]]:
-    """Neighbouring tokens of one chunk, or of none, with the chunk's kind and a name for it."""
-    chunk_of = {
-        token.index: (chunk.kind, f"{chunk.kind}:{chunk.tokens[0].start}")
-        for chunk in sentence.chunks
-        for token in chunk.tokens
-    }
-    for (kind, name), tokens in groupby(sentence, lambda t: chunk_of.get(t.index, ("", ""))):
-        yield kind, name, list(tokens)
+class DocFiller:
+    """Copies analyses and chunks to `Doc`s that have the same tokens, and perhaps white space."""
+
+    def __init__(self, vocab: Any) -> None:
+        spacy = _library("spacy")
+        self._span = spacy.tokens.Span
+        self._codes: dict[str, Callable[[str], int]] = {
+            "lemma": cache(vocab.strings.add),
+            "upos": lambda tag: spacy.parts_of_speech.IDS.get(tag, 0),
+            "feats": cache(vocab.morphology.add),
+        }
+
+    def fill(self, doc: Any, document: Document) -> Any:
+        """The parts of a verb group with a gap are spans with the same `id_`."""
+        attributes = ["LEMMA", "POS", "MORPH"]
+        places, table = _places_in(doc, _starts(document)), doc.to_array(attributes)
+        for column, (layer, code) in enumerate(self._codes.items()):
+            table[places, column] = np.fromiter(map(code, document.layer(layer)), np.uint64)
+        doc.from_array(attributes, table)
+        theirs = places.tolist()
+        doc.spans["chunks"] = [
+            self._span(doc, theirs[first], theirs[end - 1] + 1, kind, span_id=f"{kind}:{start}")
+            for first, end, kind, start in _chunk_parts(document)
+        ]
+        return doc
+
+
+def _words_and_spaces(document: Document) -> tuple[Sequence[str], Sequence[bool]]:
+    """As in spaCy, a token owns one space after it, and the rest of a gap is a token too."""
+    text, end = document.text, 0
+    words: list[str] = []
+    spaces: list[bool] = []
+    for form, start in zip(document.layer("form"), _starts(document).tolist(), strict=True):
+        if start > end:
+            words.append(text[end:start])
+            spaces.append(False)
+        end = start + len(form)
+        words.append(form)
+        spaces.append(text.startswith(" ", end))
+        end += spaces[-1]
+    if end < len(text):
+        words.append(text[end:])
+        spaces.append(False)
+    return words, spaces
+
+
+def _places_in(doc: Any, starts: Ints) -> Array:
+    """For each character offset, the first token of a `Doc` that starts there or later."""
+    places: Array = doc.to_array("IDX").astype(np.int64).searchsorted(starts)
+    return places
+
+
+def _tagged(document: Document) -> list[tuple[str, str]]:
+    return list(zip(document.layer("form"), document.layer("upos"), strict=True))
+
+
+def _starts(document: Document) -> Ints:
+    indices = document.indices
+    return document.batch.starts[indices.start : indices.stop]
+
+
+def _sentence_offsets(document: Document) -> Ints:
+    """Counted from the document's first token."""
+    first, last = document.batch.document_offsets[document.index : document.index + 2]
+    offsets: Ints = document.batch.sentence_offsets[first : last + 1] - document.indices.start
+    return offsets
+
+
+def _chunk_parts(document: Document) -> list[_ChunkPart]:
+    chunks, indices = document.batch.chunks, document.indices
+    if chunks is None:
+        return []
+    ids = chunks.ids[indices.start : indices.stop]
+    bounds = np.flatnonzero(np.diff(ids, prepend=-1, append=-1))
+    is_part = ids[bounds[:-1]] >= 0
+    firsts, ends = bounds[:-1][is_part], bounds[1:][is_part]
+    kinds = map(CHUNK_KINDS.__getitem__, chunks.kinds[ids[firsts]].tolist())
+    # Chunks are numbered by their first token, so the highest number rises at each first part.
+    first_parts = np.maximum.accumulate(ids[firsts]).searchsorted(ids[firsts])
+    chunk_starts = _starts(document)[firsts[first_parts]]
+    return list(map(_ChunkPart, firsts.tolist(), ends.tolist(), kinds, chunk_starts.tolist()))
 
 
 def _library(name: str) -> ModuleType:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -30,12 +29,12 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Any], batch_size: int = 1000) -> Iterator[Any]:
-        from flekta.adapters.conversions import fill
+        from flekta.adapters.conversions import DocFiller
 
         for batch in minibatch(docs, batch_size):
             self._find_sentences([doc for doc in batch if not doc.has_annotation("SENT_START")])
             tokens = flekta.Documents.from_spans([d.text for d in batch], list(map(_spans, batch)))
-            yield from map(fill, batch, self._analyser.annotate(tokens))
+            yield from map(DocFiller(batch[0].vocab).fill, batch, self._analyser.annotate(tokens))
 
     @cached_property
     def _tokeniser(self) -> Tokeniser:
@@ -44,11 +43,10 @@ class Component:
         return Tokeniser(self._analyser.language.orthography)
 
     def _find_sentences(self, docs: list[Any]) -> None:
+        from flekta.adapters.conversions import set_sentences
+
         for doc, ours in zip(docs, self._tokeniser.tokenise([d.text for d in docs]), strict=True):
-            starts = [token.idx for token in doc]
-            firsts = {bisect_left(starts, sentence[0].start) for sentence in ours.sentences[1:]}
-            for token in doc:
-                token.is_sent_start = token.i == 0 or token.i in firsts
+            set_sentences(doc, ours)
 
 
 def _spans(doc: Any) -> list[list[tuple[int, int]]]:

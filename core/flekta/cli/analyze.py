@@ -45,7 +45,7 @@ class AnalysisFormat(StrEnum):
 
 
 _WRITERS = {
-    AnalysisFormat.TABLE: "flekta.formats.terminal:TokenTableWriter",
+    AnalysisFormat.TABLE: "flekta.formats.token_table:TokenTableWriter",
     AnalysisFormat.LEMMAS: "flekta.formats.lemmas:LemmaWriter",
     AnalysisFormat.CONLLU: "flekta.formats.conllu.writer:ConlluWriter",
     AnalysisFormat.JSONL: "flekta.formats.jsonl:JsonLinesWriter",

@@ -1,18 +1,9 @@
-"""Plain tables for people, and analysed text as one such table per sentence."""
+"""Plain tables for people. `flekta --help` imports this module, so it imports next to nothing."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, BinaryIO
-
-if TYPE_CHECKING:  # `flekta --help` imports this module, and must not wait for numpy.
-    from flekta.text.analyses import Analysis
-    from flekta.text.documents import Documents
-    from flekta.text.tokens import Sentence, Token
-
-_HEADER = ("form", "lemma", "upos", "chunk", "analysis")
-_WIDEST = 40  # One long address must not push the whole sentence aside.
+from collections.abc import Mapping, Sequence
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -41,49 +32,3 @@ class AlignedColumns:
             shown.append(column)
         rows = ("  ".join(map(str.ljust, row, self._widths)) for row in zip(*shown, strict=True))
         return "".join(row.rstrip() + "\n" for row in rows)
-
-
-class TokenTableWriter:
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-
-    @staticmethod
-    def encode(documents: Documents) -> bytes:
-        lines = []
-        for name, document in zip(documents.metadata.ids or (), documents, strict=True):
-            lines.append(printable(f"# {name}") + "\n")
-            for sentence in document.sentences:
-                columns = zip(_HEADER, zip(*_rows(sentence), strict=True), strict=True)
-                filled = {heading: cells for heading, cells in columns if any(cells)}
-                lines.append(AlignedColumns(_WIDEST).lines(filled) + "\n")
-        return "".join(lines).encode(errors="backslashreplace")
-
-    def write(self, encoded: bytes) -> None:
-        self._file.write(encoded)
-
-    def close(self) -> None:
-        self._file.flush()
-
-
-def _rows(sentence: Sentence) -> Iterator[tuple[str, ...]]:
-    groups = {
-        token.index: f"{chunk.kind}:{number}"
-        for number, chunk in enumerate(sentence.chunks, 1)
-        for token in chunk.tokens
-    }
-    for token in sentence:
-        for line, (mark, analysis) in enumerate(_readings(token)):
-            yield (
-                "" if line else token.form,
-                mark + analysis.lemma,
-                analysis.upos,
-                "" if line else groups.get(token.index, ""),
-                dict(analysis.extras).get("Analysis", analysis.feats),
-            )
-
-
-def _readings(token: Token) -> list[tuple[str, Analysis]]:
-    chosen = token.analysis
-    if token.batch.candidates is None:
-        return [("", chosen)]
-    return [("* ", chosen), *(("  ", other) for other in token.candidates if other != chosen)]

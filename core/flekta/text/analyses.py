@@ -310,8 +310,13 @@ class Analyses:
 
     def row(self, number: int) -> Analysis:
         """One row as a value."""
-        lemma, stem = self.strings.take(np.array([self.lemma_ids[number], self.stem_ids[number]]))
-        return self.tags.tag(self.tag_ids.item(number)).analysis(lemma, stem)
+        return self.rows(np.array([number]))[0]
+
+    def rows(self, numbers: Array) -> list[Analysis]:
+        """Several rows as values, in far less time than one by one."""
+        lemmas = self.strings.take(self.lemma_ids.take(numbers))
+        stems = self.strings.take(self.stem_ids.take(numbers))
+        return list(map(Tag.analysis, self.tags.take(self.tag_ids.take(numbers)), lemmas, stems))
 
     def take(self, rows: Array) -> Analyses:
         """The given rows as a table. No string is copied."""
@@ -398,7 +403,7 @@ class Candidates:
         return len(self.offsets) - 1
 
     def __getitem__(self, form: int) -> list[Analysis]:
-        return [self.analyses.row(row) for row in range(*self.offsets[form : form + 2])]
+        return self.analyses.rows(np.arange(*self.offsets[form : form + 2]))
 
     @property
     def counts(self) -> Ints:

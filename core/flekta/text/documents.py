@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
@@ -16,6 +17,7 @@ from flekta.arrays.ragged import (
     Flags,
     Ints,
     by_first_use,
+    compact,
     lengths,
     offsets_of,
     owners,
@@ -139,7 +141,7 @@ class Documents:
 
     if TYPE_CHECKING:
         _tables: dict[str, Table[str]] = field(init=False)
-        _spelt: dict[str, list[str]] = field(init=False)
+        _spelt: dict[str, list[Any]] = field(init=False)
 
     def __post_init__(self) -> None:
         vars(self).update(_tables={}, _spelt={})
@@ -266,6 +268,20 @@ class Documents:
         if strings is None:
             strings = self._spelt[name] = self.layer(name).tolist()
         return strings
+
+    def _analyses(self) -> list[Analysis]:
+        """Likewise each token's analysis. Tokens with the same one share the object."""
+        if "analysis" not in self._spelt:
+            analyses, ids = self.analysed()
+            rows, ids = compact(ids, len(analyses))
+            self._spelt["analysis"] = list(Column(analyses.rows(rows), ids))
+        return self._spelt["analysis"]
+
+    def _text_around(self, token: int) -> str:
+        """The text of a token's document."""
+        if "first tokens" not in self._spelt:
+            self._spelt["first tokens"] = self.token_offsets.tolist()
+        return self.texts[bisect_right(self._spelt["first tokens"], token) - 1]
 
     def analysed(self) -> tuple[Analyses, Ints]:
         """`analyses` and `analysis_ids`; before analysis, all tokens share one empty row."""

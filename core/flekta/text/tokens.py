@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, repeat
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from flekta.text.analyses import Analysis
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from flekta.text.documents import Documents, Word
 
 CHUNK_KINDS = ("NG", "PG", "VG")
+_MOST_TAGS = 4096  # Czech has some 1,500.
 
 
 @dataclass(slots=True, unsafe_hash=True)  # A frozen one takes three times as long to make.
@@ -52,9 +52,9 @@ class Token:
     @property
     def analysis(self) -> Analysis:
         """Its lemma, tags and the rest as one value."""
-        if self.batch.analyses is None or self.batch.analysis_ids is None or self.batch.lemmas_only:
+        if self.batch.lemmas_only:
             return Analysis(self.lemma)
-        return self.batch.analyses.row(self.batch.analysis_ids.item(self.index))
+        return self.batch._analyses()[self.index]
 
     @property
     def lemma(self) -> str:
@@ -79,9 +79,7 @@ class Token:
     @property
     def feats(self) -> dict[str, str]:
         """The features of Universal Dependencies, by name."""
-        feats = self.batch._strings("feats")[self.index]
-        pairs = (pair.partition("=") for pair in feats.split("|") if pair)
-        return {name: value for name, _, value in pairs}
+        return _parsed_features(self.batch._strings("feats")[self.index]).copy()
 
     @property
     def extras(self) -> dict[str, str]:
@@ -99,6 +97,12 @@ class Token:
         if self.batch.candidates is None:
             return []
         return self.batch.candidates[self.batch.forms.ids[self.index]]
+
+
+@lru_cache(_MOST_TAGS)
+def _parsed_features(feats: str) -> dict[str, str]:
+    pairs = (pair.partition("=") for pair in feats.split("|") if pair)
+    return {name: value for name, _, value in pairs}
 
 
 @dataclass(frozen=True)
@@ -129,8 +133,7 @@ class Chunk:
     def text(self) -> str:
         """The text from `start` to `end`, with whatever stands in the gaps of a verb group."""
         first = self.tokens[0]
-        document = int(first.batch.token_offsets.searchsorted(first.index, "right")) - 1
-        return first.batch.texts[document][self.start : self.end]
+        return first.batch._text_around(first.index)[self.start : self.end]
 
     @property
     def head(self) -> Token:
@@ -184,9 +187,12 @@ class Sentence:
         if chunks is None:
             return []
         groups: dict[int, list[Token]] = {}
-        for index in np.flatnonzero(chunks.ids[self.indices] >= 0).tolist():
-            groups.setdefault(chunks.ids[self.indices[index]], []).append(self[index])
-        return [Chunk(CHUNK_KINDS[chunks.kinds[n]], tuple(group)) for n, group in groups.items()]
+        numbers = chunks.ids[self.indices.start : self.indices.stop].tolist()
+        for index, number in zip(self.indices, numbers, strict=True):
+            if number >= 0:
+                groups.setdefault(number, []).append(Token(self.batch, index))
+        kind_of = chunks.kinds.item
+        return [Chunk(CHUNK_KINDS[kind_of(n)], tuple(group)) for n, group in groups.items()]
 
 
 @dataclass(frozen=True)
@@ -204,13 +210,13 @@ class Document:
     index: int
 
     def __len__(self) -> int:
-        return len(self._tokens)
+        return len(self.indices)
 
     def __getitem__(self, index: int) -> Token:
-        return Token(self.batch, self._tokens[index])
+        return Token(self.batch, self.indices[index])
 
     def __iter__(self) -> Iterator[Token]:
-        return map(Token, repeat(self.batch), self._tokens)
+        return map(Token, repeat(self.batch), self.indices)
 
     def __repr__(self) -> str:
         return f"<Document {self.text[:40]!r}: {len(self)} tokens>"
@@ -228,7 +234,13 @@ class Document:
         return [Sentence(self.batch, range(*pair)) for pair in pairwise(offsets)]
 
     @property
-    def _tokens(self) -> range:
+    def indices(self) -> range:
+        """The places of its tokens in the columns of the batch."""
         sentences, tokens = self.batch.document_offsets, self.batch.sentence_offsets
         first = tokens.item(sentences.item(self.index))
         return range(first, tokens.item(sentences.item(self.index + 1)))
+
+    def layer(self, name: str) -> list[str]:
+        """One string for each of its tokens, as in `Documents.layer`."""
+        indices = self.indices
+        return self.batch._strings(name)[indices.start : indices.stop]
