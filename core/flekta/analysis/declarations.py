@@ -43,12 +43,14 @@ class Language:
     official_models : mapping of str to str
         By back end: the published model that `flekta language install` fetches.
     stop_words : Path, optional
-        Lemmas that make no key term though their tag might, such as light verbs; one a line.
+        Lemmas that make no key term though their tag might, such as light verbs.
     dependents_follow : bool
         Whether a noun's genitive and prepositional dependents come after it: `daň z příjmu`.
     lemma_accuracy : float, optional
         The percentage of right lemmas that its default back end gives on a test treebank, for
         `flekta language list`.
+    nominatives : Path, optional
+        Rules for endings, by which `flekta terms` cites a phrase that it met only in other cases.
 
     Examples
     --------
@@ -70,6 +72,7 @@ class Language:
     stop_words: Path | None = None
     dependents_follow: bool = False
     lemma_accuracy: float | None = None
+    nominatives: Path | None = None
 
 
 @dataclass(frozen=True)

@@ -2,143 +2,205 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from flekta.analysis.analyser import Analyser
+import numpy as np
+
+from flekta.analysis.declarations import Language
+from flekta.arrays.ragged import Array, select_runs
 from flekta.phrases.corpus import CountedCorpus
-from flekta.phrases.inflection import NominativeFinder, features_of, shared_letters
+from flekta.phrases.features import features_of
+from flekta.phrases.inflection import Inflector, is_nominative
 from flekta.phrases.words import StoredWord
 
-_PLURAL_FROM = 0.8  # With such a share of plurals, a phrase is cited in it: `lidská práva`.
-# `genç kız` is cited rather than `genç kızı`, "his young daughter", unless it is far rarer.
-_BARE_HEAD_WEIGHT = 5
+_TERMS_AT_A_TIME = 2_000
+_MOST_TAG_SEQUENCES = 50_000
+# Shares of a phrase's occurrences, from which it is cited in the plural: `lidská práva`. Far fewer
+# suffice if only the plural occurs in the nominative, as `České aerolinie` is often mistagged.
+_PLURAL_FROM, _ATTESTED_PLURAL_FROM = 0.9, 0.25
+# And with a possessor. The accusative `meşin yuvarlağı` only looks like `hisse senedi`.
+_POSSESSED_FROM = 2 / 3
+_ENOUGH_TO_SAY_NEVER = 5  # Occurrences.
+
+Spellings = tuple[str, ...]
+
+
+class _Inflection(NamedTuple):
+    """What the tags say of a phrase's core."""
+
+    is_plural: bool
+    is_possessed: bool
+    is_compound: bool  # `kredi kartı` needs its possessive ending, and `yeni kartı` does not.
+    is_citable: bool  # In the nominative, as all its words agree.
 
 
 class _Variant(NamedTuple):
     words: list[StoredWord]
+    spellings: Spellings
     core_size: int
-    opens_sentence: bool
+    follows_mark: bool
     occurrences: int
-
-    @property
-    def head(self) -> StoredWord:
-        return self.words[self.core_size - 1]
-
-    @property
-    def spellings(self) -> tuple[str, ...]:
-        return tuple(word.spelling for word in self.words)
-
-    @property
-    def is_plural(self) -> bool:
-        return "Plur" in features_of(self.head.feats).get("Number", ())
-
-    @property
-    def lacks_possessor(self) -> bool:
-        is_possessed = "Person[psor]" in features_of(self.head.feats)
-        return is_possessed and all(word.upos == "ADJ" for word in self.words[: self.core_size - 1])
-
-    @property
-    def is_nominative(self) -> bool:
-        """A language without cases has only the nominative."""
-        return "Nom" in features_of(self.head.feats).get("Case", {"Nom"})
+    inflection: _Inflection
 
 
 class Citations:
-    def __init__(self, analyser: Analyser, corpus: CountedCorpus) -> None:
+    def __init__(self, language: Language, corpus: CountedCorpus) -> None:
         self._corpus = corpus
-        self._fold = analyser.language.orthography.fold
-        self._nominatives = NominativeFinder(analyser)
-        self._known: dict[int, str] = {}
+        self._fold = language.orthography.fold
+        self._inflector = Inflector(language)
 
-    def of(self, term: int) -> str:
-        if term not in self._known:
-            variants = self._variants(term)
-            is_phrase = self._corpus.kind == "phrase"
-            self._known[term] = self._phrase(variants) if is_phrase else self._lemma(variants)
-        return self._known[term]
+    def of(self, terms: Array) -> list[str]:
+        distinct, places = np.unique(terms, return_inverse=True)
+        cite = self._phrase if self._corpus.kind == "phrase" else _lemma
+        cited: list[str] = []
+        for first in range(0, len(distinct), _TERMS_AT_A_TIME):
+            cited += map(cite, self._variants(distinct[first : first + _TERMS_AT_A_TIME]))
+        return list(map(cited.__getitem__, places.tolist()))
 
-    def _variants(self, term: int) -> list[_Variant]:
-        table, word = self._corpus.variants, self._corpus.words.word
-        return [
-            _Variant(
-                [
-                    word(own)
-                    for own in table.words[table.offsets[row] : table.offsets[row + 1]].tolist()
-                ],
-                table.core_sizes.item(row),
-                table.opens_sentence.item(row),
-                table.counts.item(row),
-            )
-            for row in table.rows_of(term)
-        ]
-
-    @staticmethod
-    def _lemma(variants: list[_Variant]) -> str:
-        return _commonest(((own.head.lemma,), own.occurrences) for own in variants)[0]
+    def _variants(self, terms: Array) -> Iterator[list[_Variant]]:
+        """Each term's, the commonest first."""
+        table = self._corpus.variants
+        term_offsets, rows = table.rows_of(terms)
+        word_offsets, places = select_runs(table.offsets, rows)
+        words = self._corpus.words.restored(table.words[places])
+        runs = (words[first:end] for first, end in pairwise(word_offsets.tolist()))
+        columns = (table.core_sizes, table.follows_mark, table.counts)
+        variants = list(map(_variant, runs, *(column[rows].tolist() for column in columns)))
+        for first, end in pairwise(term_offsets.tolist()):
+            yield sorted(variants[first:end], key=lambda own: (-own.occurrences, own.words))
 
     def _phrase(self, variants: list[_Variant]) -> str:
+        return " ".join(self._with_usual_capitals(self._citation_form(variants), variants))
+
+    def _citation_form(self, variants: list[_Variant]) -> Spellings:
+        """From the corpus, or else by inflecting, or else the commonest spelling."""
         in_plural = _is_cited_in_plural(variants)
-        fitting = [own for own in variants if own.is_plural == in_plural]
-        nominatives = [own for own in fitting if own.is_nominative]
-        # `Genel Başkanı` is cut from `CHP Genel Başkanı`. By itself it is `Genel Başkan`.
-        nominatives = [own for own in nominatives if not own.lacks_possessor] or nominatives
-        if nominatives:
-            spellings = self._usual(nominatives).spellings
-        else:
-            spellings = self._inflected(self._usual(fitting))
-        return " ".join(self._with_usual_capitals(spellings, variants))
+        possessed = _is_cited_with_possessor(variants)
+        fitting = [own for own in variants if own.inflection.is_plural == in_plural]
+        attested = [
+            own
+            for own in fitting
+            if own.inflection.is_citable and own.inflection.is_possessed == possessed
+        ]
+        if attested:
+            return self._usual((own.spellings, own.occurrences) for own in attested)
+        if possessed:
+            fitting = [own for own in fitting if own.inflection.is_possessed]
+        inflected = self._inflected(fitting, in_plural, possessed)
+        if not inflected and not possessed:
+            inflected = self._inflected(variants, in_plural=False, possessed=False)
+        return self._usual(inflected or ((own.spellings, own.occurrences) for own in variants))
 
-    def _usual(self, variants: list[_Variant]) -> _Variant:
-        """The commonest spelling, whatever its capitals, with its commonest tags."""
-        folded = [tuple(map(self._fold, own.spellings)) for own in variants]
-        best = _commonest(zip(folded, map(self._weight, variants), strict=True))
-        alike = [own for own, spellings in zip(variants, folded, strict=True) if spellings == best]
-        return max(alike, key=lambda own: (own.occurrences, own.words))
+    def _inflected(
+        self, variants: list[_Variant], in_plural: bool, possessed: bool
+    ) -> list[tuple[Spellings, int]]:
+        """The nominative of each variant for which the language has rules, with its count."""
+        inflected = []
+        for own in variants:
+            core = self._inflector.nominative(own.words[: own.core_size], in_plural, possessed)
+            if core is not None:
+                inflected.append(((*core, *own.spellings[own.core_size :]), own.occurrences))
+        return inflected
 
-    def _weight(self, variant: _Variant) -> int:
-        is_bare = self._fold(variant.head.spelling) == self._fold(variant.head.lemma)
-        return variant.occurrences * (_BARE_HEAD_WEIGHT if is_bare else 1)
-
-    def _inflected(self, variant: _Variant) -> tuple[str, ...]:
-        """In the nominative if the analyser can find it, and otherwise as it stands."""
-        core = self._nominatives.nominative(variant.words[: variant.core_size])
-        if core is None:
-            return variant.spellings
-        return (*core, *variant.spellings[variant.core_size :])
+    def _usual(self, counted: Iterable[tuple[Spellings, int]]) -> Spellings:
+        """The commonest spelling, in small letters."""
+        return _commonest((tuple(map(self._fold, own)), count) for own, count in counted)
 
     def _with_usual_capitals(self, spellings: Sequence[str], variants: list[_Variant]) -> list[str]:
-        """The start of a sentence and a headline say nothing of a word's own capitals."""
+        """The start of a sentence or a quotation, and a headline, say nothing of capitals."""
         in_prose = [own for own in variants if not "".join(own.spellings).isupper()] or variants
-        telling = [own for own in in_prose if not own.opens_sentence] or in_prose
-        initials = [tuple(word[0] for word in own.spellings) for own in telling]
+        telling = [own for own in in_prose if not own.follows_mark] or in_prose
+        initials = [tuple([word[:1] for word in own.spellings]) for own in telling]
         usual = _commonest(zip(initials, (own.occurrences for own in telling), strict=True))
-        alike = [own for own, letters in zip(telling, initials, strict=True) if letters == usual]
-        model = max(alike, key=lambda own: (own.occurrences, own.words))
+        model = telling[initials.index(usual)]
         models, first = list(model.spellings), model.words[0]
-        if model.opens_sentence and first.upos == "NOUN" and first.lemma.islower():
+        if model.follows_mark and first.upos == "NOUN" and first.lemma.islower():
             models[0] = self._fold(models[0])  # An adjective may well begin a name.
         return list(map(self._with_capitals_of, models, spellings))
 
     def _with_capitals_of(self, model: str, spelling: str) -> str:
         """`České` makes `Česká` of `česká`: the letters that they share are the model's."""
-        shared = shared_letters(self._fold(model), self._fold(spelling))
-        rest = spelling[shared:]
-        return model[:shared] + (rest if model.isupper() or not shared else self._fold(rest))
+        folded = self._fold(model)
+        if folded == model:
+            return spelling
+        shared = _shared_letters(folded, spelling)
+        if not shared:  # `Ceske`, typed without diacritics.
+            return spelling.capitalize()
+        if model.isupper() and shared < len(spelling):  # The ending has no capitals to take.
+            return model[0] + spelling[1:]
+        return model[:shared] + spelling[shared:]
+
+
+def _variant(
+    words: list[StoredWord], core_size: int, follows_mark: bool, occurrences: int
+) -> _Variant:
+    spellings = tuple([word.spelling for word in words])
+    tags = tuple([(word.upos, word.feats) for word in words[:core_size]])
+    return _Variant(words, spellings, core_size, follows_mark, occurrences, _inflection_of(tags))
+
+
+@lru_cache(_MOST_TAG_SEQUENCES)
+def _inflection_of(tags: tuple[tuple[str, str], ...]) -> _Inflection:
+    *dependents, head = (StoredWord("", "", upos, feats) for upos, feats in tags)
+    features = features_of(head.feats)
+    numbers, possessors = features.get("Number", frozenset()), features.get("Person[psor]", ())
+    # In a name, an adjective is tagged as a name too, but has no case: `Genel Müdürlüğü`.
+    nouns = [word for word in dependents if word.upos != "ADJ" and "Case=" in word.feats]
+    adjectives = [word for word in dependents if word.upos == "ADJ"]
+    agrees = all(
+        is_nominative(word) and features_of(word.feats).get("Number", numbers) >= numbers
+        for word in adjectives
+    )
+    is_someones = bool(possessors) and "3" not in possessors
+    has_copula = "Tense" in features  # `yıllardır`
+    # `kuvvetleri` is both "his forces" and "their force".
+    is_theirs = "3" in possessors and "Plur" in features.get("Number[psor]", ())
+    return _Inflection(
+        is_plural="Plur" in numbers or is_theirs,
+        is_possessed=bool(possessors),
+        is_compound=bool(possessors and nouns),
+        is_citable=is_nominative(head) and agrees and not is_someones and not has_copula,
+    )
+
+
+def _lemma(variants: list[_Variant]) -> str:
+    return variants[0].words[0].lemma
 
 
 def _is_cited_in_plural(variants: list[_Variant]) -> bool:
-    plurals = sum(own.occurrences for own in variants if own.is_plural)
-    share = plurals / sum(own.occurrences for own in variants)
-    # `České dráhy` is often taken for a genitive singular, but `Česká dráha` never occurs.
-    has_singular = any(own.is_nominative and not own.is_plural for own in variants)
-    return share >= _PLURAL_FROM or (share > 0.5 and not has_singular)
+    share = _share(variants, attrgetter("is_plural"))
+    attested = {own.inflection.is_plural for own in variants if own.inflection.is_citable}
+    return share >= (_ATTESTED_PLURAL_FROM if attested == {True} else _PLURAL_FROM)
 
 
-def _commonest(counted: Iterable[tuple[tuple[str, ...], int]]) -> tuple[str, ...]:
+def _is_cited_with_possessor(variants: list[_Variant]) -> bool:
+    if _share(variants, attrgetter("is_compound")) >= _POSSESSED_FROM:
+        return True
+    # `soğuk algınlığı` seems to begin with an adjective, but is never without its ending.
+    is_always_possessed = all(own.inflection.is_possessed for own in variants)
+    return is_always_possessed and sum(own.occurrences for own in variants) >= _ENOUGH_TO_SAY_NEVER
+
+
+def _share(variants: list[_Variant], holds: Callable[[_Inflection], bool]) -> float:
+    chosen = sum([own.occurrences for own in variants if holds(own.inflection)])
+    return chosen / sum([own.occurrences for own in variants])
+
+
+def _commonest(counted: Iterable[tuple[Spellings, int]]) -> Spellings:
     """Of equals the first in the alphabet, so that the order of documents plays no part."""
-    totals: Counter[tuple[str, ...]] = Counter()
+    totals: dict[Spellings, int] = {}
     for value, count in counted:
-        totals[value] += count
-    return min(totals, key=lambda value: (-totals[value], value))
+        totals[value] = totals.get(value, 0) - count
+    return min(zip(totals.values(), totals, strict=True))[1]
+
+
+def _shared_letters(first: str, second: str) -> int:
+    """The length of the beginning that two strings have in common."""
+    for place, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return place
+    return min(len(first), len(second))

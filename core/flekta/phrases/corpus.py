@@ -9,9 +9,11 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from flekta.analysis.analyser import Analyser
-from flekta.arrays.ragged import lengths, offsets_of, select_runs
+from flekta.arrays.ragged import Flags, lengths, offsets_of, select_runs
 from flekta.errors import FlektaError
-from flekta.phrases.counting import TermCounts, Variants, count_batch
+from flekta.phrases.aliases import find_aliases
+from flekta.phrases.counting import BatchCounts, TermCounts, Variants, count_batch
+from flekta.phrases.fragments import count_ties, find_fragments
 from flekta.phrases.occurrences import lemma_occurrences, phrase_occurrences
 from flekta.phrases.reuse import analysed
 from flekta.phrases.words import CorpusWords, WordClass
@@ -36,6 +38,7 @@ class CountedCorpus:
     totals: TermCounts  # Its one group is the whole corpus.
     by_group: TermCounts
     group_names: list[str]
+    is_fragment: Flags  # Per row of `totals`: whether it hardly occurs outside a longer phrase.
 
 
 class _RunningSum(Generic[T]):
@@ -51,12 +54,12 @@ class _RunningSum(Generic[T]):
         self._parts.append(part)
         self._rows += len(part.terms)
         if self._rows > self._limit:
-            self._parts = [self.total()]
-            self._rows = len(self._parts[0].terms)
+            self._rows = len(self.total().terms)
             self._limit = 2 * self._rows + _ROWS_WORTH_SUMMING
 
     def total(self) -> T:
-        return self._summed(self._parts)
+        self._parts = [self._summed(self._parts)]
+        return self._parts[0]
 
 
 def count_corpus_terms(
@@ -73,22 +76,28 @@ def count_corpus_terms(
     _check_kind(kind, analyser)
     words = CorpusWords(analyser.language)
 
-    def count(batch: Batch) -> tuple[Batch, TermCounts, TermCounts, Variants]:
-        counts, variants = _count(analyser, words, batch, kind, all_words)
-        return batch, counts, _regrouped(counts, [[0]] * len(batch.texts)), variants
+    def count(batch: Batch) -> tuple[Batch, BatchCounts, TermCounts, TermCounts]:
+        counts, tied = _count(analyser, words, batch, kind, all_words)
+        return batch, counts, tied, _regrouped(counts.per_document, [[0]] * len(batch.texts))
 
-    totals, by_group = _RunningSum(TermCounts.summed), _RunningSum(TermCounts.summed)
+    totals, by_group, ties = (_RunningSum(TermCounts.summed) for _ in range(3))
     variants = _RunningSum(Variants.summed)
     groups = _Groups(grouping, per_document)
     documents = 0
-    for batch, counts, total, spelt in ordered_map(count, _at_least_one(batches), jobs):
+    for batch, counts, tied, total in ordered_map(count, _at_least_one(batches), jobs):
         documents += len(batch.texts)
         totals.add(total)
-        variants.add(spelt)
-        by_group.add(_regrouped(counts, groups.numbers(batch)))
-    return CountedCorpus(
-        kind, words, variants.total(), documents, totals.total(), by_group.total(), groups.names
-    )
+        variants.add(counts.variants)
+        ties.add(tied)
+        by_group.add(_regrouped(counts.per_document, groups.numbers(batch)))
+    spelt, sums = variants.total(), [own.total() for own in (totals, by_group, ties)]
+    if kind == "phrase":
+        sums = list(map(find_aliases(spelt, sums[0]).merged, sums))
+    total, grouped, tied = sums
+    if per_document:  # One document may have had a phrase under two analyses.
+        grouped.documents[:] = 1
+    is_fragment = find_fragments(total, tied)
+    return CountedCorpus(kind, words, spelt, documents, total, grouped, groups.names, is_fragment)
 
 
 class _Groups:
@@ -132,7 +141,8 @@ def _at_least_one(batches: Iterable[Batch]) -> Iterable[Batch]:
 
 def _count(
     analyser: Analyser, words: CorpusWords, batch: Batch, kind: str, all_words: bool
-) -> tuple[TermCounts, Variants]:
+) -> tuple[BatchCounts, TermCounts]:
+    """The counts of a batch, and the ties of its phrases."""
     is_phrase = kind == "phrase"
     documents = analysed(analyser, batch, Depth.CHUNKS if is_phrase else Depth.ANALYSES)
     classes = words.classes(documents)
@@ -142,7 +152,10 @@ def _count(
         found = lemma_occurrences(~documents.is_punctuation)
     else:
         found = lemma_occurrences(classes >= WordClass.OTHER_CONTENT)
-    return count_batch(documents, found, classes, words, with_forms=is_phrase)
+    counts = count_batch(documents, found, classes, words, is_phrase)
+    if not is_phrase:
+        return counts, counts.per_document.take(np.zeros(0, np.int32))
+    return counts, count_ties(documents, found, counts.terms, classes, words)
 
 
 def _regrouped(counts: TermCounts, groups: Sequence[Sequence[int]]) -> TermCounts:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Ints, offsets_of, select_runs
-from flekta.phrases.occurrences import Occurrences
-from flekta.phrases.words import CorpusWords, StoredWord, WordClass, meanings, per_token
+from flekta.arrays.ragged import Array, Ints, offsets_of, owners, select_runs
+from flekta.phrases.features import meanings
+from flekta.phrases.occurrences import Occurrences, classes_before
+from flekta.phrases.words import CorpusWords, StoredWord, WordClass, per_token
 from flekta.text.documents import Documents
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Odd, with well-mixed bits.
 _VARIANT_BITS = np.uint64(2**32 - 1)
+_BEFORE_CAPITALS = [WordClass.PUNCTUATION, WordClass.HYPHEN, WordClass.NUMERAL]
 
 
 class TermCounts(NamedTuple):
@@ -26,10 +28,16 @@ class TermCounts(NamedTuple):
     documents: Array
 
     @staticmethod
+    def of(groups: Ints, terms: Array) -> TermCounts:
+        """From a group and a term for each occurrence."""
+        ones = np.ones(len(terms), np.int32)
+        return TermCounts.summed([TermCounts(groups, terms, ones, ones)])
+
+    @staticmethod
     def summed(parts: Sequence[TermCounts]) -> TermCounts:
         groups, terms, counts, documents = map(np.concatenate, zip(*parts, strict=True))
-        order, firsts = _sorted_runs(terms + groups.astype(np.uint64) * _MULTIPLIER)
-        sums = (np.add.reduceat(own[order], firsts) for own in (counts, documents))
+        order, firsts = sorted_runs(terms + groups.astype(np.uint64) * _MULTIPLIER)
+        sums = (np.add.reduceat(own[order], firsts, dtype=np.int32) for own in (counts, documents))
         return TermCounts(groups[order[firsts]], terms[order[firsts]], *sums)
 
     def take(self, rows: Array) -> TermCounts:
@@ -44,7 +52,7 @@ class Variants:
     keys: Array  # Sorted. The high bits are those of the term, and the rest a hash of the row.
     counts: Array
     core_sizes: Array
-    opens_sentence: Array
+    follows_mark: Array  # Or opens a sentence, so that its first capital says nothing.
     offsets: Ints  # Row `r` has `words[offsets[r]:offsets[r + 1]]`.
     words: Ints  # See `CorpusWords.stored`.
 
@@ -54,65 +62,72 @@ class Variants:
             return np.concatenate([getattr(part, field) for part in parts])
 
         terms, keys = joined("terms"), joined("keys")
-        order, firsts = _sorted_runs(keys)
+        order, firsts = sorted_runs(keys)
         kept = order[firsts]
         sizes = np.concatenate([np.diff(part.offsets) for part in parts])
         offsets, words = select_runs(offsets_of(sizes), kept)
         return Variants(
             terms[kept],
             keys[kept],
-            np.add.reduceat(joined("counts")[order], firsts),
+            np.add.reduceat(joined("counts")[order], firsts, dtype=np.int32),
             joined("core_sizes")[kept],
-            joined("opens_sentence")[kept],
+            joined("follows_mark")[kept],
             offsets,
             joined("words")[words],
         )
 
-    def rows_of(self, term: int) -> list[int]:
-        first = self.keys.searchsorted(np.uint64(term) & ~_VARIANT_BITS)
-        end = self.keys.searchsorted(np.uint64(term) | _VARIANT_BITS, "right")
-        return [row for row in range(first, end) if self.terms.item(row) == term]
+    def rows_of(self, terms: Array) -> tuple[Ints, Ints]:
+        """Term `t` has `rows[offsets[t]:offsets[t + 1]]`. Gives the offsets and the rows."""
+        firsts = self.keys.searchsorted(terms & ~_VARIANT_BITS)
+        ends = self.keys.searchsorted(terms | _VARIANT_BITS, "right")
+        offsets, rows = _spread(firsts, ends)
+        is_own = self.terms[rows] == terms.repeat(ends - firsts)  # Terms may share the high bits.
+        return offsets_of(is_own)[offsets], rows[is_own]
+
+
+class BatchCounts(NamedTuple):
+    terms: Array  # Per occurrence.
+    per_document: TermCounts  # Its groups are the batch's documents.
+    variants: Variants
 
 
 def count_batch(
-    documents: Documents, found: Occurrences, classes: Array, words: CorpusWords, with_forms: bool
-) -> tuple[TermCounts, Variants]:
-    """The groups of the counts are the batch's documents. A single lemma needs no forms."""
-    offsets, tokens = _tokens_of(found)
-    identities = words.lemma_hashes(documents, tokens)
-    if with_forms:
+    documents: Documents, found: Occurrences, classes: Array, words: CorpusWords, are_phrases: bool
+) -> BatchCounts:
+    """A single lemma needs no forms."""
+    offsets, tokens = _spread(found.starts, found.ends)
+    if are_phrases:
         is_adjective = classes[tokens] == WordClass.ADJECTIVE
         meaning = np.where(is_adjective, per_token(documents, "feats", meanings, tokens), 0)
-        identities += meaning.astype(np.uint64)
-    terms = _hashed_runs(identities, offsets)
+        identities = words.bare_lemma_hashes(documents, tokens) + meaning.astype(np.uint64)
+        follows_mark = np.isin(classes_before(documents, classes)[found.starts], _BEFORE_CAPITALS)
+    else:
+        identities = words.lemma_hashes(documents, tokens)
+        follows_mark = np.zeros(len(tokens), np.bool_)
+    terms = hashed_runs(identities, offsets)
 
-    owners = (documents.token_offsets.searchsorted(found.starts, "right") - 1).astype(np.int32)
-    ones = np.ones(len(terms), np.int32)
-    per_document = TermCounts.summed([TermCounts(owners, terms, ones, ones)])
+    per_document = TermCounts.of(owners(documents.token_offsets)[found.starts], terms)
     per_document.documents[:] = 1
 
-    layers = StoredWord._fields if with_forms else ["lemma"]
+    layers = StoredWord._fields if are_phrases else ["lemma"]
     stored = words.stored(documents, tokens, layers)
-    opens_sentence = np.zeros(len(documents.starts) + 1, np.bool_)
-    opens_sentence[documents.sentence_offsets] = with_forms
-    opens_sentence = opens_sentence[found.starts]
-    row_hashes = _hashed_runs(stored.reshape(-1).astype(np.uint64), offsets * len(layers))
-    keys = (terms & ~_VARIANT_BITS) | ((row_hashes + opens_sentence) & _VARIANT_BITS)
+    row_hashes = hashed_runs(stored.reshape(-1).astype(np.uint64), offsets * len(layers))
+    keys = (terms & ~_VARIANT_BITS) | ((row_hashes + follows_mark) & _VARIANT_BITS)
     core_sizes = (found.core_ends - found.starts).astype(np.int8)
-    variants = Variants(terms, keys, ones, core_sizes, opens_sentence, offsets, stored)
-    return per_document, Variants.summed([variants])
+    ones = np.ones(len(terms), np.int32)
+    variants = Variants(terms, keys, ones, core_sizes, follows_mark, offsets, stored)
+    return BatchCounts(terms, per_document, Variants.summed([variants]))
 
 
-def _tokens_of(found: Occurrences) -> tuple[Ints, Ints]:
-    """Occurrence `o` has `tokens[offsets[o]:offsets[o + 1]]`."""
-    sizes = found.ends - found.starts
+def _spread(firsts: Array, ends: Array) -> tuple[Ints, Ints]:
+    """Ranges as a ragged array: its offsets, and the numbers of one range after another."""
+    sizes = ends - firsts
     offsets = offsets_of(sizes)
-    return offsets, np.arange(offsets[-1], dtype=np.int32) + (found.starts - offsets[:-1]).repeat(
-        sizes
-    )
+    shifts = (firsts - offsets[:-1]).astype(np.int32).repeat(sizes)
+    return offsets, np.arange(offsets[-1], dtype=np.int32) + shifts
 
 
-def _hashed_runs(values: Array, offsets: Ints) -> Array:
+def hashed_runs(values: Array, offsets: Ints) -> Array:
     """A hash of each run of values, in which their order counts."""
     places = np.arange(len(values)) - offsets[:-1].repeat(np.diff(offsets))
     mixed = (values + np.uint64(1)) * _MULTIPLIER + places.astype(np.uint64)
@@ -122,7 +137,7 @@ def _hashed_runs(values: Array, offsets: Ints) -> Array:
     return np.add.reduceat(mixed, offsets[:-1])
 
 
-def _sorted_runs(keys: Array) -> tuple[Array, Array]:
+def sorted_runs(keys: Array) -> tuple[Array, Array]:
     """The order that sorts the keys, and the places in it at which a new key begins."""
     order = keys.argsort()
     is_new = np.ones(len(keys), np.bool_)

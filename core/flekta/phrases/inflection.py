@@ -1,121 +1,120 @@
-"""Putting a noun group into the nominative, in any language, by asking its analyser.
+"""Putting a noun group into the nominative, by the language's rules for endings.
 
-An analyser reads forms and cannot make them. So likely spellings are proposed, and the one that it
-reads as the same word in the nominative is taken.
+docs/guide/terms.md describes the file of rules.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
-from flekta.analysis.analyser import Analyser
+from flekta.analysis.chunking.grammar import WordTest
+from flekta.analysis.declarations import Language
+from flekta.errors import FlektaError
+from flekta.phrases.features import Features, features_of, meaning_of
+from flekta.phrases.word_lists import tested_lines
 from flekta.phrases.words import StoredWord
-from flekta.text.analyses import Analysis
-from flekta.text.documents import Depth
 
-Features = Mapping[str, frozenset[str]]  # `Gender=Fem,Masc` has two values.
-
-# With a diacritic first, as an analyser may also read `nova` as `nová` typed without one.
-_ENDINGS = "áéíýóúěąęaeiyouаеиояы"
-_LONGEST_ENDING = 3  # `ého`, `ými`
-_SHORTEST_STEM = 2
-_FROM_THE_HEAD = ("Number", "Gender", "Animacy")
-_OF_THE_WORD = ("Degree", "Polarity", "Person[psor]", "Poss")
+_MOST_REMEMBERED = 100_000
+_NOMINATIVE = frozenset({"Nom"})
+_FROM_THE_HEAD = ("Gender", "Animacy")
+_OF_THE_POSSESSOR = ("Person[psor]", "Number[psor]")
 
 
-@cache
-def features_of(feats: str) -> Features:
-    pairs = (pair.partition("=") for pair in feats.split("|") if pair)
-    return {name: frozenset(values.split(",")) for name, _, values in pairs}
+class _Rule(NamedTuple):
+    test: WordTest
+    rewrites_lemma: bool
+    pattern: re.Pattern[str]
+    replacement: str
 
 
-class NominativeFinder:
-    def __init__(self, analyser: Analyser) -> None:
-        self._analyser = analyser
-        self._fold = analyser.language.orthography.fold
-        self._form = cache(self._search)
+class Inflector:
+    def __init__(self, language: Language) -> None:
+        self._rules = list(_read_rules(language.nominatives))
+        self._fold = language.orthography.fold
+        # Where a noun's dependents follow it, a noun before the head is in apposition to it.
+        self._nouns_agree = language.dependents_follow
+        self._nominative = lru_cache(_MOST_REMEMBERED)(self._find_nominative)
+        self._rules_for = lru_cache(_MOST_REMEMBERED)(self._find_rules)
 
-    def nominative(self, group: Sequence[StoredWord]) -> list[str] | None:
-        """The forms of a group whose last word is its head, or `None` if one cannot be found."""
-        of_head = _only(features_of(group[-1].feats), _FROM_THE_HEAD)
+    def nominative(
+        self, group: Sequence[StoredWord], in_plural: bool, possessed: bool
+    ) -> list[str] | None:
+        """The forms of a group whose last word is its head, or `None` if some form is not known.
+
+        Unless it is to be `possessed`, the head loses the ending of its possessor.
+        """
+        *dependents, head = group
+        number = "Plur" if in_plural else "Sing"
         forms = []
-        for word in group:
-            own = features_of(word.feats)
-            if own.get("Case", {"Nom"}) == {"Nom"} and word is not group[-1]:
-                forms.append(word.spelling)  # `hisse` in `hisse senedinden`
-            elif form := self._form(
-                word, of_head if word.upos == "ADJ" else _only(own, ["Number"])
-            ):
-                forms.append(form)
+        for word in dependents:
+            if word.upos == "ADJ":
+                forms.append(self._nominative(word, _agreeing(word.feats, head.feats, number)))
+            elif self._nouns_agree and not is_nominative(word):
+                forms.append(self._nominative(word, word.feats))
             else:
-                return None
-        return forms
+                forms.append(word.spelling)  # `hisse` in `hisse senedinden`
+        forms.append(self._nominative(head, _of_head(head.feats, number, possessed)))
+        return forms if all(forms) else None
 
-    def _search(self, word: StoredWord, agreement: str) -> str | None:
-        own = features_of(word.feats)
-        if word.upos != "ADJ" and "Plur" not in own.get("Number", ()) and "Person[psor]" not in own:
+    def _find_nominative(self, word: StoredWord, feats: str) -> str:
+        """`feats` has the word's own case, and otherwise what is wanted. Empty if not known."""
+        # The lemma of `nejvyššího` is another word, `vysoký`.
+        lemma = word.spelling if word.upos == "ADJ" and meaning_of(feats) else word.lemma
+        for rule in self._rules_for(word.upos, feats):
+            subject = self._fold(lemma if rule.rewrites_lemma else word.spelling)
+            if rule.test.accepts_lemma(word.lemma) and rule.pattern.search(subject):
+                return rule.pattern.sub(rule.replacement, subject, count=1)
+        features = features_of(feats)
+        is_basic = "Plur" not in features.get("Number", ()) and "Person[psor]" not in features
+        if word.upos != "ADJ" and is_basic:
             return word.lemma
-        wanted = features_of(f"{agreement}|{_only(own, _OF_THE_WORD)}|Case=Nom")
-        if word.upos != "PROPN":  # With its capital and out of context, it might pass for a name.
-            word = word._replace(spelling=self._fold(word.spelling))
-        proposals = list(dict.fromkeys(_proposals(word)))
-        documents = self._analyser.analyze(proposals, Depth.ANALYSES, candidates=True)
-        fitting = [
-            (reading.source != "lexicon", len(proposals[place]), rank, place)
-            for place, document in enumerate(documents)
-            if len(document) == 1
-            for rank, reading in enumerate(document[0].candidates)
-            if self._fits(reading, word, wanted)
-        ]
-        if fitting:
-            return proposals[min(fitting)[-1]]
-        if word.upos == "ADJ" and "Number=Sing" in agreement:
-            # An analyser may keep only a few of the many readings of `nejvyšší`.
-            unagreed = self._search(word, agreement="")
-            return unagreed if unagreed and word.spelling.startswith(unagreed) else None
-        return None
+        has_cases = "Case" in features
+        is_as_wanted = is_nominative(word) and features == features_of(word.feats)
+        return word.spelling if is_as_wanted or not has_cases else ""
 
-    def _fits(self, reading: Analysis, word: StoredWord, wanted: Features) -> bool:
-        found = features_of(reading.feats)
-        if self._fold(reading.lemma) != self._fold(word.lemma) or "Case" not in found:
-            return False
-        if (
-            "Style" in found
-            or "Variant" in found
-            or found.keys() & {"Person[psor]"} != wanted.keys() & {"Person[psor]"}
-        ):
-            return False
-        return all(found.get(name, values) & values for name, values in wanted.items())
+    def _find_rules(self, upos: str, feats: str) -> list[_Rule]:
+        return [rule for rule in self._rules if rule.test.accepts_tag(upos, features_of(feats))]
 
 
-def _proposals(word: StoredWord) -> Iterator[str]:
-    """The form less its ending (`senedinden`), the lemma, and then the form with another vowel."""
-    spelling = word.spelling
-    shared = shared_letters(spelling.lower(), word.lemma[:-1].lower())
-    shortest = max(shared, _SHORTEST_STEM)
-    yield from (spelling[:end] for end in range(len(spelling), shortest - 1, -1))
-    yield word.lemma
-    for cut in range(1, _LONGEST_ENDING + 1):
-        stem = spelling[: len(spelling) - cut]
-        if len(stem) >= shortest and stem[-1] not in _ENDINGS:
-            yield from (stem + ending for ending in _ENDINGS if _same_script(stem[-1], ending))
+def is_nominative(word: StoredWord) -> bool:
+    """A word without cases has only the nominative."""
+    return "Nom" in features_of(word.feats).get("Case", _NOMINATIVE)
 
 
-def shared_letters(first: str, second: str) -> int:
-    """The length of the beginning that two strings have in common."""
-    for place, (one, other) in enumerate(zip(first, second, strict=False)):
-        if one != other:
-            return place
-    return min(len(first), len(second))
+@lru_cache(_MOST_REMEMBERED)
+def _agreeing(feats: str, head_feats: str, number: str) -> str:
+    """An adjective's features, with those that it takes from its noun. It may take none."""
+    own, of_head = features_of(feats), features_of(head_feats)
+    if "Case" not in own:
+        return feats
+    kept = {name: values for name, values in own.items() if name not in _FROM_THE_HEAD}
+    taken = {name: of_head[name] for name in _FROM_THE_HEAD if name in of_head}
+    return _written({**kept, **taken, "Number": frozenset({number})})
 
 
-def _same_script(letter: str, other: str) -> bool:
-    return ("\u0400" <= letter <= "\u04ff") == ("\u0400" <= other <= "\u04ff")
+@lru_cache(_MOST_REMEMBERED)
+def _of_head(feats: str, number: str, possessed: bool) -> str:
+    unwanted = () if possessed else _OF_THE_POSSESSOR
+    kept = {name: values for name, values in features_of(feats).items() if name not in unwanted}
+    return _written({**kept, "Number": frozenset({number})})
 
 
-def _only(features: Features, names: Sequence[str]) -> str:
-    """Some of the features, written out again."""
-    return "|".join(
-        f"{name}={','.join(sorted(features[name]))}" for name in names if name in features
-    )
+def _written(features: Features) -> str:
+    return "|".join(f"{name}={','.join(sorted(values))}" for name, values in features.items())
+
+
+def _read_rules(path: Path | None) -> Iterator[_Rule]:
+    for place, test, fields in tested_lines(path):
+        if len(fields) != 3 or fields[0] not in ("lemma", "form"):
+            raise FlektaError(f"{place}: a rule is <TEST>, lemma or form, PATTERN and REPLACEMENT.")
+        subject, pattern, replacement = fields
+        try:
+            compiled = re.compile(pattern)
+            compiled.sub(replacement, "")
+        except re.error as error:
+            raise FlektaError(f"{place}: {error}.") from error
+        yield _Rule(test, subject == "lemma", compiled, replacement)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -20,7 +21,7 @@ ORDERS = ("score", "count")
 _DECIMALS = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Term:
     term: str
     count: int
@@ -76,38 +77,44 @@ def list_terms(
         scored = ranking.group_scores(corpus)
     else:
         scored = ranking.corpus_scores(corpus)
-    citations = Citations(analyser, corpus)
     is_grouped = grouping or options.per_document
     names: list[str | None] = [*corpus.group_names] if is_grouped else [None]
-    by_group = scored.counts.groups.argsort(kind="stable")
-    bounds = scored.counts.groups[by_group].searchsorted(np.arange(1, len(names)))
-    groups = list(zip(names, np.split(by_group, bounds), strict=False))
-    if grouping:
-        groups.sort(key=lambda group: group[0] or "")
-    for name, rows in groups:
-        yield from _best_terms(scored, rows, name, citations, options)
-
-
-def _best_terms(
-    scored: ranking.ScoredTerms,
-    rows: Array,
-    group: str | None,
-    citations: Citations,
-    options: TermOptions,
-) -> list[Term]:
-    counts = scored.counts
-    measure = counts.counts if options.order == "count" else scored.scores
+    # Groups stand in the order of their names, and documents in their own.
+    places = _ranks(corpus.group_names) if grouping else np.arange(len(names))
+    measure = scored.counts.counts if options.order == "count" else scored.scores
     # Hashes settle a tie for the last places, so that only the terms shown need be cited.
-    rows = rows[np.lexsort((counts.terms[rows], -measure[rows]))[: options.top]]
-    terms = {
-        row: Term(
-            citations.of(counts.terms.item(row)),
-            counts.counts.item(row),
-            counts.documents.item(row),
-            round(scored.scores.item(row), _DECIMALS),
-            group,
-            None if scored.log_ratios is None else round(scored.log_ratios.item(row), _DECIMALS),
-        )
-        for row in rows.tolist()
-    }
-    return [terms[row] for row in sorted(terms, key=lambda row: (-measure[row], terms[row].term))]
+    rows = _best_rows(places[scored.counts.groups], measure, scored.counts.terms, options.top)
+    counts = scored.counts.take(rows)
+    cited = Citations(analyser.language, corpus).of(counts.terms)
+    order = np.lexsort((_ranks(cited), -measure[rows], places[counts.groups]))
+    rows, counts = rows[order], counts.take(order)
+    return map(
+        Term,
+        map(cited.__getitem__, order.tolist()),
+        counts.counts.tolist(),
+        counts.documents.tolist(),
+        _rounded(scored.scores[rows]),
+        map(names.__getitem__, counts.groups.tolist()),
+        repeat(None) if scored.log_ratios is None else _rounded(scored.log_ratios[rows]),
+    )
+
+
+def _best_rows(groups: Array, measure: Array, terms: Array, top: int | None) -> Array:
+    """The `top` rows of each group."""
+    if top is None:
+        return np.arange(len(groups))
+    order = np.lexsort((terms, -measure, groups))
+    sorted_groups = groups[order]
+    is_among_best = np.ones(len(order), np.bool_)
+    is_among_best[top:] = sorted_groups[top:] != sorted_groups[:-top]
+    return np.asarray(order[is_among_best])
+
+
+def _ranks(strings: Sequence[str]) -> Array:
+    """Each string's place in alphabetical order."""
+    return np.array(sorted(range(len(strings)), key=strings.__getitem__), np.int64).argsort()
+
+
+def _rounded(numbers: Array) -> list[float]:
+    rounded: list[float] = numbers.round(_DECIMALS).tolist()
+    return rounded

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from flekta.arrays.ragged import Array, Flags, Ints
-from flekta.phrases.words import WordClass, are_genitive, per_token
+from flekta.phrases.features import Trait, traits
+from flekta.phrases.words import WordClass, per_token
 from flekta.text.documents import Documents
 from flekta.text.tokens import CHUNK_KINDS
 
@@ -20,55 +21,98 @@ class Occurrences(NamedTuple):
     starts: Ints
     core_ends: Ints
     ends: Ints
+    # `návrh na zahájení` before `řízení`, or `města Prahy`, whose nominative is `město Praha`.
+    is_doubtful: Flags
+    has_preposition: Flags
+
+    def take(self, rows: Array) -> Occurrences:
+        return Occurrences(*(column[rows] for column in self))
 
 
 def lemma_occurrences(is_term: Flags) -> Occurrences:
     tokens = np.flatnonzero(is_term).astype(np.int32)
-    return Occurrences(tokens, tokens + 1, tokens + 1)
+    return _without_dependents(tokens, tokens + 1)
 
 
 def phrase_occurrences(
     documents: Documents, classes: Array, dependents_follow: bool
 ) -> Occurrences:
     """The phrases of two words or more. One may lie within another."""
-    starts, ends = _noun_groups(documents, classes)
-    parts = [Occurrences(starts, ends, ends)]
+    word_traits = per_token(documents, "feats", traits)
+    starts, ends = _noun_groups(documents, classes, word_traits, dependents_follow)
+    parts = [_without_dependents(starts, ends)]
     if dependents_follow:
-        heads = np.flatnonzero(_govern_the_next(documents, classes, starts, ends))
-        parts.append(Occurrences(starts[heads], ends[heads], ends[heads + 1]))
+        parts += _with_dependents(documents, classes, word_traits, starts, ends)
     found = Occurrences(*map(np.concatenate, zip(*parts, strict=True)))
     sizes = found.ends - found.starts
-    kept = (sizes >= 2) & (sizes <= _LONGEST_PHRASE)
-    return Occurrences(*(column[kept] for column in found))
+    return found.take((sizes >= 2) & (sizes <= _LONGEST_PHRASE))
 
 
-def _noun_groups(documents: Documents, classes: Array) -> tuple[Ints, Ints]:
+def classes_before(documents: Documents, classes: Array) -> Array:
+    """Per token: the class of the one before it. A sentence starts as if after a mark."""
+    before = np.roll(classes, 1)
+    before[documents.sentence_offsets[:-1]] = WordClass.PUNCTUATION
+    return before
+
+
+def _noun_groups(
+    documents: Documents, classes: Array, word_traits: Array, nouns_agree: bool
+) -> tuple[Ints, Ints]:
     """Runs of adjectives and nouns within a chunk, ending in a noun: `[v této] vysoké dani`."""
     assert documents.chunks is not None
-    chunk_ids = documents.chunks.ids
+    chunk_ids, before = documents.chunks.ids, classes_before(documents, classes)
     # The extra item is for the tokens of no chunk, whose id is -1.
     is_nominal = np.append(documents.chunks.kinds != CHUNK_KINDS.index("VG"), False)
     inside = is_nominal[chunk_ids] & (classes >= WordClass.ADJECTIVE)
-    joined = inside[:-1] & inside[1:] & (chunk_ids[:-1] == chunk_ids[1:])
+    # `kredi kartım` is an inflection of `kredi kartı`, though a grammar may make two chunks of it.
+    is_compound = (before[1:] == WordClass.NOUN) & (classes[1:] == WordClass.NOUN)
+    is_compound &= _have(word_traits[:-1], Trait.BARE) & _have(word_traits[1:], Trait.MINE_OR_YOURS)
+    joined = inside[:-1] & inside[1:] & ((chunk_ids[:-1] == chunk_ids[1:]) | is_compound)
+    if not nouns_agree:  # `etkinliklerinde` ends a compound, whatever follows it.
+        joined &= ~((classes[:-1] == WordClass.NOUN) & _have(word_traits[:-1], Trait.OBLIQUE))
     starts = np.flatnonzero(inside & np.append(True, ~joined)).astype(np.int32)
     ends = np.flatnonzero(inside & np.append(~joined, True)).astype(np.int32) + 1
 
     is_counted = np.zeros(len(is_nominal), np.bool_)  # `5 milionů korun`, `9. ledna`
     is_counted[chunk_ids[classes == WordClass.NUMERAL]] = True
-    is_cut_short = np.append(WordClass.NONE, classes)[starts] == WordClass.HYPHEN  # `česko-`
+    starts_mid_word = before[starts] == WordClass.HYPHEN  # `česko-německý`
     ends_in_noun = classes[ends - 1] >= WordClass.NOUN
-    kept = ends_in_noun & ~is_counted[chunk_ids[starts]] & ~is_cut_short
+    lemmas = documents.layer("lemma").ids
+    is_doubled = (ends - starts == 2) & (lemmas[starts] == lemmas[ends - 1])  # `yüz yüze`
+    kept = ends_in_noun & ~(is_counted[chunk_ids[starts]] | starts_mid_word | is_doubled)
     return starts[kept], ends[kept]
 
 
-def _govern_the_next(documents: Documents, classes: Array, starts: Ints, ends: Ints) -> Flags:
-    """Per group but the last: `ministerstvo` before `financí`, or `daň` before `z příjmu`."""
+def _with_dependents(
+    documents: Documents, classes: Array, word_traits: Array, starts: Ints, ends: Ints
+) -> list[Occurrences]:
+    """`ministerstvo financí` and `daň z příjmu`, and the same with one more genitive."""
     after, next_starts, next_heads = ends[:-1], starts[1:], ends[1:] - 1
-    in_genitive = (next_starts == after) & per_token(documents, "feats", are_genitive, next_heads)
+    sentences = documents.sentence_offsets.searchsorted(starts, "right")
+    may_govern = (classes[after - 1] == WordClass.NOUN) & (sentences[:-1] == sentences[1:])
+    in_genitive = (next_starts == after) & _have(word_traits[next_heads], Trait.GENITIVE)
     after_preposition = (next_starts == after + 1) & (classes[after] == WordClass.ADPOSITION)
-    sentences = documents.sentence_offsets
-    in_one_sentence = sentences.searchsorted(after - 1, "right") == sentences.searchsorted(
-        next_heads, "right"
-    )
-    is_common_noun = classes[after - 1] == WordClass.NOUN
-    return np.asarray(is_common_noun & in_one_sentence & (in_genitive | after_preposition))
+    heads = np.flatnonzero(may_govern & (in_genitive | after_preposition))
+    has_genitive = np.append(may_govern & in_genitive, False)
+    has_number = np.append(classes, WordClass.NONE)[ends] == WordClass.NUMERAL  # `hry v roce 2012`
+    is_cut_short = has_genitive | has_number
+    own, next_ = word_traits[after - 1], word_traits[next_heads]
+    are_alike = (classes[next_heads] == WordClass.NAME) | _have(own & next_, Trait.ANIMATE)
+    may_be_apposition = in_genitive & _have(own, Trait.GENITIVE) & are_alike
+
+    def spanning(heads: Array, dependents: int) -> Occurrences:
+        lasts = heads + dependents
+        is_doubtful = is_cut_short[lasts] | may_be_apposition[heads]
+        spans = starts[heads], ends[heads], ends[lasts]
+        return Occurrences(*spans, is_doubtful, after_preposition[heads])
+
+    return [spanning(heads, 1), spanning(heads[has_genitive[heads + 1]], 2)]
+
+
+def _without_dependents(starts: Ints, ends: Ints) -> Occurrences:
+    none = np.zeros(len(starts), np.bool_)
+    return Occurrences(starts, ends, ends, none, none)
+
+
+def _have(word_traits: Array, trait: Trait) -> Flags:
+    return (word_traits & trait.value).astype(np.bool_)

@@ -13,6 +13,7 @@ from flekta.phrases.counting import TermCounts
 _COUNT_SHARE = 0.25  # In the geometric mean of a term's count and its documents.
 _MOST_RESIDUAL_IDF = 1.0  # Above it are the entries of tables, repeated in every row.
 _LEAST_WEIGHT = 0.15  # Of a term that is spread at random.
+_FRAGMENT_WEIGHT = 0.1  # Of a piece of a longer phrase.
 _HALF_AN_OCCURRENCE = 0.5  # Stands in for a count of 0 in the log ratio, after Hardie (2014).
 
 
@@ -36,14 +37,15 @@ def corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
     idf = np.log((corpus.documents + 1) / totals.documents)
     # Neither a few long tables nor one line of boilerplate in every text should lead.
     frequency = totals.counts**_COUNT_SHARE * totals.documents ** (1 - _COUNT_SHARE)
-    return ScoredTerms(totals, frequency * idf * (_LEAST_WEIGHT + residual_idf))
+    scores = frequency * idf * (_LEAST_WEIGHT + residual_idf)
+    return ScoredTerms(totals, scores * _wholeness(corpus))
 
 
 def group_scores(corpus: CountedCorpus) -> ScoredTerms:
     """Each group against the rest, by log-likelihood (Dunning, 1993)."""
-    counts = corpus.by_group
+    counts, rows = corpus.by_group, _rows_in_totals(corpus)
     inside = counts.counts.astype(np.float64)
-    outside = corpus.totals.counts[_rows_in_totals(corpus)] - inside
+    outside = corpus.totals.counts[rows] - inside
     size_inside = np.bincount(counts.groups, inside)[counts.groups]
     size_outside = np.maximum(corpus.totals.counts.sum() - size_inside, 1)
     overall_rate = (inside + outside) / (size_inside + size_outside)
@@ -53,7 +55,7 @@ def group_scores(corpus: CountedCorpus) -> ScoredTerms:
         log_likelihood += 2 * _deviance(size - observed, (1 - overall_rate) * size)
     rate_inside = inside / size_inside
     log_ratios = np.log2(rate_inside * size_outside / np.maximum(outside, _HALF_AN_OCCURRENCE))
-    overused = np.flatnonzero(rate_inside > overall_rate)
+    overused = np.flatnonzero((rate_inside > overall_rate) & ~corpus.is_fragment[rows])
     return ScoredTerms(counts.take(overused), log_likelihood[overused], log_ratios[overused])
 
 
@@ -62,7 +64,12 @@ def document_scores(corpus: CountedCorpus) -> ScoredTerms:
     counts, rows = corpus.by_group, _rows_in_totals(corpus)
     idf = np.log1p(corpus.documents / corpus.totals.documents[rows])
     overall = corpus.totals.counts[rows]
-    return ScoredTerms(counts, (1 + np.log(counts.counts)) * idf * overall / (overall + 1))
+    scores = (1 + np.log(counts.counts)) * idf * overall / (overall + 1)
+    return ScoredTerms(counts, scores * _wholeness(corpus)[rows])
+
+
+def _wholeness(corpus: CountedCorpus) -> Array:
+    return np.where(corpus.is_fragment, _FRAGMENT_WEIGHT, 1.0)
 
 
 def _rows_in_totals(corpus: CountedCorpus) -> Array:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import count
 from typing import NamedTuple
@@ -12,31 +12,33 @@ import numpy as np
 
 from flekta.analysis.declarations import Language
 from flekta.arrays.ragged import Array, Flags, Ints
+from flekta.phrases.word_lists import StopWords
 from flekta.runtime.locks import fork_safe_lock
-from flekta.text.decoding import read_text
 from flekta.text.documents import Documents
 from flekta.text.shapes import Shape, shape_of
-
-# `nejvyšší soud` is no form of `vysoký soud`, nor `nezávislý` of `závislý`.
-_MEANINGFUL_FEATURES = ("Degree=Cmp", "Degree=Sup", "Polarity=Neg")
+from flekta.text.spelling import strip_diacritics
 
 
 class WordClass(IntEnum):
     """What a word can be in a term."""
 
     NONE = 0
-    NUMERAL = 1
-    ADPOSITION = 2
+    PUNCTUATION = 1
+    COMMA = 2
     HYPHEN = 3
-    OTHER_CONTENT = 4  # A verb, or a word without a tag. From here on, each is a term by itself.
-    ADJECTIVE = 5
-    NOUN = 6
-    NAME = 7
+    NUMERAL = 4
+    ADPOSITION = 5
+    CONJUNCTION = 6
+    OTHER_CONTENT = 7  # A verb, or a word without a tag. From here on, each is a term by itself.
+    ADJECTIVE = 8
+    NOUN = 9
+    NAME = 10
 
 
 _CLASS_OF_UPOS = {
     "NUM": WordClass.NUMERAL,
     "ADP": WordClass.ADPOSITION,
+    "CCONJ": WordClass.CONJUNCTION,
     "VERB": WordClass.OTHER_CONTENT,
     "": WordClass.OTHER_CONTENT,
     "X": WordClass.OTHER_CONTENT,
@@ -44,6 +46,8 @@ _CLASS_OF_UPOS = {
     "NOUN": WordClass.NOUN,
     "PROPN": WordClass.NAME,
 }
+_CLASS_OF_MARK = {",": WordClass.COMMA, "-": WordClass.HYPHEN}
+_WORD, _LETTER = -1, -2  # In place of a class, where the spelling leaves that to the tag.
 
 
 class StoredWord(NamedTuple):
@@ -75,39 +79,47 @@ class CorpusWords:
     def __init__(self, language: Language) -> None:
         self.fold = language.orthography.fold
         self._strings = _Numbering()
-        lines = read_text(language.stop_words).splitlines() if language.stop_words else []
-        self._stop_words = {word for line in lines for word in line.partition("#")[0].split()}
+        self._stop_words = StopWords(language)
 
     def classes(self, documents: Documents) -> Array:
         """Per token: its `WordClass`."""
-        by_tag = per_token(documents, "upos", _classes_by_tag)
         by_shape = per_token(documents, "spelling", _classes_by_shape)
-        classes = np.where(by_shape == WordClass.OTHER_CONTENT, by_tag, by_shape)
-        is_stopped = per_token(documents, "lemma", self._are_stop_words)
-        is_stopped |= per_token(documents, "spelling", _are_single_letters)
-        classes[is_stopped & (classes >= WordClass.OTHER_CONTENT)] = WordClass.NONE
+        classes = np.where(by_shape < 0, per_token(documents, "upos", _classes_by_tag), by_shape)
+        # Single letters are initials, and the marks of a list.
+        is_left_out = (by_shape == _LETTER) | self._are_stopped(documents)
+        classes[is_left_out & (classes >= WordClass.OTHER_CONTENT)] = WordClass.NONE
         return classes
 
     def lemma_hashes(self, documents: Documents, tokens: Array) -> Array:
         """A 64-bit hash of each token's lemma, whatever its capitals."""
         return per_token(documents, "lemma", self._folded_hashes, tokens)
 
+    def bare_lemma_hashes(self, documents: Documents, tokens: Array) -> Array:
+        """Whatever its diacritics too. In a phrase, the other words keep `rada` from `řada`."""
+        return per_token(documents, "lemma", self._bare_hashes, tokens)
+
     def stored(self, documents: Documents, tokens: Array, layers: Sequence[str]) -> Ints:
-        """Token × layer: numbers that `word` turns back into strings."""
+        """Token × layer: numbers that `restored` turns back into strings."""
         columns = [per_token(documents, name, self._strings.numbers, tokens) for name in layers]
         return np.stack(columns, axis=1)
 
-    def word(self, row: list[int]) -> StoredWord:
-        """What a row of `stored` stands for."""
-        return StoredWord(*map(self._strings.strings.__getitem__, row))
+    def restored(self, rows: Ints) -> list[StoredWord]:
+        """What rows of `stored` stand for."""
+        columns = (map(self._strings.strings.__getitem__, own) for own in rows.T.tolist())
+        return list(map(StoredWord, *columns))
 
     def _folded_hashes(self, lemmas: list[str]) -> Array:
-        encoded = (self.fold(lemma).encode(errors="replace") for lemma in lemmas)
-        digests = b"".join(hashlib.blake2b(own, digest_size=8).digest() for own in encoded)
-        return np.frombuffer(digests, "<u8")
+        return _hashes(map(self.fold, lemmas))
 
-    def _are_stop_words(self, lemmas: list[str]) -> Flags:
-        return np.array([self.fold(lemma) in self._stop_words for lemma in lemmas], np.bool_)
+    def _bare_hashes(self, lemmas: list[str]) -> Array:
+        return _hashes(map(strip_diacritics, map(self.fold, lemmas)))
+
+    def _are_stopped(self, documents: Documents) -> Flags:
+        bits = per_token(documents, "lemma", self._stop_words.lemma_bits)
+        listed = np.flatnonzero(bits)
+        bits[listed] &= per_token(documents, "upos", self._stop_words.upos_bits, listed)
+        bits[listed] &= per_token(documents, "feats", self._stop_words.feats_bits, listed)
+        return bits.astype(np.bool_)
 
 
 def per_token(
@@ -122,22 +134,10 @@ def per_token(
     return column.values.cached(describe, ids, describe)
 
 
-def meanings(feats: list[str]) -> Ints:
-    """A bit for each feature that makes another word of an adjective."""
-    bits = [
-        sum(1 << place for place, feature in enumerate(_MEANINGFUL_FEATURES) if feature in own)
-        for own in feats
-    ]
-    return np.array(bits, np.int32)
-
-
-def are_genitive(feats: list[str]) -> Flags:
-    return np.array(["Case=Gen" in own for own in feats], np.bool_)
-
-
-def _are_single_letters(spellings: list[str]) -> Flags:
-    """Initials, and the marks of a list."""
-    return np.array([len(spelling) == 1 for spelling in spellings], np.bool_)
+def _hashes(strings: Iterable[str]) -> Array:
+    encoded = (string.encode(errors="replace") for string in strings)
+    digests = b"".join(hashlib.blake2b(own, digest_size=8).digest() for own in encoded)
+    return np.frombuffer(digests, "<u8")
 
 
 def _classes_by_tag(tags: list[str]) -> Array:
@@ -145,14 +145,15 @@ def _classes_by_tag(tags: list[str]) -> Array:
 
 
 def _classes_by_shape(spellings: list[str]) -> Array:
-    """`OTHER_CONTENT` for a word, whose tag then decides."""
-    return np.array([_class_by_shape(spelling) for spelling in spellings], np.int8)
+    return np.array(list(map(_class_by_shape, spellings)), np.int8)
 
 
-def _class_by_shape(spelling: str) -> WordClass:
+def _class_by_shape(spelling: str) -> int:
     shape = shape_of(spelling)
     if shape is Shape.WORD:
-        return WordClass.OTHER_CONTENT
+        return _WORD if len(spelling) > 1 else _LETTER
     if shape is Shape.NUMBER:
         return WordClass.NUMERAL
-    return WordClass.HYPHEN if spelling == "-" else WordClass.NONE
+    if shape is Shape.PUNCTUATION:
+        return _CLASS_OF_MARK.get(spelling, WordClass.PUNCTUATION)
+    return WordClass.NONE

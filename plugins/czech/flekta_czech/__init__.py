@@ -31,6 +31,7 @@ CZECH = Language(
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
     stop_words=DATA / "stop-words.txt",
+    nominatives=DATA / "nominatives.txt",
     dependents_follow=True,
     lemma_accuracy=99.0,  # On the test file of UD Czech-CAC.
     mistaken_codes=("cz", "ces", "cze", "cs-cz", "cs_cz", "čeština"),

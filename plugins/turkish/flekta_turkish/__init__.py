@@ -34,6 +34,7 @@ TURKISH = Language(
     ),
     grammar=DATA / "chunks.txt",
     stop_words=DATA / "stop-words.txt",
+    nominatives=DATA / "nominatives.txt",
     vectors=DATA / "meaning.vectors",
     mistaken_codes=("tur", "tr-tr", "tr_tr", "türkçe"),
     official_models={"udpipe": "turkish-imst"},

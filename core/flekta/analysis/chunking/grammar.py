@@ -52,10 +52,11 @@ class WordTest:
 
     def accepts_tag(self, upos: str, features: Mapping[str, frozenset[str]]) -> bool:
         """Whether a word passes all but the conditions on its lemma."""
+        return self.tag.fullmatch(upos) is not None and self.accepts_features(features)
+
+    def accepts_features(self, features: Mapping[str, frozenset[str]]) -> bool:
         conditions = (c for c in self.conditions if c.name != "lemma")
-        return self.tag.fullmatch(upos) is not None and all(
-            c.holds(features.get(c.name, ("",))) for c in conditions
-        )
+        return all(c.holds(features.get(c.name, ("",))) for c in conditions)
 
     def accepts_lemma(self, lemma: str) -> bool:
         return all(c.holds((lemma,)) for c in self.conditions if c.name == "lemma")
@@ -140,14 +141,15 @@ def _add_rule(grammar: Grammar, line: str) -> None:
     ):
         raise FlektaError("each side of a split or a merge must take at least one word")
     automaton = automaton_of(match.groups())
-    rule = ChunkRule(action, automaton, list(map(_word_test, automaton.tags)))
+    rule = ChunkRule(action, automaton, list(map(parse_word_test, automaton.tags)))
     grammar.stages[-1].rules.append(rule)
     if sum(len(rule.tests) + 1 for rule in grammar.rules) > _MOST_STATES:
         raise FlektaError(f"a grammar may have {_MOST_STATES} tags")
 
 
 @lru_cache(1000)  # So a test that many rules share is made, and later run, once.
-def _word_test(text: str) -> WordTest:
+def parse_word_test(text: str) -> WordTest:
+    """`text` is what stands between the angle brackets, without spaces."""
     tag, *conditions = text.lstrip("~-").split(";")
     try:
         with warnings.catch_warnings(action="ignore"):  # Such as that `[[` may change its meaning.
