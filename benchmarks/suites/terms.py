@@ -8,6 +8,7 @@ from benchmarks.harness import Bench
 from benchmarks.tables import Table, ratio
 from flekta.datasets.in_memory import numbered_batches
 from flekta.phrases.concordance import concordance
+from flekta.phrases.query import Query
 from flekta.plugin import read_treebank
 
 NOUNS = 200
@@ -35,7 +36,7 @@ def _accuracy(bench: Bench) -> list[object]:
     analyser = flekta.load("cs")
     right = wanted = found = 0
     for noun, _ in nouns.most_common(NOUNS):
-        batches = concordance(noun, analyser, numbered_batches(texts, {}))
+        batches = concordance(Query(noun, analyser), numbered_batches(texts, {}))
         places = {(match.id, match.start) for matches in batches for match in matches}
         right += len(places & gold[noun.lower()])
         wanted += len(gold[noun.lower()])

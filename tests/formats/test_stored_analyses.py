@@ -9,6 +9,7 @@ from pathlib import Path
 
 import conllu
 import polars as pl
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import example, given
@@ -21,6 +22,7 @@ from flekta.arrays.string_table import StringTable
 from flekta.formats.conllu import reader
 from flekta.formats.conllu.writer import ConlluWriter
 from flekta.formats.escapes import presentable
+from flekta.formats.excerpt import Excerpt
 from flekta.formats.jsonl import JsonLinesWriter
 from flekta.formats.lemmas import LemmaWriter
 from flekta.formats.parquet.reader import stored_documents
@@ -308,16 +310,34 @@ def test_other_columns_keep_their_types_in_parquet(values, kind):
     assert (column.to_pylist(), str(column.type)) == (values, kind)
 
 
-@pytest.mark.parametrize("depth", list(flekta.Depth))
-def test_only_the_layers_that_are_needed_are_read(depth):
+def excerpted(content, *arguments, identity=TURKISH.identity):
+    return list(stored_documents(pa.BufferReader(content), "a", Excerpt(identity, *arguments)))
+
+
+@pytest.mark.parametrize("layers", [("lemma",), ("lemma", "upos"), ("lemma", "feats", "chunk")])
+def test_only_the_layers_that_are_needed_are_read(layers):
     batches = [TURKISH.analyze(texts) for texts in (["Büyük ev satıldı."], ["", "Evler büyük."])]
-    content = written(ParquetWriter, *batches)
-    found = stored_documents(pq.ParquetFile(io.BytesIO(content)), "a", len(content), depth)
+    found = excerpted(written(ParquetWriter, *batches), layers)
     for stored, whole in zip(found, batches, strict=True):
-        assert stored.depth is depth
-        for layer, least in {"form": "TOKENS", "lemma": "LEMMAS", "upos": "ANALYSES"}.items():
-            is_read = depth >= flekta.Depth[least]
+        assert (stored.chunks is not None) == ("chunk" in layers)
+        for layer in ("form", "lemma", "upos", "feats", "source"):
+            is_read = layer in ("form", *layers)
             assert (list(stored.layer(layer)) == list(whole.layer(layer))) == is_read
+
+
+def test_only_the_sentences_that_are_needed_are_read():
+    texts = ["Kar yağdı. Evler büyük. Yol uzun.", "", "Yol bitti."]
+    content = written(ParquetWriter, TURKISH.analyze(texts))
+    (stored,) = excerpted(content, ("lemma",), "^ev$")
+    assert list(stored.texts) == texts
+    assert [[token.start for token in document] for document in stored] == [[11, 17, 22], [], []]
+    (whole,) = excerpted(content, ("lemma",), "^ev$", identity=flekta.load("cs").identity)
+    assert len(whole.forms) == 12
+
+    table = pq.read_table(io.BytesIO(content))
+    pq.write_table(table.set_column(2, "text", [[*texts[:2], "Ev yandı."]]), edited := io.BytesIO())
+    with pytest.raises(ValueError, match="not those of its texts"):
+        excerpted(edited.getvalue(), ("lemma",), "^ev$")
 
 
 def test_parquet_that_was_altered_is_refused(reread):

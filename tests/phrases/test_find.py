@@ -1,15 +1,21 @@
 import json
 
+import pyarrow.compute as pc
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import flekta
+import flekta_czech
+import flekta_turkish
 from flekta import FlektaError
 from flekta.cli.app import app
 from flekta.datasets.in_memory import numbered_batches
 from flekta.phrases.concordance import concordance
+from flekta.phrases.query import Query
+from flekta.phrases.sieve import sieve_pattern
+from flekta.text.spelling import normalise, strip_diacritics
 
 TAXES = ["Bojují s vysokými daněmi.", "Nízká daň je vysoká. Daň roste.", "Plati vysokou dan."]
 
@@ -50,7 +56,7 @@ def test_turkish():
 @given(st.lists(st.sampled_from(["kočka", "kočkami", "ko\u010d\u200bku", "😀", "\n", "pes"])))
 def test_offsets_and_context_are_pieces_of_the_text(czech, words):
     text = " ".join(words)
-    (found,) = concordance("kočka", czech, numbered_batches(["", text], {}), context=5)
+    (found,) = concordance(Query("kočka", czech), numbered_batches(["", text], {}), context=5)
     assert len(found) == sum(word.startswith("ko") for word in words)
     for own in found:
         assert (own.id, own.match) == ("1", text[own.start : own.end])
@@ -67,10 +73,25 @@ def test_the_table_aligns_matches_and_shows_control_characters_as_text():
 def test_analysed_files_give_the_same_matches(samples, tmp_path, stored):
     corpus, path = samples / "cs-sample.train.csv", tmp_path / f"analysed.{stored}"
     run("analyze", corpus, "-l", "cs", "-o", path)
-    for query in ("být", "ADJ NOUN"):
+    for query in ("být", "ADJ NOUN", "novy NOUN"):
         wanted = run("find", query, corpus, "-l", "cs", "--to", "jsonl")
         assert run("find", query, path, "-l", "cs", "--to", "jsonl") == wanted
         assert list(json.loads(wanted.split("\n")[0]))[:4] == ["id", "left", "match", "right"]
+
+
+@given(st.text("kocčKČıİIiß’'&<;‑\u030c\xadＫﬁ€ж", min_size=1, max_size=5), st.booleans())
+@example("ko&#269;ka", False)
+def test_the_sieve_passes_every_token_that_a_query_could_match(form, is_turkish):
+    fold = (flekta_turkish.TURKISH if is_turkish else flekta_czech.CZECH).orthography.fold
+    for wanted in (fold(form), fold(normalise(form)), strip_diacritics(fold(normalise(form)))):
+        assert pc.match_substring_regex(form, sieve_pattern([wanted], fold)).as_py()
+
+
+def test_the_sieve_stops_other_tokens():
+    others = ["kočkami", "koč", "pes", "“", "…", "😀"]
+    assert not any(
+        pc.match_substring_regex(others, sieve_pattern(["kočka"], str.lower)).to_pylist()
+    )
 
 
 def test_another_tools_lemmas_are_used_as_they_are(tmp_path):

@@ -1,7 +1,9 @@
 import csv
 import json
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import openpyxl
 import pytest
 from hypothesis import given
@@ -12,8 +14,10 @@ from typer.testing import CliRunner
 import flekta
 from flekta import FlektaError
 from flekta.cli.app import app
+from flekta.phrases.inflection import Inflector
 from flekta.phrases.listing import TermOptions, list_terms
-from flekta.text.batch import batches_of
+from flekta.text.analyses import Analyses
+from flekta.text.batch import Batch, batches_of
 
 WORDS = ["kočka", "kočky", "pes", "psem", "vysoká", "daň", "daně", "a", "v", "12", ".", "Praha"]
 
@@ -43,6 +47,16 @@ def run(*arguments):
         ("cs", ["Stojí před novým divadlem.", "Jde k novému divadlu."], "nové divadlo"),
         ("cs", ["Mluví o nových autech.", "Přijeli novými auty."], "nová auta"),
         ("cs", ["Psal o Nejvyšším soudu.", "Jde k Nejvyššímu soudu."], "Nejvyšší soud"),
+        ("cs", ["Bez sportovních událostí.", "O sportovních událostech."], "sportovní události"),
+        ("cs", ["Bez platebních karet.", "Platí platebními kartami."], "platební karty"),
+        ("cs", ["Bez drůbežího masa.", "Krmí je drůbežím masem."], "drůbeží maso"),
+        ("cs", ["Psal o českých vojácích.", "Šel k českým vojákům."], "český voják"),
+        ("cs", ["Sní o Nobelově ceně.", "Je bez Nobelovy ceny."], "Nobelova cena"),
+        ("cs", ["Žije ve Spojených státech.", "Jel do Spojených států."], "Spojené státy"),
+        ("tr", ["Dün kredi kartımı kaybettim.", "Bu kredi kartınızdan alındı."], "kredi kartı"),
+        ("tr", ["Dün hesap numaramı verdim.", "Yine hesap numaramızı sordu."], "hesap numarası"),
+        ("tr", ["Dün yeni arabasına bindi.", "Dün yeni arabayla geldi."], "yeni araba"),
+        ("tr", ["Dün insan haklarını savundu.", "Bunlar insan haklarıdır."], "insan hakları"),
         ("tr", ["Dün hisse senedine baktı.", "Dün hisse senetlerini sattı."], "hisse senedi"),
         (
             "tr",
@@ -58,6 +72,40 @@ def test_inflections_count_together_under_the_citation_form(lang, texts, cited):
 def test_a_superlative_is_another_phrase_and_quantities_are_none():
     found = phrases(["Má vysoký plat.", "Má nejvyšší plat.", "Dostal 5 zlatých mincí."])
     assert found == {"vysoký plat": 1, "nejvyšší plat": 1}
+
+
+def test_a_piece_of_a_longer_phrase_is_counted_and_comes_late():
+    texts = ["Podal návrh na zahájení řízení."] * 4 + ["Koupil staré auto.", "Prší."]
+    found = [own.term for own in flekta.terms(texts, "cs", kind="phrase")]
+    assert found[-1] == "návrh na zahájení"
+    assert "návrh na zahájení řízení" in found
+    texts = ["Dün karla karışık yağmur yağdı."] * 3 + ["Dün eski araba aldı.", "Geldi."]
+    assert list(phrases(texts, "tr").items()) == [("eski araba", 1), ("karışık yağmur", 3)]
+
+
+@pytest.mark.parametrize(
+    ("odd_text", "odd_lemma"), [("Bez nových aut.", "auta"), ("S novými auty.", "autum")]
+)
+def test_a_phrase_that_is_spelt_or_cited_like_another_counts_for_it(czech, odd_text, odd_lemma):
+    texts = [odd_text, "Nová auta.", "Bez nových aut.", "Bez nových aut."]
+    documents = czech.analyze(texts)
+    rows = [token.analysis for document in documents for token in document]
+    rows[2] = replace(rows[2], lemma=odd_lemma)
+    stored = replace(documents, analyses=Analyses.of(rows), analysis_ids=np.arange(len(rows)))
+    (found,) = list_terms(czech, [Batch(texts, stored=stored)], TermOptions("phrase"))
+    assert (found.term.lower(), found.count, found.documents) == ("nová auta", 4, 4)
+
+
+def test_a_stop_word_may_depend_on_its_tag():
+    assert [own.count for own in flekta.terms(["Náš stát chce stát v čele."], "cs")] == [1, 1]
+
+
+@pytest.mark.parametrize("rule", ["<ADJ> lemma ý$", "<ADJ> form ( á", "<ADJ; Case> lemma a b"])
+def test_a_bad_rule_for_endings_is_named_by_its_line(czech, tmp_path, rule):
+    path = tmp_path / "nominatives.txt"
+    path.write_text(f"# Endings\n{rule}\n", encoding="utf-8")
+    with pytest.raises(FlektaError, match=r"nominatives\.txt, line 2"):
+        Inflector(replace(czech.language, nominatives=path))
 
 
 def test_function_words_light_verbs_numbers_and_addresses_are_left_out():

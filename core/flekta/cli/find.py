@@ -67,6 +67,7 @@ def find(
 
     form = output_format(to, output, RecordFormat.TABLE)
     analyser = load(lang, backend, dictionary)
+    parsed = Query(query, analyser)
     sources = [*(inputs or ()), *analyser_files(backend, dictionary)]
     total = 0
 
@@ -77,8 +78,8 @@ def find(
             yield matches
 
     with open_output(output, sources, OutputKind("a result of flekta find", _OWN_OUTPUT)) as file:
-        batches = read(inputs, analyser.language, reading, depth=Query(query, analyser).depth)
-        found = counted(concordance(query, analyser, batches, context, jobs))
+        batches = read(inputs, analyser.language, reading, excerpt=parsed.excerpt(jobs))
+        found = counted(concordance(parsed, batches, context, jobs))
         if form is RecordFormat.TABLE:
             _write_aligned(file, found, context)
         else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -23,9 +23,6 @@ from flekta.cli.pages import Report, corpus_name, write_report
 from flekta.cli.reading import Inputs, with_reading
 from flekta.cli.records import RecordFormat, write_records
 from flekta.datasets import ReadOptions
-
-if TYPE_CHECKING:
-    pass
 
 _TOP_OF_CORPUS, _TOP_OF_GROUP, _TOP_OF_DOCUMENT = 100, 20, 10
 _OWN_OUTPUT = rb"(?s)\A.{0,2000}\bterm\b.{0,1000}\bcount\b.{0,200}\bdocuments\b.{0,200}\bscore\b"
@@ -84,6 +81,8 @@ def terms(
     """
     from flekta.analysis.loading import load
     from flekta.datasets import read
+    from flekta.formats.excerpt import Excerpt
+    from flekta.phrases.corpus import LAYERS_BY_KIND
     from flekta.phrases.grouping import groups_by_column
     from flekta.phrases.listing import TermOptions, list_terms
     from flekta.runtime.output import OutputKind, check_output, open_output
@@ -98,8 +97,9 @@ def terms(
 
         check_output(report, [*sources, output], REPORT)
     analyser = load(lang, backend, dictionary)
+    excerpt = Excerpt(analyser.identity, LAYERS_BY_KIND[kind], jobs=jobs)
     with open_output(output, sources, OutputKind("a result of flekta terms", _OWN_OUTPUT)) as file:
-        batches = read(inputs, analyser.language, reading)
+        batches = read(inputs, analyser.language, reading, excerpt=excerpt)
         batches = console.tracked(batches, "Analysing", lambda batch: len(batch.texts))
         grouping = partial(groups_by_column, by) if by else None
         found = list(list_terms(analyser, batches, options, grouping, jobs))

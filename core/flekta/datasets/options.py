@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from flekta.formats.excerpt import Excerpt
     from flekta.text.conventions import FileHabits
-    from flekta.text.documents import Depth
 
 FORMATS = (
     *("text", "csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl", "parquet", "fasttext"),
@@ -45,7 +45,7 @@ class ReadRequest:
     labels_optional: bool = False  # It can do without any.
     model_columns: Sequence[str] = ()  # The text columns that a model was trained on.
     model_label: str = ""  # And the label column.
-    depth: Depth | None = None  # How much of stored analyses the command needs, if not all.
+    excerpt: Excerpt | None = None  # How much of stored analyses the command needs, if not all.
     several_inputs: bool = False
     in_folder: bool = False
     folder_label: str = ""  # What the file's place in its folder says of it.

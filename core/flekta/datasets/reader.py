@@ -22,7 +22,7 @@ from flekta.text.batch import Batch, Metadata
 
 if TYPE_CHECKING:
     from flekta.datasets.source import Source
-    from flekta.text.documents import Depth
+    from flekta.formats.excerpt import Excerpt
 
 Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 
@@ -37,7 +37,7 @@ def read(
     labels_optional: bool = False,
     model_columns: Sequence[str] = (),
     model_label: str = "",
-    depth: Depth | None = None,
+    excerpt: Excerpt | None = None,
 ) -> Iterator[Batch]:
     """Stream the documents of files, folders and `-`, in order. Every document gets an id.
 
@@ -52,7 +52,7 @@ def read(
         labels_optional=labels_optional,
         model_columns=model_columns,
         model_label=model_label,
-        depth=depth,
+        excerpt=excerpt,
     )
     if isinstance(sources, InputPart):
         return _batches([sources], sources.shown, request, language)

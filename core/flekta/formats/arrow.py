@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from flekta.arrays.ragged import Array, Column, lengths, offsets_of
+from flekta.arrays.ragged import Array, Column, compact, lengths, offsets_of
 from flekta.arrays.strings import Strings
 
 _NUMPY_TYPES = {
@@ -74,7 +74,11 @@ def from_values(values: Sequence[Any], kind: Any) -> Any:
 def interned(array: Any) -> Column[str]:
     """Strings, plain or in a dictionary. A null becomes the empty string."""
     encoded = array.dictionary_encode()
-    values, ids = encoded.dictionary.cast(pa.large_string()).to_pylist(), encoded.indices
+    dictionary, ids = encoded.dictionary.cast(pa.large_string()), encoded.indices
+    if len(ids) < len(dictionary) and not ids.null_count:  # A few items taken from a long array.
+        used, numbers = compact(to_numbers(ids), len(dictionary))
+        return Column(dictionary.take(from_numbers(used)).to_pylist(), numbers)
+    values = dictionary.to_pylist()
     if ids.null_count:
         ids = ids.cast(pa.int32()).fill_null(from_numbers(np.array([len(values)], np.int32))[0])
         values.append("")

@@ -96,7 +96,7 @@ def _on_first_lines(per_token: Column[str], offsets: Ints) -> Column[str]:
 
 def _tables(columns: dict[str, Column[str]], offsets: Ints) -> Strings:
     """A table for each run of lines, under its header and without its empty columns."""
-    with_headers: Ints = offsets + np.arange(len(offsets), dtype=np.int32)
+    with_headers = offsets_of(np.diff(offsets) + 1)
     is_last = np.zeros(with_headers[-1], np.bool_)
     is_last[with_headers[1:] - 1] = True
     pieces = [Strings.where(is_last, "\n\n", "\n")]

@@ -13,6 +13,7 @@ from flekta.errors import FlektaError
 from flekta.phrases.concordance import CONTEXT, Match, concordance
 from flekta.phrases.grouping import groups_by_column
 from flekta.phrases.listing import Term, TermOptions, list_terms
+from flekta.phrases.query import Query
 from flekta.text.batch import Batch, checked_texts
 
 _GROUP_COLUMN = "groups"
@@ -117,8 +118,8 @@ def find(
     >>> found.left, found.match, found.start
     ('Bojují s ', 'vysokými daněmi', 9)
     """
-    analyser = load(lang, backend, dictionary)
-    return list(chain.from_iterable(concordance(query, analyser, _batches(texts), context, jobs)))
+    parsed = Query(query, load(lang, backend, dictionary))
+    return list(chain.from_iterable(concordance(parsed, _batches(texts), context, jobs)))
 
 
 def _batches(texts: Iterable[Any], groups: list[object] | None = None) -> Iterator[Batch]:

@@ -52,14 +52,15 @@ class Citations:
         self._corpus = corpus
         self._fold = language.orthography.fold
         self._inflector = Inflector(language)
+        self._known: dict[int, str] = {}
 
     def of(self, terms: Array) -> list[str]:
-        distinct, places = np.unique(terms, return_inverse=True)
         cite = self._phrase if self._corpus.kind == "phrase" else _lemma
-        cited: list[str] = []
-        for first in range(0, len(distinct), _TERMS_AT_A_TIME):
-            cited += map(cite, self._variants(distinct[first : first + _TERMS_AT_A_TIME]))
-        return list(map(cited.__getitem__, places.tolist()))
+        new = np.setdiff1d(terms, np.fromiter(self._known, np.uint64))
+        for first in range(0, len(new), _TERMS_AT_A_TIME):
+            some = new[first : first + _TERMS_AT_A_TIME]
+            self._known.update(zip(some.tolist(), map(cite, self._variants(some)), strict=True))
+        return list(map(self._known.__getitem__, terms.tolist()))
 
     def _variants(self, terms: Array) -> Iterator[list[_Variant]]:
         """Each term's, the commonest first."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from flekta.analysis.analyser import Analyser
+from flekta.errors import FlektaError
 from flekta.phrases.query import Query
 from flekta.phrases.reuse import analysed
 from flekta.runtime.parallel import ordered_map
@@ -26,19 +27,16 @@ class Match(NamedTuple):
 
 
 def concordance(
-    query: str,
-    analyser: Analyser,
-    batches: Iterable[Batch],
-    context: int = CONTEXT,
-    jobs: int | None = None,
+    query: Query, batches: Iterable[Batch], context: int = CONTEXT, jobs: int | None = None
 ) -> Iterator[list[Match]]:
     """Each batch's matches, in the order of the text."""
-    parsed = Query(query, analyser)
-    return ordered_map(lambda batch: _matches(parsed, analyser, batch, context), batches, jobs)
+    if context < 0:
+        raise FlektaError(f"context must be 0 or more characters, not {context}.")
+    return ordered_map(partial(_matches, query, context), batches, jobs)
 
 
-def _matches(query: Query, analyser: Analyser, batch: Batch, context: int) -> list[Match]:
-    documents = analysed(analyser, batch, query.depth)
+def _matches(query: Query, context: int, batch: Batch) -> list[Match]:
+    documents = analysed(query.analyser, batch, query.depth)
     firsts = query.starts(documents)
     owners = documents.token_offsets.searchsorted(firsts, "right") - 1
     starts, ends = documents.starts[firsts], documents.ends[firsts + len(query) - 1]

@@ -9,9 +9,9 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from flekta.analysis.analyser import Analyser
-from flekta.arrays.ragged import Flags, lengths, offsets_of, select_runs
+from flekta.arrays.ragged import Array, lengths, offsets_of, select_runs
 from flekta.errors import FlektaError
-from flekta.phrases.aliases import find_aliases
+from flekta.phrases.aliases import Aliases, spelt_alike
 from flekta.phrases.counting import BatchCounts, TermCounts, Variants, count_batch
 from flekta.phrases.fragments import count_ties, find_fragments
 from flekta.phrases.occurrences import lemma_occurrences, phrase_occurrences
@@ -25,7 +25,10 @@ T = TypeVar("T", TermCounts, Variants)
 # Gives the names of the groups that each document of a batch belongs to.
 Grouping = Callable[[Batch], Sequence[Sequence[str]]]
 
-KINDS = ("lemma", "phrase")
+LAYERS_BY_KIND = {
+    "lemma": ("lemma", "upos", "feats"),
+    "phrase": ("lemma", "upos", "feats", "chunk"),
+}
 _ROWS_WORTH_SUMMING = 1_000_000
 
 
@@ -38,7 +41,16 @@ class CountedCorpus:
     totals: TermCounts  # Its one group is the whole corpus.
     by_group: TermCounts
     group_names: list[str]
-    is_fragment: Flags  # Per row of `totals`: whether it hardly occurs outside a longer phrase.
+    fragments: Array  # The terms that hardly occur outside a longer phrase.
+    per_document: bool  # Whether the groups are the documents.
+
+    def merged(self, aliases: Aliases) -> CountedCorpus:
+        if not len(aliases.terms):
+            return self
+        by_group = aliases.merged(self.by_group)
+        if self.per_document:
+            by_group.documents[:] = 1
+        return replace(self, totals=aliases.merged(self.totals), by_group=by_group)
 
 
 class _RunningSum(Generic[T]):
@@ -58,7 +70,8 @@ class _RunningSum(Generic[T]):
             self._limit = 2 * self._rows + _ROWS_WORTH_SUMMING
 
     def total(self) -> T:
-        self._parts = [self._summed(self._parts)]
+        if len(self._parts) > 1:
+            self._parts = [self._summed(self._parts)]
         return self._parts[0]
 
 
@@ -90,14 +103,20 @@ def count_corpus_terms(
         variants.add(counts.variants)
         ties.add(tied)
         by_group.add(_regrouped(counts.per_document, groups.numbers(batch)))
-    spelt, sums = variants.total(), [own.total() for own in (totals, by_group, ties)]
-    if kind == "phrase":
-        sums = list(map(find_aliases(spelt, sums[0]).merged, sums))
-    total, grouped, tied = sums
-    if per_document:  # One document may have had a phrase under two analyses.
-        grouped.documents[:] = 1
-    is_fragment = find_fragments(total, tied)
-    return CountedCorpus(kind, words, spelt, documents, total, grouped, groups.names, is_fragment)
+    corpus = CountedCorpus(
+        kind=kind,
+        words=words,
+        variants=variants.total(),
+        documents=documents,
+        totals=totals.total(),
+        by_group=by_group.total(),
+        group_names=groups.names,
+        fragments=find_fragments(totals.total(), ties.total()),
+        per_document=per_document,
+    )
+    return (
+        corpus.merged(spelt_alike(corpus.variants, corpus.totals)) if kind == "phrase" else corpus
+    )
 
 
 class _Groups:
@@ -124,8 +143,9 @@ class _Groups:
 
 
 def _check_kind(kind: str, analyser: Analyser) -> None:
-    if kind not in KINDS:
-        raise FlektaError(f"There is no kind of term {kind!r}. Choose from: {', '.join(KINDS)}.")
+    if kind not in LAYERS_BY_KIND:
+        kinds = ", ".join(LAYERS_BY_KIND)
+        raise FlektaError(f"There is no kind of term {kind!r}. Choose from: {kinds}.")
     if kind == "phrase" and analyser.analyze(["a"]).chunks is None:
         raise FlektaError(
             f"Phrases need tags and a chunk grammar, and '{analyser.language.code}' with the back "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from flekta.arrays.ragged import Array, Flags
+from flekta.arrays.ragged import Array
 from flekta.phrases.counting import TermCounts
 from flekta.phrases.occurrences import Occurrences, classes_before
 from flekta.phrases.words import CorpusWords, WordClass
@@ -32,10 +32,9 @@ def count_ties(
     )
 
 
-def find_fragments(totals: TermCounts, ties: TermCounts) -> Flags:
-    """Per row of `totals`."""
-    rows = totals.terms.searchsorted(ties.terms)
-    occurrences = totals.counts[rows]
+def find_fragments(totals: TermCounts, ties: TermCounts) -> Array:
+    """The terms that hardly occur outside a longer phrase."""
+    occurrences = totals.counts[totals.terms.searchsorted(ties.terms)]
     is_usual = ties.counts >= _FRAGMENT_SHARE * occurrences
     is_telling = np.select(
         [ties.groups == _DOUBTFUL, ties.groups == _PREPOSITION],
@@ -43,6 +42,4 @@ def find_fragments(totals: TermCounts, ties: TermCounts) -> Flags:
         [is_usual, occurrences == 1],
         default=is_usual & (ties.counts >= _FEWEST_ALIKE),
     )
-    is_fragment = np.zeros(len(totals.terms), np.bool_)
-    is_fragment[rows[is_telling]] = True
-    return is_fragment
+    return np.unique(ties.terms[is_telling])

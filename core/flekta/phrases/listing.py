@@ -13,8 +13,10 @@ from flekta.arrays.ragged import Array
 from flekta.datasets.dates import months_of
 from flekta.errors import FlektaError
 from flekta.phrases import ranking
+from flekta.phrases.aliases import cited_alike
 from flekta.phrases.citation import Citations
 from flekta.phrases.corpus import Grouping, by_month, count_corpus_terms
+from flekta.phrases.counting import TermCounts
 from flekta.text.batch import Batch
 
 ORDERS = ("score", "count")
@@ -67,25 +69,29 @@ def list_terms(
         all_words=options.all_words,
         jobs=jobs,
     )
-    if options.per_document:
-        scored = ranking.document_scores(corpus)
-    elif grouping:
+    if grouping:
         if months := months_of(corpus.group_names):
             corpus = by_month(corpus, months)
         if len(corpus.group_names) < 2:
             raise FlektaError("--by needs two groups or more, to set each against the rest.")
-        scored = ranking.group_scores(corpus)
-    else:
-        scored = ranking.corpus_scores(corpus)
-    is_grouped = grouping or options.per_document
+    is_grouped = bool(grouping or options.per_document)
+    citations = Citations(analyser.language, corpus)
+    while True:
+        scored = ranking.scores(corpus, is_grouped)
+        measure = scored.counts.counts if options.order == "count" else scored.scores
+        rows = _best_rows(scored.counts, measure, options.top)
+        shown = np.unique(scored.counts.terms[rows])
+        folded = list(map(analyser.language.orthography.fold, citations.of(shown)))
+        aliases = cited_alike(shown, folded, corpus.totals)
+        if not len(aliases.terms):
+            break
+        corpus = corpus.merged(aliases)
+
     names: list[str | None] = [*corpus.group_names] if is_grouped else [None]
     # Groups stand in the order of their names, and documents in their own.
     places = _ranks(corpus.group_names) if grouping else np.arange(len(names))
-    measure = scored.counts.counts if options.order == "count" else scored.scores
-    # Hashes settle a tie for the last places, so that only the terms shown need be cited.
-    rows = _best_rows(places[scored.counts.groups], measure, scored.counts.terms, options.top)
     counts = scored.counts.take(rows)
-    cited = Citations(analyser.language, corpus).of(counts.terms)
+    cited = citations.of(counts.terms)
     order = np.lexsort((_ranks(cited), -measure[rows], places[counts.groups]))
     rows, counts = rows[order], counts.take(order)
     return map(
@@ -99,12 +105,12 @@ def list_terms(
     )
 
 
-def _best_rows(groups: Array, measure: Array, terms: Array, top: int | None) -> Array:
-    """The `top` rows of each group."""
+def _best_rows(counts: TermCounts, measure: Array, top: int | None) -> Array:
+    """The `top` rows of each group. Hashes settle a tie, so that only these need be cited."""
     if top is None:
-        return np.arange(len(groups))
-    order = np.lexsort((terms, -measure, groups))
-    sorted_groups = groups[order]
+        return np.arange(len(measure))
+    order = np.lexsort((counts.terms, -measure, counts.groups))
+    sorted_groups = counts.groups[order]
     is_among_best = np.ones(len(order), np.bool_)
     is_among_best[top:] = sorted_groups[top:] != sorted_groups[:-top]
     return np.asarray(order[is_among_best])

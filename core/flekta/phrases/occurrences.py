@@ -26,7 +26,7 @@ class Occurrences(NamedTuple):
     has_preposition: Flags
 
     def take(self, rows: Array) -> Occurrences:
-        return Occurrences(*(column[rows] for column in self))
+        return Occurrences._make(column[rows] for column in self)
 
 
 def lemma_occurrences(is_term: Flags) -> Occurrences:

@@ -10,6 +10,8 @@ import numpy as np
 from flekta.analysis.analyser import Analyser
 from flekta.arrays.ragged import Array, Flags
 from flekta.errors import FlektaError
+from flekta.formats.excerpt import Excerpt
+from flekta.phrases.sieve import sieve_pattern
 from flekta.phrases.words import per_token
 from flekta.text.analyses import UPOS_TAGS
 from flekta.text.conventions import Orthography
@@ -41,6 +43,11 @@ class _Step:
     # These count only in a text without diacritics, where `dan` may be `daň`.
     bare_layers: Mapping[str, _Strings] = field(default_factory=dict)
 
+    @property
+    def strings(self) -> set[str]:
+        tests = (*self.layers.values(), *self.bare_layers.values())
+        return {string for test in tests for string in test.wanted}
+
     def matches(self, documents: Documents, tokens: Array) -> Flags:
         found = _any_layer(self.layers, documents, tokens)
         doubtful = np.flatnonzero(_any_layer(self.bare_layers, documents, tokens) & ~found)
@@ -71,10 +78,20 @@ class Query:
                 f"The query has the tag {tags[0]}, and the back end '{analyser.backend.name}' "
                 "gives none. Leave it out, or choose another with --backend."
             )
+        self.analyser = analyser
         self.depth = Depth.ANALYSES if tags else Depth.LEMMAS
 
     def __len__(self) -> int:
         return len(self._steps)
+
+    def excerpt(self, jobs: int | None) -> Excerpt:
+        """What the query needs of stored analyses: the sentences with its longest word."""
+        layers = ("lemma",) if self.depth is Depth.LEMMAS else ("lemma", "upos")
+        words = [step.strings for step in self._steps if "upos" not in step.layers]
+        longest = max(words, key=lambda strings: min(map(len, strings)), default=None)
+        fold = self.analyser.language.orthography.fold
+        pattern = sieve_pattern(longest, fold) if longest else None
+        return Excerpt(self.analyser.identity, layers, pattern, jobs)
 
     def starts(self, documents: Documents) -> Array:
         """The first token of each match. A match lies within one sentence."""

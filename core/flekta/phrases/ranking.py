@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Array
+from flekta.arrays.ragged import Array, Flags
 from flekta.phrases.corpus import CountedCorpus
 from flekta.phrases.counting import TermCounts
 
@@ -25,7 +25,13 @@ class ScoredTerms(NamedTuple):
     log_ratios: Array | None = None
 
 
-def corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
+def scores(corpus: CountedCorpus, is_grouped: bool) -> ScoredTerms:
+    if corpus.per_document:
+        return _document_scores(corpus)
+    return _group_scores(corpus) if is_grouped else _corpus_scores(corpus)
+
+
+def _corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
     """TF-IDF over the whole corpus, raised for terms that recur within a document.
 
     Residual IDF (Church and Gale, 1995) measures that. `rok` is spread almost as if at random,
@@ -37,11 +43,11 @@ def corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
     idf = np.log((corpus.documents + 1) / totals.documents)
     # Neither a few long tables nor one line of boilerplate in every text should lead.
     frequency = totals.counts**_COUNT_SHARE * totals.documents ** (1 - _COUNT_SHARE)
-    scores = frequency * idf * (_LEAST_WEIGHT + residual_idf)
-    return ScoredTerms(totals, scores * _wholeness(corpus))
+    plain = frequency * idf * (_LEAST_WEIGHT + residual_idf)
+    return ScoredTerms(totals, plain * _wholeness(corpus))
 
 
-def group_scores(corpus: CountedCorpus) -> ScoredTerms:
+def _group_scores(corpus: CountedCorpus) -> ScoredTerms:
     """Each group against the rest, by log-likelihood (Dunning, 1993)."""
     counts, rows = corpus.by_group, _rows_in_totals(corpus)
     inside = counts.counts.astype(np.float64)
@@ -55,21 +61,25 @@ def group_scores(corpus: CountedCorpus) -> ScoredTerms:
         log_likelihood += 2 * _deviance(size - observed, (1 - overall_rate) * size)
     rate_inside = inside / size_inside
     log_ratios = np.log2(rate_inside * size_outside / np.maximum(outside, _HALF_AN_OCCURRENCE))
-    overused = np.flatnonzero((rate_inside > overall_rate) & ~corpus.is_fragment[rows])
+    overused = np.flatnonzero((rate_inside > overall_rate) & ~_are_fragments(corpus)[rows])
     return ScoredTerms(counts.take(overused), log_likelihood[overused], log_ratios[overused])
 
 
-def document_scores(corpus: CountedCorpus) -> ScoredTerms:
+def _document_scores(corpus: CountedCorpus) -> ScoredTerms:
     """TF-IDF, weighed down for a term that is so rare in the corpus that it may be a slip."""
     counts, rows = corpus.by_group, _rows_in_totals(corpus)
     idf = np.log1p(corpus.documents / corpus.totals.documents[rows])
     overall = corpus.totals.counts[rows]
-    scores = (1 + np.log(counts.counts)) * idf * overall / (overall + 1)
-    return ScoredTerms(counts, scores * _wholeness(corpus)[rows])
+    plain = (1 + np.log(counts.counts)) * idf * overall / (overall + 1)
+    return ScoredTerms(counts, plain * _wholeness(corpus)[rows])
 
 
 def _wholeness(corpus: CountedCorpus) -> Array:
-    return np.where(corpus.is_fragment, _FRAGMENT_WEIGHT, 1.0)
+    return np.where(_are_fragments(corpus), _FRAGMENT_WEIGHT, 1.0)
+
+
+def _are_fragments(corpus: CountedCorpus) -> Flags:
+    return np.isin(corpus.totals.terms, corpus.fragments, assume_unique=True)
 
 
 def _rows_in_totals(corpus: CountedCorpus) -> Array:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from flekta.datasets.cells import cell_labels, cell_text
 from flekta.datasets.columns import Table
@@ -15,7 +14,7 @@ from flekta.datasets.readers.tables import batches_of_tables
 from flekta.datasets.source import Source
 from flekta.errors import FlektaError, listed
 from flekta.formats.conllu import reader as conllu_reader
-from flekta.formats.parquet.reader import is_analysed, stored_documents
+from flekta.formats.parquet.reader import is_analysed, open_parquet, stored_documents
 from flekta.runtime import limits
 from flekta.text.batch import Batch, column_key
 from flekta.text.documents import Documents
@@ -32,12 +31,13 @@ def read_parquet(source: Source) -> Iterator[Batch]:
     stream = source.contents.seekable()
     size = stream.seek(0, 2)
     try:
-        file = pq.ParquetFile(stream, page_checksum_verification=True, pre_buffer=False)
+        shared = pa.PythonFile(stream, "r")
+        file = open_parquet(shared)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         unpacked = sum(g.total_byte_size + limits.BYTES_PER_ROW * g.num_rows for g in groups)
         limits.check_expansion(source.name, size, unpacked)
         if is_analysed(file):
-            for documents in stored_documents(file, source.name, size, source.request.depth):
+            for documents in stored_documents(shared, source.name, source.request.excerpt):
                 yield _batch(documents, source)
         else:
             yield from batches_of_tables(_tables(file, source, size), source)

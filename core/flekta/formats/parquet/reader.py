@@ -3,33 +3,42 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow.parquet as pq
 
 from flekta.arrays.ragged import Column, Ints, code_points, lengths, offsets_of, owners
 from flekta.arrays.string_table import StringTable
 from flekta.arrays.tables import MappedTable, TableColumn
-from flekta.formats import arrow
+from flekta.formats.excerpt import Excerpt
+from flekta.formats.parquet.row_groups import StoredTokens, count_values, stored_tokens
 from flekta.formats.parquet.token_layers import LAYERS, decode_analyses
 from flekta.formats.parquet.writer import OWN_COLUMNS
 from flekta.formats.provenance import PARQUET_FORMAT, Provenance
 from flekta.formats.stored import chunks_of
 from flekta.runtime import limits
+from flekta.runtime.parallel import ordered_map
 from flekta.text.analyses import FIELDS, Analyses, Analysis, TagTable
 from flekta.text.batch import Metadata
 from flekta.text.documents import Depth, Documents, Word
 from flekta.text.spelling import normalise
 
 _LAYERS_BY_DEPTH = {
-    Depth.TOKENS: ("form",),
-    Depth.LEMMAS: ("form", "lemma"),
-    Depth.ANALYSES: ("form", *FIELDS, "extras"),
+    Depth.TOKENS: (),
+    Depth.LEMMAS: ("lemma",),
+    Depth.ANALYSES: (*FIELDS, "extras"),
     Depth.CHUNKS: LAYERS,
 }
 _MOST_TABLE_BYTES = 60_000_000  # About a million forms. Then new tables are started.
+
+
+def open_parquet(source: Any, metadata: Any = None) -> Any:
+    return pq.ParquetFile(
+        source, metadata=metadata, page_checksum_verification=True, pre_buffer=False
+    )
 
 
 def is_analysed(file: Any) -> bool:
@@ -37,34 +46,40 @@ def is_analysed(file: Any) -> bool:
     return b"flekta" in (file.schema_arrow.metadata or {})
 
 
-def stored_documents(
-    file: Any, name: str, size: int, needed: Depth | None = None
-) -> Iterator[Documents]:
-    """Layers beyond the `needed` depth are not read.
+def stored_documents(source: Any, name: str, excerpt: Excerpt | None = None) -> Iterator[Documents]:
+    """`source` is a `pyarrow.NativeFile`, which several threads may read.
 
     Besides `FlektaError`, a damaged file raises whatever Arrow or numpy meets first.
     """
+    file, size = open_parquet(source), source.size()
     record = file.schema_arrow.metadata[b"flekta"]
     provenance = Provenance.parse(record, name, PARQUET_FORMAT)
-    own = json.loads(record)
-    given_names = {stored: given for given, stored in own["columns"].items()}
-    depth = min(provenance.depth, needed or provenance.depth)
-    unread = set(LAYERS) - set(_LAYERS_BY_DEPTH[depth])
+    given_names = {stored: given for given, stored in json.loads(record)["columns"].items()}
+    if excerpt and (excerpt.identity != provenance.identity or excerpt.depth > provenance.depth):
+        excerpt = None
+    depth = excerpt.depth if excerpt else provenance.depth
+    unread = set(LAYERS) - {"form", *(excerpt.layers if excerpt else _LAYERS_BY_DEPTH[depth])}
     columns = [column for column in file.schema_arrow.names if column not in unread]
+
+    def read_group(group: int) -> tuple[Any, StoredTokens]:
+        own_file = open_parquet(source, file.metadata)
+        limits.check_expansion(name, size, 4 * count_values(own_file, group, columns))
+        table = own_file.read_row_group(group, columns, use_threads=False)
+        return table, stored_tokens(table, excerpt.pattern if excerpt else None)
+
     tables = _Tables()
-    for group in range(file.num_row_groups):
-        limits.check_expansion(name, size, 4 * _count_values(file, group, columns))
-        table = file.read_row_group(group, columns, use_threads=False)
+    groups = range(file.num_row_groups)
+    for table, tokens in ordered_map(read_group, groups, excerpt.jobs if excerpt else 1):
         if not len(table):
             continue
         if tables.forms.nbytes + tables.lemmas.nbytes > _MOST_TABLE_BYTES:
             tables = _Tables()
-        rest = [json.loads(fields or "{}") for fields in table["rest"].to_pylist()]
-        documents = _analysed(_tokens(table, tables), table, tables, depth)
+        rest = list(map(_parsed, table["rest"].to_pylist()))
+        documents = _analysed(_tokenised(tokens, tables), tokens.layers, tables, depth)
         lines = [fields["conllu"] for fields in rest if "conllu" in fields]
         yield replace(
             documents,
-            words=_words(rest, documents.token_offsets),
+            words={} if excerpt else _words(rest, documents.token_offsets),
             metadata=_metadata(table, rest, given_names, provenance),
             identity=provenance.identity,
             lines=lines if len(lines) == len(rest) else None,
@@ -79,40 +94,15 @@ class _Tables:
         self.spellings = MappedTable(self.forms, normalise)
 
 
-def _count_values(file: Any, group: int, columns: list[str]) -> int:
-    # On damaged metadata, reading raises an error, but `column` would abort the process.
-    next(file.iter_batches(1, [group], columns, use_threads=False), None)
-    paths = (file.schema.column(number).path for number in range(file.metadata.num_columns))
-    numbers = [
-        n for n, path in enumerate(paths) if path in columns or path.split(".")[0] in columns
-    ]
-    return sum(file.metadata.row_group(group).column(number).num_values for number in numbers)
-
-
-def _flat(table: Any, name: str) -> tuple[Any, Ints]:
-    lists = table[name].combine_chunks()
-    return lists.flatten(), offsets_of(arrow.to_numbers(lists.value_lengths()))
-
-
-def _layer(table: Any, name: str) -> Column[str]:
-    return arrow.interned(_flat(table, name)[0])
-
-
-def _tokens(table: Any, tables: _Tables) -> Documents:
-    sizes, document_offsets = _flat(table, "sentence_lengths")
-    sentence_offsets = offsets_of(arrow.to_numbers(sizes))
-    tokens = sentence_offsets[document_offsets]
-    names = [name for name in ("start", *LAYERS) if name in table.column_names]
-    layers = [table[name].combine_chunks().value_lengths() for name in names]
-    if (np.diff(sentence_offsets) < 1).any() or any(
-        (arrow.to_numbers(layer) != np.diff(tokens)).any() for layer in layers
-    ):
-        raise ValueError("its layers differ in length")
-    forms, starts = _layer(table, "form"), arrow.to_numbers(_flat(table, "start")[0])
-    forms = TableColumn(tables.forms, tables.forms.add(forms.values).take(forms.ids))
-    texts = table["text"].to_pylist()
+def _tokenised(tokens: StoredTokens, tables: _Tables) -> Documents:
+    forms = tokens.layers["form"]
     documents = Documents(
-        texts, forms, tables.spellings, starts, sentence_offsets, document_offsets
+        tokens.texts,
+        TableColumn(tables.forms, tables.forms.add(forms.values).take(forms.ids)),
+        tables.spellings,
+        tokens.starts,
+        tokens.sentence_offsets,
+        tokens.document_offsets,
     )
     _check_tokens_are_in_text(documents)
     return documents
@@ -120,10 +110,12 @@ def _tokens(table: Any, tables: _Tables) -> Documents:
 
 def _check_tokens_are_in_text(documents: Documents) -> None:
     """Someone may have edited the texts and left the analyses."""
-    sizes, owner = lengths(documents.texts), owners(documents.token_offsets)
+    counts = np.diff(documents.token_offsets).tolist()
+    texts = [text if count else "" for text, count in zip(documents.texts, counts, strict=True)]
+    sizes, owner = lengths(texts), owners(documents.token_offsets)
     forms = documents.layer("form")
     initials = forms.values.cached(_initials, forms.ids, _initials)
-    codes, places = code_points("".join(documents.texts)), offsets_of(sizes).take(owner)
+    codes, places = code_points("".join(texts)), offsets_of(sizes).take(owner)
     if (
         (documents.starts < 0).any()
         or (documents.ends > sizes.take(owner)).any()
@@ -132,24 +124,29 @@ def _check_tokens_are_in_text(documents: Documents) -> None:
         raise ValueError("its tokens are not those of its texts")
 
 
-def _initials(forms: list[str]) -> Ints:
+def _initials(forms: Sequence[str]) -> Ints:
     return code_points("".join([form[0] for form in forms]))
 
 
-def _analysed(documents: Documents, table: Any, tables: _Tables, depth: Depth) -> Documents:
+def _analysed(
+    documents: Documents, layers: Mapping[str, Column[str]], tables: _Tables, depth: Depth
+) -> Documents:
     if depth is Depth.TOKENS:
         return documents
     if depth is Depth.LEMMAS:
-        lemmas = _layer(table, "lemma")
+        lemmas = layers["lemma"]
         ids = tables.lemmas.add(lemmas.values)
         analyses = Analyses.from_ids(tables.lemmas, TagTable(), ids, ids, np.zeros_like(ids))
         return replace(documents, analyses=analyses, analysis_ids=lemmas.ids, lemmas_only=True)
-    layers = {name: _layer(table, name) for name in (*FIELDS, "extras")}
     analyses, ids = decode_analyses(layers, tables.lemmas)
     documents = replace(documents, analyses=analyses, analysis_ids=ids)
     if depth is Depth.ANALYSES:
         return documents
-    return replace(documents, chunks=chunks_of(_layer(table, "chunk"), documents.sentence_offsets))
+    return replace(documents, chunks=chunks_of(layers["chunk"], documents.sentence_offsets))
+
+
+def _parsed(fields: str | None) -> dict[str, Any]:
+    return json.loads(fields) if fields else {}
 
 
 def _words(rest: list[dict[str, Any]], offsets: Ints) -> dict[int, tuple[Word, ...]]:

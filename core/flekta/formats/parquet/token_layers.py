@@ -20,6 +20,7 @@ from flekta.text.documents import Documents
 LAYERS = ("form", *FIELDS, "extras", "chunk")
 
 _TAG_LAYERS = ("upos", "feats", "source", "extras")
+_STEM = "\0"  # A stored value has it only as an escape.
 
 
 def encode_layers(documents: Documents) -> dict[str, Any]:
@@ -73,22 +74,37 @@ def _extras(analyses: Analyses) -> Strings:
 def decode_analyses(
     layers: Mapping[str, Column[str]], strings: StringTable
 ) -> tuple[Analyses, Ints]:
-    """The distinct analyses of stored layers, and each token's row."""
-    places, row_ids = arrow.distinct_rows([column.ids for column in layers.values()])
-    tags = TagTable()
+    """The distinct analyses of stored layers, and each token's row. A layer may be missing."""
+    names = (*FIELDS, "extras")
+    places, row_ids = arrow.distinct_rows([layers[name].ids for name in names if name in layers])
+    rows = dict.fromkeys(names, Column([""], np.zeros(len(places), np.int32)))
+    for name in rows.keys() & layers.keys():
+        rows[name] = Column(layers[name].values, layers[name].ids.take(places))
+    if any(rows["extras"].values):
+        rows["extras"] = Column.of(map(_without_stem, rows["extras"], rows["stem"]))
     lemma_ids, stem_ids = (
-        strings.add(layers[name].values).take(layers[name].ids.take(places))
-        for name in ("lemma", "stem")
+        strings.add(rows[name].values).take(rows[name].ids) for name in ("lemma", "stem")
     )
-    columns = [layers[name] for name in _TAG_LAYERS]
-    tag_places, tag_numbers = arrow.distinct_rows([column.ids.take(places) for column in columns])
-    fields = (Column(column.values, column.ids.take(places[tag_places])) for column in columns)
+    columns = [rows[name] for name in _TAG_LAYERS]
+    tag_places, tag_numbers = arrow.distinct_rows([column.ids for column in columns])
+    fields = (Column(column.values, column.ids.take(tag_places)) for column in columns)
+    tags = TagTable()
     tag_ids = tags.add(_tag_of(*row) for row in zip(*fields, strict=True))
     analyses = Analyses.from_ids(strings, tags, lemma_ids, stem_ids, tag_ids.take(tag_numbers))
     return analyses.with_stems(), row_ids
 
 
+def _without_stem(extras: str, stem: str) -> str:
+    """Many words share a tag once `Analysis=ev+Noun` has a mark in place of its stem."""
+    name, _, rest = extras.partition("=")
+    if stem.isalpha() and rest.startswith(stem):
+        return f"{name}={_STEM}{rest[len(stem) :]}"
+    return extras
+
+
 def _tag_of(upos: str, feats: str, source: str, extras: str) -> Tag:
     attributes = (attribute.partition("=") for attribute in extras.split("|"))
-    pairs = tuple((name, unescape(value)) for name, _, value in attributes if name[:1].isupper())
-    return Tag(upos, feats, source, pairs)
+    pairs = [(name, value) for name, _, value in attributes if name[:1].isupper()]
+    whole = ((name, unescape(value)) for name, value in pairs if not value.startswith(_STEM))
+    after_stem = ((name, unescape(value[1:])) for name, value in pairs if value.startswith(_STEM))
+    return Tag(upos, feats, source, tuple(whole), tuple(after_stem))
