@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from flekta.runtime import kernels
-from flekta.runtime.kernels import Kernel, compiler, loading, subroutine
+from flekta.runtime.kernels import Kernel, compiler, compiling_at_once, loading, subroutine
 from flekta.runtime.kernels.compiler_pool import POOL
 from flekta.runtime.kernels.dependencies import digest_of
 
@@ -85,8 +85,20 @@ def test_each_signature_gets_its_own_code_once(compiled):
     for kernel in (Kernel(total), Kernel(total)):
         assert kernel.sized(LARGE)(Scaled(NUMBERS, 2), start=1) == 13
         assert kernel.sized(LARGE)(Scaled(NUMBERS / 8, 2)) == 1.5
+        assert kernel.sized(4)(Scaled(NUMBERS, 2)) == kernel.sized(4)(Scaled(NUMBERS, 2), 0) == 12
         assert is_compiled(kernel)
     assert len(compiled) == 2
+
+
+def test_a_warm_up_waits_for_the_compiler_only_at_its_end(monkeypatch):
+    may_compile, original = threading.Event(), POOL.compile
+    monkeypatch.setattr(POOL, "compile", lambda job: may_compile.wait(60) and original(job))
+    kernel = Kernel(total)
+    with compiling_at_once():
+        assert kernel.sized(4)(Scaled(NUMBERS, 2)) == 12
+        assert not is_compiled(kernel)
+        may_compile.set()
+    assert is_compiled(kernel)
 
 
 @pytest.mark.parametrize("damage", [lambda code: b"", lambda code: code[: len(code) // 2]])

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import overload
 
+import numpy as np
+
 from flekta.analysis.chain import Chain
 from flekta.analysis.chunking import GrammarFile
 from flekta.analysis.declarations import Backend, Language, Steps
@@ -15,7 +17,7 @@ from flekta.analysis.revision import fall_back_on_prefixes
 from flekta.arrays.cache import Generations
 from flekta.arrays.ragged import Ints
 from flekta.runtime import limits
-from flekta.runtime.kernels import compiling_at_once
+from flekta.runtime.kernels import compiling_at_once, with_fixed_types
 from flekta.runtime.parallel import ordered_map
 from flekta.text.analyses import Candidates
 from flekta.text.batch import Batch, batches_of, checked_texts
@@ -72,6 +74,7 @@ class Analyser:
         )
         self._chain = Chain(steps.plugins)
         self._tokeniser = Tokeniser(language.orthography)
+        self._own_tokens = with_fixed_types(self._tokeniser.tokenise)
         self._compiled_depths: set[Depth] = set()
         self._tables = Generations(ReadingTable)
         grammar = language.grammar if self.gives_tags else None
@@ -228,9 +231,9 @@ class Analyser:
         if tokens is not None:
             return tokens
         if depth is Depth.TOKENS:  # Every form that enters the analyser's table gets analysed.
-            return self._tokeniser.tokenise(texts)
+            return self._own_tokens(texts)
         table = self._tables.with_room(sum(map(len, texts)))
-        return self._tokeniser.tokenise(texts, table.vocabulary)
+        return self._own_tokens(texts, table.vocabulary)
 
     def _deepen(self, documents: Documents, depth: Depth, keep_candidates: bool) -> Documents:
         if documents.lemmas_only and depth > Depth.LEMMAS:
@@ -264,6 +267,8 @@ class Analyser:
         table, form_ids = self._tables.current, tokens.forms.ids
         if tokens.forms.values is not table.vocabulary.forms:
             table, form_ids = self._enter(tokens)
+            offsets = np.ascontiguousarray(tokens.sentence_offsets, np.int32)  # As kernels expect.
+            tokens = updated(tokens, sentence_offsets=offsets)
         self._chain.morph_analyse(table, len(table.vocabulary.forms))
         lemmas_only = depth is Depth.LEMMAS and not self._chain.reads_tags and not keep_candidates
         documents = self._chain.disambiguate(tokens, table, form_ids, lemmas_only)

@@ -13,6 +13,7 @@ from flekta.analysis.readings import NO_READING, Readings, ReadingTable
 from flekta.analysis.revision import revise
 from flekta.arrays.ragged import Column, Ints, compact, objects
 from flekta.errors import FlektaError
+from flekta.runtime.kernels import with_fixed_types
 from flekta.text.analyses import Analyses, Analysis, Candidates
 from flekta.text.documents import Chunks, Documents, Word, updated
 
@@ -31,7 +32,7 @@ class _Hook(NamedTuple):
     arguments: tuple[str, ...]
 
     def __call__(self, **offered: object) -> Any:
-        return self.function(*[offered[name] for name in self.arguments])
+        return self.function(*map(offered.__getitem__, self.arguments))
 
     def check_length(self, given: int, wanted: int) -> None:
         if given != wanted:
@@ -40,12 +41,17 @@ class _Hook(NamedTuple):
             )
 
 
+def _function_of(function: Callable[..., Any], plugin: object) -> Callable[..., Any]:
+    """A plugin may promise that its kernels' argument types never change from call to call."""
+    return with_fixed_types(function) if getattr(plugin, "fixed_types", False) else function
+
+
 class Chain:
     def __init__(self, plugins: Sequence[object]) -> None:
         manager = checked_manager(plugins)
         self._hooks = {
             name: [
-                _Hook(name, plugin, place, found.function, found.argnames)
+                _Hook(name, plugin, place, _function_of(found.function, plugin), found.argnames)
                 for place, plugin in enumerate(plugins)
                 for found in getattr(manager.hook, name).get_hookimpls()
                 if found.plugin is plugin

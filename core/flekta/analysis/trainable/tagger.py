@@ -30,6 +30,8 @@ _BEAM, _WIDTH = 3, 27
 class Tagger:
     """Reads its pack at the first text. Only a file that nobody overwrites may be `mapped`."""
 
+    fixed_types = True
+
     def __init__(self, path: Path, fold: Callable[[str], str], mapped: bool = False) -> None:
         self._path = path
         self._fold = fold

@@ -19,12 +19,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, Generic, Literal, ParamSpec, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
 from flekta.runtime.kernels.numba_lock import EXITING, NUMBA_LOCK
-from flekta.runtime.kernels.signatures import SignatureMissingError, signature_of
+from flekta.runtime.kernels.signatures import signature_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -46,7 +46,12 @@ _PAUSE_SECONDS = 0.002
 _JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 # For test suites and other short-lived processes, which end before a background compiler does.
 _ALWAYS_WAIT = os.environ.get("FLEKTA_COMPILE") == "wait"
-_WARM_UP: ContextVar[Literal["wait", "request"] | None] = ContextVar("warm_up", default=None)
+# Within `compiling_at_once`: the requests for machine code that have been made there.
+_WARM_UP: ContextVar[list[_Request] | None] = ContextVar("warm_up", default=None)
+# Those of a long call, for when the dispatcher turns out to have no machine code for it.
+_STEPS: ContextVar[int] = ContextVar("steps", default=0)
+# Within `with_fixed_types`: the machine code that each kernel has run there before.
+_FIXED: ContextVar[dict[Any, Any] | None] = ContextVar("fixed", default=None)
 
 
 class Kernel(Generic[P, R]):
@@ -57,30 +62,45 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
         self._plain_steps = 0
-        self._dispatcher: Any = None  # Calls the machine code that fits the arguments.
+        self._dispatcher: Callable[P, R] | None = (
+            None  # Calls the machine code that fits the arguments.
+        )
         self._requests: dict[str, _Request] = {}  # By signature.
-        self._run_short = cast("Callable[P, R]", partial(self._run, 0))
 
     def sized(self, steps: int) -> Callable[P, R]:
         """The way to run a job of roughly so many turns of the innermost loop."""
-        if self._dispatcher is not None and steps < _SHORT_CALL_STEPS:
-            return self._run_short
-        return cast("Callable[P, R]", partial(self._run, steps))
+        run: Callable[P, R]
+        if self._dispatcher is None or steps >= _SHORT_CALL_STEPS:
+            run = partial(self._run, steps)
+        elif (fixed := _FIXED.get()) is None:
+            run = self._dispatcher
+        else:
+            run = fixed.get(self) or partial(self._run_and_fix, fixed)
+        return run
 
     def _run(self, steps: int, /, *arguments: Any, **named: Any) -> Any:
-        if self._dispatcher is not None and not named:
-            try:
-                return self._dispatcher(*arguments)
-            except SignatureMissingError:
-                pass
-        arguments = self._positional(arguments, named)
-        warm_up = _WARM_UP.get()
-        if self._is_worth_compiling(_STEPS_WORTH_COMPILING if warm_up else steps):
+        token = _STEPS.set(steps)
+        try:
+            run: Callable[..., Any] = self._dispatcher or self._run_without_code
+            return run(*self._positional(arguments, named))
+        finally:
+            _STEPS.reset(token)
+
+    def _run_and_fix(self, fixed: dict[Any, Any], /, *arguments: Any, **named: Any) -> Any:
+        if len(arguments) == self.function.__code__.co_argcount:
+            fixed[self] = self._request(arguments).machine_code
+        return self._run(0, *arguments, **named)
+
+    def _run_without_code(self, *arguments: Any) -> Any:
+        """Ask for machine code if that pays, and wait for it as long as the job's size allows."""
+        steps, warm_up = _STEPS.get(), _WARM_UP.get()
+        if self._is_worth_compiling(steps if warm_up is None else _STEPS_WORTH_COMPILING):
             request = self._request(arguments)
-            is_large = steps >= _LARGE_CALL_STEPS or _ALWAYS_WAIT
-            if warm_up == "wait" or (is_large and not warm_up):
+            if warm_up is not None:
+                warm_up.append(request)
+            elif steps >= _LARGE_CALL_STEPS or _ALWAYS_WAIT:
                 request.wait()
-            elif not warm_up:
+            else:
                 request.cache_is_read.wait(_PAUSE_SECONDS if steps < _SHORT_CALL_STEPS else None)
             if request.machine_code is not None:
                 return request.machine_code(*arguments)
@@ -138,6 +158,8 @@ class Kernel(Generic[P, R]):
         loaded = loading.load(self.function, arguments, on_miss)
         if loaded is None:
             return None
+        with NUMBA_LOCK:
+            loading.fall_back(loaded.dispatcher, self._run_without_code)
         self._dispatcher = loaded.dispatcher
         return loaded.machine_code
 
@@ -246,14 +268,37 @@ def subroutine(function: Callable[P, R]) -> Callable[P, R]:
 def compiling_at_once(wait: bool = True) -> Iterator[None]:
     """Within it, each kernel that this thread calls asks for its machine code, however small.
 
-    A service waits, so that its first request is fast. A large job first runs a few words without
-    waiting, so that its kernels are compiled side by side rather than one after another.
+    The calls do not wait for it, so the kernels are compiled side by side, and no lock that their
+    callers hold keeps another thread waiting. With `wait`, as when a service warms up, the block
+    ends only once all the code is there.
     """
-    token = _WARM_UP.set("wait" if wait else "request")
+    requests: list[_Request] = []
+    token = _WARM_UP.set(requests)
     try:
         yield
     finally:
         _WARM_UP.reset(token)
+    if wait:
+        for request in requests:
+            request.wait()
+
+
+def with_fixed_types(function: Callable[P, R]) -> Callable[P, R]:
+    """The same function, for one that gives each kernel the same types of arguments in every call.
+
+    numba then no longer compares those types, which takes a quarter of the time in which a
+    message is analysed. Nothing checks the promise: an array of another layout would be misread.
+    """
+    machine_code: dict[Any, Any] = {}
+
+    def run(*arguments: P.args, **named: P.kwargs) -> R:
+        token = _FIXED.set(machine_code)
+        try:
+            return function(*arguments, **named)
+        finally:
+            _FIXED.reset(token)
+
+    return run
 
 
 def _as_plain(argument: Any) -> Any:

@@ -13,12 +13,12 @@ from flekta.runtime.kernels.cache import CacheEntry
 from flekta.runtime.kernels.compiler_pool import POOL
 from flekta.runtime.kernels.dependencies import digest_of
 from flekta.runtime.kernels.numba_lock import NUMBA_LOCK
-from flekta.runtime.kernels.signatures import SignatureMissingError, signature_of
+from flekta.runtime.kernels.signatures import signature_of
 
 
 class Loaded(NamedTuple):
     machine_code: Callable[..., Any]  # Only for arguments of the signature that was asked for.
-    dispatcher: Callable[..., Any]  # For any arguments. Raises `SignatureMissingError`.
+    dispatcher: Callable[..., Any]  # For any arguments. See `fall_back`.
 
 
 def load(
@@ -62,21 +62,27 @@ def _link(function: Callable[..., Any], types: tuple[Any, ...], code: bytes) -> 
 
     with global_compiler_lock:
         dispatcher = _dispatcher_of(function)
-        result = CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(code))
-        # A named tuple that a script defines is a new class in each run.
-        signature = result.signature.replace(args=types)
-        dispatcher.add_overload(result._replace(signature=signature))
-    return Loaded(result.entry_point, dispatcher)
+        if types not in dispatcher.overloads:  # To numba, `int` and `np.int64` are one type.
+            result = CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(code))
+            # A named tuple that a script defines is a new class in each run.
+            signature = result.signature.replace(args=types)
+            dispatcher.add_overload(result._replace(signature=signature))
+    return Loaded(dispatcher.overloads[types].entry_point, dispatcher)
 
 
 @cache
 def _dispatcher_of(function: Callable[..., Any]) -> Any:
-    """numba's chooser among signatures, made to raise where it would compile."""
+    """numba's chooser among signatures."""
     import numba
 
-    def refuse(*arguments: Any) -> None:
-        raise SignatureMissingError
+    return numba.njit(function)
 
-    dispatcher = numba.njit(function)
-    dispatcher._compile_for_args = refuse
-    return dispatcher
+
+def fall_back(dispatcher: Any, run: Callable[..., Any]) -> None:
+    """Where the dispatcher would compile for new types of arguments, it calls `run` instead."""
+    from numba.core.dispatcher import OmittedArg
+
+    def with_defaults(*arguments: Any) -> Any:
+        return run(*(own.value if isinstance(own, OmittedArg) else own for own in arguments))
+
+    dispatcher._compile_for_args = lambda *_: with_defaults

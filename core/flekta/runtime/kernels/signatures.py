@@ -7,10 +7,6 @@ from typing import Any
 import numpy as np
 
 
-class SignatureMissingError(Exception):
-    """A kernel has no machine code yet for the types of these arguments."""
-
-
 def signature_of(argument: Any) -> str:
     """A description that differs wherever numba's type of the argument would."""
     if isinstance(argument, np.ndarray):

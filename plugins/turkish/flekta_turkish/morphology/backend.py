@@ -21,6 +21,8 @@ shipped_model = cache(TurkishModel.load)
 class Builtin:
     """It serves one analyser, which asks about new forms from one thread at a time."""
 
+    fixed_types = True
+
     def __init__(self, load_model: Callable[[], TurkishModel] = shipped_model) -> None:
         self._load_model = load_model
         self._tagset: TagNumbering | None = None
