@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, cast, overload
 
 import numpy as np
 
@@ -51,7 +51,8 @@ class Table(Sequence[T]):
     @staticmethod
     def of(values: Sequence[U]) -> Table[U]:
         """`values` itself if it is a table, or else a table of its items."""
-        return values if isinstance(values, Table) else ListTable(values)
+        is_table = Table in type(values).__mro__  # `isinstance` is slow for an abstract class.
+        return cast("Table[U]", values) if is_table else ListTable(values)
 
     @abstractmethod
     def take(self, ids: Array) -> list[T]:

@@ -25,6 +25,8 @@ class JobBudget:
     abandoned: Event = field(default_factory=Event)  # Set once nobody waits for the result.
 
 
+# Work in the caller's own thread is never left running, so nobody sets this.
+_NEVER_ABANDONED = Event()
 JOB_BUDGET: ContextVar[JobBudget | None] = ContextVar("job_budget", default=None)
 
 
@@ -60,7 +62,12 @@ def until_abandoned(items: Iterable[T]) -> Iterator[T]:
 
 
 def _thread_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None) -> Iterator[R]:
-    budget = JobBudget(jobs)
+    rest = iter(items)
+    head = list(islice(rest, 2))
+    workers = worker_count(jobs) if len(head) > 1 else 1
+    rest = chain(iter(head), rest)
+    del head  # Or the first two items would stay in memory to the end.
+    budget = JobBudget(jobs, _NEVER_ABANDONED if workers == 1 else Event())
 
     def within_budget(item: T) -> R:
         token = JOB_BUDGET.set(budget)
@@ -69,11 +76,6 @@ def _thread_map(function: Callable[[T], R], items: Iterable[T], jobs: int | None
         finally:
             JOB_BUDGET.reset(token)
 
-    rest = iter(items)
-    head = list(islice(rest, 2))
-    workers = worker_count(jobs) if len(head) > 1 else 1
-    rest = chain(iter(head), rest)
-    del head  # Or the first two items would stay in memory to the end.
     if workers == 1:
         yield from map(within_budget, rest)
         return

@@ -140,11 +140,11 @@ class Documents:
     lemmas_only: bool = False  # Whether `analysis_ids` were chosen for their lemmas alone.
 
     if TYPE_CHECKING:
-        _tables: dict[str, Table[str]] = field(init=False)
+        _typed: dict[str, TableColumn[str]] = field(init=False)
         _spelt: dict[str, list[Any]] = field(init=False)
 
     def __post_init__(self) -> None:
-        vars(self).update(_tables={}, _spelt={})
+        vars(self).update(_typed={}, _spelt={})
 
     @staticmethod
     def from_spans(
@@ -246,21 +246,17 @@ class Documents:
         >>> list(flekta.load("cs").analyze(["Kočky spaly."]).layer("lemma"))
         ['kočka', 'spát', '.']
         """
-        if name == "form":
-            return TableColumn(self._table("form", self.forms.values), self.forms.ids)
-        if name == "spelling":
-            return TableColumn(self._table("spelling", self.spellings), self.forms.ids)
+        if name in ("form", "spelling"):
+            if name not in self._typed:
+                values = self.forms.values if name == "form" else self.spellings
+                self._typed[name] = TableColumn(Table.of(values), self.forms.ids)
+            return self._typed[name]
         analyses, ids = self.analyses, self.analysis_ids
         if name not in FIELDS:
             _check_extra(name)
         if analyses is None or ids is None or (self.lemmas_only and name != "lemma"):
             return TableColumn(ListTable([""]), np.zeros(len(self.forms), np.int32))
         return analyses.layer(name, ids)
-
-    def _table(self, name: str, values: Sequence[str]) -> Table[str]:
-        if name not in self._tables:
-            self._tables[name] = Table.of(values)
-        return self._tables[name]
 
     def _strings(self, name: str) -> list[str]:
         """A layer for tokens to read from, spelt out at the first one's request."""
@@ -356,7 +352,7 @@ class Documents:
 def updated(documents: Documents, **changes: Any) -> Documents:
     """`dataclasses.replace` in a fifth of its time, which counts for one short text."""
     copy = object.__new__(Documents)
-    vars(copy).update(vars(documents), _tables={}, _spelt={}, **changes)
+    vars(copy).update(vars(documents), _typed={}, _spelt={}, **changes)
     return copy
 
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from flekta.arrays.ragged import Flags, offsets_of
+from flekta.arrays.ragged import Flags
 from flekta.categorisation.model import Model
 from flekta.categorisation.prediction.explanations import Reason, explain
 from flekta.categorisation.predictions import Predictions
 from flekta.text.batch import Batch
 
-_DECIMALS = 4
+_STEPS = 10_000  # Probabilities are given to four decimals.
 
 
 @dataclass(frozen=True)
@@ -49,26 +49,21 @@ def predict(model: Model, options: PredictionOptions, batch: Batch) -> BatchResu
         predictions, reasons = explain(model, batch)
     else:
         predictions = model.predict(batch)
-    probabilities = predictions.probabilities
-    among_top = np.zeros(probabilities.shape, np.bool_)
-    if options.top:
-        ranked = (-probabilities).argsort(kind="stable")
-        np.put_along_axis(among_top, ranked[:, : options.top], True, axis=1)
-    margin = predictions.confidences
-    if predictions.multilabel:
-        margin = np.where(predictions.chosen, probabilities, 1 - probabilities).min(axis=1)
-    results = map(
-        Prediction,
-        _listed(predictions, predictions.kept(options.min_confidence)),
-        predictions.confidences.round(_DECIMALS).tolist(),
-        margin.tolist(),
-        _listed(predictions, among_top),
-        reasons,
+    confidences = predictions.confidences.tolist()
+    results = list(
+        map(
+            Prediction,
+            _listed(predictions, predictions.kept(options.min_confidence)),
+            map(_rounded, confidences),
+            _closest_decisions(predictions) if predictions.multilabel else confidences,
+            _likeliest(predictions, options.top) if options.top else [()] * len(confidences),
+            reasons,
+        )
     )
-    nothing = Prediction((), 0.0, 0.0, (), ())
-    errors = batch.metadata.errors or [""] * len(batch.texts)
-    given = [nothing if error else own for error, own in zip(errors, results, strict=True)]
-    return BatchResults(batch, given, predictions)
+    for document, error in enumerate(batch.metadata.errors or ()):
+        if error:
+            results[document] = Prediction((), 0.0, 0.0, (), ())
+    return BatchResults(batch, results, predictions)
 
 
 def prediction_records(
@@ -110,11 +105,32 @@ def _json_value(cell: Any) -> Any:
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
 
 
+def _closest_decisions(predictions: Predictions) -> list[float]:
+    """Per document, the least probability of a decision for or against a label."""
+    probabilities = predictions.probabilities
+    decisions = np.where(predictions.chosen, probabilities, 1 - probabilities)
+    closest: list[float] = decisions.min(axis=1).tolist()
+    return closest
+
+
+def _likeliest(predictions: Predictions, count: int) -> list[list[tuple[str, float]]]:
+    ranked = (-predictions.probabilities).argsort(kind="stable")
+    is_among = np.zeros(ranked.shape, np.bool_)
+    np.put_along_axis(is_among, ranked[:, :count], True, axis=1)
+    return _listed(predictions, is_among)
+
+
 def _listed(predictions: Predictions, indicators: Flags) -> list[list[tuple[str, float]]]:
     """Per document, the indicated labels with their probabilities, the likeliest first."""
     documents, labels = indicators.nonzero()
-    probabilities = predictions.probabilities[documents, labels]
-    order = np.lexsort((-probabilities, documents))
-    names = map(predictions.labels.__getitem__, labels[order].tolist())
-    pairs = list(zip(names, probabilities[order].round(_DECIMALS).tolist(), strict=True))
-    return [pairs[a:b] for a, b in pairwise(offsets_of(indicators.sum(axis=1)).tolist())]
+    probabilities = predictions.probabilities[indicators].tolist()
+    entries = zip(probabilities, documents.tolist(), labels.tolist(), strict=True)
+    listed: list[list[tuple[str, float]]] = [[] for _ in range(len(indicators))]
+    for probability, document, label in sorted(entries, key=itemgetter(0), reverse=True):
+        listed[document].append((predictions.labels[label], _rounded(probability)))
+    return listed
+
+
+def _rounded(probability: float) -> float:
+    """Three times as fast as `round(probability, 4)`."""
+    return round(probability * _STEPS) / _STEPS

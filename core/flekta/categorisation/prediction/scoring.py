@@ -6,7 +6,7 @@ is made in between, which saves most of the memory for a corpus and most of the 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from flekta.arrays.key_tables import KEY_BITS, Keys, number_of, position_of, slot_bits
 from flekta.arrays.ragged import Array, Ints
 from flekta.categorisation.features.counts import tally_row
-from flekta.categorisation.features.space import Rule, Space, TermTotals, weigh_row
+from flekta.categorisation.features.space import Space, TermTotals, weigh_row
 from flekta.categorisation.learners.linear import Linear, add_term
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView
@@ -48,6 +48,16 @@ class _Scratch(NamedTuple):
         )
 
 
+_spare_scratch: list[_Scratch] = []  # All of the least room, and at most one for each thread.
+
+
+def _take_scratch() -> _Scratch:
+    try:
+        return _spare_scratch.pop()
+    except IndexError:
+        return _Scratch.of(_LEAST_ROOM)
+
+
 def score_batch(
     batch: PreparedBatch, views: Sequence[AnyView], space: Space, linear: Linear
 ) -> tuple[Array, TermTotals]:
@@ -55,7 +65,7 @@ def score_batch(
     documents = len(batch.offsets) - 1
     scores = linear.biases[None].repeat(documents, axis=0)
     totals = np.zeros((2, len(views), documents), np.int32)
-    scratch = _Scratch.of(_LEAST_ROOM)
+    small = scratch = _take_scratch()
     first_term, binary = 0, bool(linear.binary)
     for number, (view, vocabulary) in enumerate(zip(views, space.vocabularies, strict=True)):
         result = first_term, binary, linear.levels, linear.steps, scores, number, totals
@@ -68,33 +78,31 @@ def score_batch(
             if len(keys) > len(scratch.numbers):
                 scratch = _Scratch.of(len(keys))
             index = vocabulary.index
-            _add_terms.sized((len(keys) + len(starts)) * (len(linear.biases) + 16))(
-                (keys, starts, ends, batch.offsets),
-                (index.keys, index.buckets, index.shift, vocabulary.factors, vocabulary.rule),
-                (*scratch, slot_bits(len(keys))),
+            steps = (len(keys) + len(starts)) * (len(linear.biases) + 16)
+            add_terms: Callable[..., None] = _add_terms.sized(steps)
+            add_terms(
+                keys, starts, ends, batch.offsets,
+                index.keys, index.buckets, index.shift, vocabulary.factors, *vocabulary.rule,
+                *scratch, slot_bits(len(keys)),
                 *result,
-            )
+            )  # fmt: skip
         first_term += len(vocabulary.factors)
+    _spare_scratch.append(small)
     return scores, TermTotals(totals[0], totals[1])
 
 
 @kernel
 def _add_terms(
-    terms: tuple[Keys, Ints, Ints, Ints],
-    vocabulary: tuple[Keys, Ints, int, Array, Rule],
-    scratch: tuple[Ints, Keys, Ints, Ints, Ints, Ints, Array, int],
-    first_term: int,
-    binary: bool,
-    levels: Array,
-    steps: Array,
-    scores: Array,
-    view: int,
-    totals: Ints,
-) -> None:
-    keys, starts, ends, offsets = terms
-    known_keys, buckets, shift, factors, rule = vocabulary
-    slots, distinct, numbers, columns, entries, indices, data, bits = scratch
-
+    keys: Keys, starts: Ints, ends: Ints, offsets: Ints,
+    known_keys: Keys, buckets: Ints, shift: int, factors: Array,
+    weighting: int, length: float, unknown: float,
+    slots: Ints, distinct: Keys, numbers: Ints, columns: Ints, entries: Ints, indices: Ints,
+    data: Array, bits: int,
+    first_term: int, binary: bool, levels: Array, steps: Array,
+    scores: Array, view: int, totals: Ints,
+) -> None:  # fmt: skip
+    """The arguments are in no tuples, since numba is slow to tell the types within one."""
+    rule = weighting, length, unknown
     for slot in range(1 << bits):
         slots[slot] = 0
     size = 0
