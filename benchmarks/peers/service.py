@@ -9,12 +9,13 @@ from pathlib import Path
 
 from flekta.cli.app import main
 from flekta.server import answers
+from flekta.text.batch import Batch
 
 if __name__ == "__main__":
     pipeline = pickle.loads(Path(sys.argv[1]).read_bytes())
 
-    def classify(_served: object, texts: list[str], _options: object) -> bytes:
-        return answers.as_json({"results": [{"label": own} for own in pipeline.predict(texts)]})
+    def classify(_served: object, batch: Batch, _options: object) -> list[bytes]:
+        return [answers.as_json({"label": label}) for label in pipeline.predict(batch.texts)]
 
     answers.classify = classify
     sys.argv[1] = "serve"

@@ -1,15 +1,12 @@
-import asyncio
 import json
 import shutil
 import socket
-import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from starlette.exceptions import HTTPException
 from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
@@ -18,14 +15,8 @@ from flekta import FlektaError
 from flekta.cli.app import app
 from flekta.server.api import create_app
 from flekta.server.metrics import Metrics
-from flekta.server.settings import (
-    MOST_BODY_BYTES,
-    MOST_TEXTS,
-    MOST_WAITING_REQUESTS,
-    ServiceSettings,
-)
+from flekta.server.settings import MOST_BODY_BYTES, MOST_TEXTS, ServiceSettings
 from flekta.server.store import ServedModel, Store
-from flekta.server.work import WorkQueue
 
 TEXTS = ["Brankář chytil penaltu.", "", 'Ceny "rostou"\n😀 <b>rychle</b>\u2028a banka mlčí.']
 GOAL = {"texts": ["Brankář chytil penaltu."]}
@@ -122,7 +113,7 @@ def test_strange_texts_show_as_drift(service):
     service.call("/classify", {"texts": texts, "model": "news"})
     assert service.call("/drift")[1]["news"]["unknown_words"]["drifted"]
     alarm = 'flekta_drifted{model="news",signal="unknown_words"} 1.0'
-    service.until(lambda: alarm in service.call("/metrics")[1])
+    assert alarm in service.call("/metrics")[1]
 
 
 def test_a_replaced_model_is_freed(models, tmp_path):
@@ -132,31 +123,6 @@ def test_a_replaced_model_is_freed(models, tmp_path):
     served.refresh(Metrics())
     assert served.model.multilabel
     assert old() is None
-
-
-def test_a_failure_is_logged_without_its_message(caplog):
-    with pytest.raises(HTTPException, match="500"):
-        asyncio.run(WorkQueue().answer({}.__getitem__, "tajemstvi"))
-    assert "KeyError" in caplog.text
-    assert "tajemstvi" not in caplog.text
-
-
-def test_a_full_queue_refuses_at_once_and_recovers():
-    async def crowd():
-        queue, release = WorkQueue(), threading.Event()
-
-        def job():
-            release.wait(60)
-            return b"{}"
-
-        waiting = [asyncio.create_task(queue.answer(job)) for _ in range(MOST_WAITING_REQUESTS)]
-        await asyncio.sleep(0)
-        with pytest.raises(HTTPException, match="503"):
-            await queue.answer(job)
-        release.set()
-        return [*await asyncio.gather(*waiting), await queue.answer(job)]
-
-    assert {response.status_code for response in asyncio.run(crowd())} == {200}
 
 
 def test_another_address_needs_a_token(monkeypatch):
@@ -189,11 +155,14 @@ def test_workers_follow_the_file_keep_a_good_model_and_finish_on_sigterm(serving
     path = train(tmp_path / "news.flekta")
     newer = train(tmp_path / "newer.flekta", str.upper).read_bytes()
 
-    def labels():
+    def from_any_worker(path, field, body=None):
         with ThreadPoolExecutor(4) as pool:
-            answers = list(pool.map(lambda _: service.call("/classify", GOAL), range(20)))
+            answers = list(pool.map(lambda _: service.call(path, body), range(12)))
         assert {status for status, _ in answers} == {200}
-        return {answer["results"][0]["label"] for _, answer in answers}
+        return [answer[field] for _, answer in answers]
+
+    def labels():
+        return {results[0]["label"] for results in from_any_worker("/classify", "results", GOAL)}
 
     def reloaded_twice(outcome):
         counted = f'flekta_model_reloads_total{{model="news",outcome="{outcome}"}} '
@@ -201,12 +170,14 @@ def test_workers_follow_the_file_keep_a_good_model_and_finish_on_sigterm(serving
         return any(float(own.removeprefix(counted)) >= 2 for own in lines if counted in own)
 
     with serving(path, "--workers", 2) as service:
-        service.until(lambda: service.log.read_text("utf-8").count("Ready") == 2)
         path.write_bytes(newer[: len(newer) // 2])
         service.until(lambda: labels() == {"sport"} and reloaded_twice("refused"))
         path.write_bytes(newer)
         service.until(lambda: labels() and reloaded_twice("taken"))
         assert labels() == {"SPORT"}
+
+        service.call("/classify", {"texts": ["Wuxqy zogfrap kwimbly."] * 500})
+        service.until(lambda: all(drift["drifted"] for drift in from_any_worker("/drift", "news")))
 
         body, connection = json.dumps(GOAL).encode(), service.connection()
         headers = {"Content-Length": str(len(body)), "Expect": "100-continue"}

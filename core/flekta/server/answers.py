@@ -1,53 +1,48 @@
-"""The service's answers as JSON, made by the same code as the commands' JSON Lines."""
+"""Each text's answer as JSON, made by the same code as the commands' JSON Lines."""
 
 from __future__ import annotations
 
 import io
 import json
-from collections.abc import Sequence
 
 from flekta.analysis.analyser import Analyser
 from flekta.categorisation.model import Model
 from flekta.categorisation.prediction.drift import DriftMonitor
 from flekta.categorisation.prediction.results import PredictionOptions, predict, prediction_records
 from flekta.formats.jsonl import JsonLinesWriter
-from flekta.text.batch import Batch, Metadata
+from flekta.text.batch import Batch
 
-# Drift is judged on at least so many of the latest texts, and at most twice as many.
+# Drift is judged on at least so many of a worker's latest texts, and about twice as many at most.
 _DRIFT_WINDOW = 1_000
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class MonitoredModel:
     """One version of a model, with what it has made of the latest requests."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, version: str = "") -> None:
         self.model = model
+        self.version = version  # The same in every worker that has read the same file.
         self.drift = DriftMonitor(model, _DRIFT_WINDOW)
 
 
-def classify(monitored: MonitoredModel, texts: Sequence[str], options: PredictionOptions) -> bytes:
+def classify(monitored: MonitoredModel, batch: Batch, options: PredictionOptions) -> list[bytes]:
     model = monitored.model
-    batch, predictions, arrays = predict(model, options, _numbered(texts))
+    _, predictions, arrays = predict(model, options, batch)
     monitored.drift.add(arrays)
-    return as_json({"results": prediction_records(batch, predictions, options, model.multilabel)})
+    return list(map(as_json, prediction_records(batch, predictions, options, model.multilabel)))
 
 
-def analyze(analyser: Analyser, texts: Sequence[str]) -> bytes:
+def analyze(analyser: Analyser, batch: Batch) -> list[bytes]:
     lines = io.BytesIO()
     writer = JsonLinesWriter(lines)
-    writer.write(writer.encode(analyser.analyze(_numbered(texts))))
-    return b'{"results": [' + b", ".join(lines.getvalue().splitlines()) + b"]}"
+    writer.write(writer.encode(analyser.analyze(batch)))
+    return lines.getvalue().splitlines()
 
 
-def lemmatise(analyser: Analyser, texts: Sequence[str]) -> bytes:
-    return as_json({"results": analyser.lemmatise(texts)})
+def lemmatise(analyser: Analyser, batch: Batch) -> list[bytes]:
+    return list(map(as_json, analyser.lemmatise(batch.texts)))
 
 
 def as_json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace")
-
-
-def _numbered(texts: Sequence[str]) -> Batch:
-    """With the ids that `--text` gives."""
-    ids = [str(number) for number in range(1, len(texts) + 1)]
-    return Batch(texts, Metadata(ids))
+    return _encode(value).encode(errors="backslashreplace")

@@ -1,15 +1,17 @@
 """The service's paths."""
 
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from fastapi import FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel, ValidationError
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flekta.categorisation.prediction.results import PredictionOptions
 from flekta.errors import FlektaError
@@ -19,9 +21,10 @@ from flekta.server.metrics import Metrics
 from flekta.server.page import page_response
 from flekta.server.settings import ServiceSettings
 from flekta.server.store import NotServedError, Store
-from flekta.server.work import WorkQueue
+from flekta.server.work import Job, WorkQueue
 
 Body = TypeVar("Body", bound=BaseModel)
+_Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": schemas.Refusal, "description": "The request is refused."},
@@ -29,7 +32,13 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(settings: ServiceSettings, store: Store) -> FastAPI:
+class _JsonResponse(Response):
+    """For a body that is JSON already."""
+
+    media_type = "application/json"
+
+
+def create_app(settings: ServiceSettings, store: Store) -> ASGIApp:
     metrics = Metrics()
 
     @asynccontextmanager
@@ -47,16 +56,22 @@ def create_app(settings: ServiceSettings, store: Store) -> FastAPI:
         # These two pages would load their scripts from another site.
         docs_url=None,
         redoc_url=None,
-        exception_handlers={FlektaError: _refuse},
     )
-    _add_text_paths(app, store, metrics)
+    text_paths = _add_text_paths(app, store, metrics)
     _add_status_paths(app, store, metrics)
-    paths = {getattr(route, "path", "") for route in app.routes}
-    app.add_middleware(Gate, settings=settings, metrics=metrics, paths=paths)
-    return app
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        """FastAPI only describes the paths for texts. Its layers would add a third to a message."""
+        if scope.get("method") == "POST" and scope["path"] in text_paths:
+            answer = await _answer(text_paths[scope["path"]], Request(scope, receive))
+            await answer(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return Gate(route, settings, metrics, {getattr(own, "path", "") for own in app.routes})
 
 
-def _add_text_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
+def _add_text_paths(app: FastAPI, store: Store, metrics: Metrics) -> dict[str, _Endpoint]:
     queue = WorkQueue()
 
     @app.post("/classify", **_described(schemas.ClassifyRequest, schemas.ClassifyAnswer))
@@ -65,23 +80,25 @@ def _add_text_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
         asked = await _parsed(request, schemas.ClassifyRequest)
         served = store.model(asked.model, asked.lang)
         options = PredictionOptions(asked.min_confidence, asked.top, asked.explain)
-        response = await queue.answer(answers.classify, served.current, asked.texts, options)
-        metrics.documents.labels(served.name).inc(len(asked.texts))
-        return response
+        results = await queue.answer(Job(answers.classify, served.current, (options,)), asked.texts)
+        metrics.count_documents(served.name, len(asked.texts))
+        return _JsonResponse(results)
 
     @app.post("/analyze", **_described(schemas.TextsRequest, schemas.AnalyzeAnswer))
     async def analyze(request: Request) -> Response:
         """Find each word's lemma, tags and chunk."""
         asked = await _parsed(request, schemas.TextsRequest)
-        analyser = store.analyser(asked.model, asked.lang)
-        return await queue.answer(answers.analyze, analyser, asked.texts)
+        job = Job(answers.analyze, store.analyser(asked.model, asked.lang))
+        return _JsonResponse(await queue.answer(job, asked.texts))
 
     @app.post("/lemmatise", **_described(schemas.TextsRequest, schemas.LemmatiseAnswer))
     async def lemmatise(request: Request) -> Response:
         """Find only the lemmas, which is quicker."""
         asked = await _parsed(request, schemas.TextsRequest)
-        analyser = store.analyser(asked.model, asked.lang)
-        return await queue.answer(answers.lemmatise, analyser, asked.texts)
+        job = Job(answers.lemmatise, store.analyser(asked.model, asked.lang))
+        return _JsonResponse(await queue.answer(job, asked.texts))
+
+    return {"/classify": classify, "/analyze": analyze, "/lemmatise": lemmatise}
 
 
 def _add_status_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
@@ -103,7 +120,7 @@ def _add_status_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
         described = [
             schemas.ModelDescription(
                 name=name,
-                lang=served.model.analyser.language.code,
+                lang=served.language,
                 labels=list(served.model.labels),
                 multilabel=served.model.multilabel,
             )
@@ -112,13 +129,15 @@ def _add_status_paths(app: FastAPI, store: Store, metrics: Metrics) -> None:
         return schemas.ServiceContents(models=described, languages=list(store.analysers))
 
     @app.get("/drift", responses=_REFUSALS)
-    async def drift() -> dict[str, dict[str, Any]]:
-        """By model: the figures of `classify --summary`, for this worker's latest texts."""
-        return {name: served.current.drift.summary() for name, served in store.models.items()}
+    def drift() -> dict[str, dict[str, Any]]:
+        """By model: the figures of `classify --summary`, for the latest texts."""
+        return store.drift()
 
     @app.get("/metrics", response_class=Response, responses=_REFUSALS)
     def prometheus_metrics() -> Response:
         """Counts and times in Prometheus's text format."""
+        for name, summary in store.drift().items():
+            metrics.show_drift(name, summary)
         return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
 
 
@@ -143,7 +162,12 @@ async def _parsed(request: Request, schema: type[Body]) -> Body:
         ) from None
 
 
-async def _refuse(_: Request, error: FlektaError) -> Response:
-    if isinstance(error, NotServedError):
+async def _answer(endpoint: _Endpoint, request: Request) -> Response:
+    try:
+        return await endpoint(request)
+    except HTTPException as error:
+        return refusal(error.status_code, error.detail, error.headers)
+    except NotServedError as error:
         return refusal(HTTPStatus.NOT_FOUND, str(error))
-    return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
+    except FlektaError as error:
+        return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))

@@ -13,7 +13,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from flekta.errors import FlektaError
 from flekta.server.api import create_app
@@ -45,12 +45,12 @@ def serve(settings: ServiceSettings) -> None:
         _run(f"{__name__}:worker_app", settings, factory=True, workers=settings.workers)
 
 
-def worker_app() -> FastAPI:
+def worker_app() -> ASGIApp:
     settings = ServiceSettings(**json.loads(os.environ[_SETTINGS_VARIABLE]))
-    return create_app(settings, Store(settings))
+    return create_app(settings, Store(settings, settings.workers))
 
 
-def _run(app: FastAPI | str, settings: ServiceSettings, **options: Any) -> None:
+def _run(app: ASGIApp | str, settings: ServiceSettings, **options: Any) -> None:
     uvicorn.run(
         app,
         host=settings.host,
@@ -58,6 +58,7 @@ def _run(app: FastAPI | str, settings: ServiceSettings, **options: Any) -> None:
         access_log=False,  # A client may put its text into the address by mistake.
         log_level="warning",
         server_header=False,
+        proxy_headers=False,  # Nothing reads the client's address.
         ws="none",
         limit_concurrency=MOST_CONNECTIONS,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,

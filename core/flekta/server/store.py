@@ -7,6 +7,7 @@ import logging
 import threading
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from flekta.analysis.analyser import Analyser
 from flekta.analysis.loading import load
@@ -19,11 +20,14 @@ from flekta.server import answers
 from flekta.server.answers import MonitoredModel
 from flekta.server.metrics import Metrics
 from flekta.server.settings import ServiceSettings
+from flekta.server.workers import Workers
+from flekta.text.batch import Batch, Metadata
 
 _log = logging.getLogger("flekta")
 _SECONDS_BETWEEN_LOOKS = 0.5
 # Words, names, numbers and marks, so that every compiled loop is reached in any language.
 _WARM_UP_TEXTS = ["Tato data a ta mapa, ve on bir NATO: 12 km!", "Xylopentova kalamita e-mail. Ok?"]
+_WARM_UP = Batch(_WARM_UP_TEXTS, Metadata(ids=["1", "2"]))
 
 
 class NotServedError(FlektaError):
@@ -38,11 +42,15 @@ class ServedModel:
         self._path = path
         self._backend = backend
         self._version = self._version_on_disk()
-        self.current = MonitoredModel(load_model(path, backend))
+        self.current = MonitoredModel(load_model(path, backend), self._version)
 
     @property
     def model(self) -> Model:
         return self.current.model
+
+    @property
+    def language(self) -> str:
+        return self.model.analyser.language.code
 
     def refresh(self, metrics: Metrics) -> None:
         """Take up the file if it has changed, unless it cannot be used."""
@@ -57,23 +65,24 @@ class ServedModel:
             _log.warning("Still serving the old '%s': %s", self.name, error)
             metrics.reloads.labels(self.name, "refused").inc()
         else:
-            self.current = MonitoredModel(model)
+            self.current = MonitoredModel(model, version)
             gc.collect()  # The old model has cycles, and the command collects those only rarely.
             _log.warning("Took up the new '%s'.", self.name)
             metrics.reloads.labels(self.name, "taken").inc()
 
-    def _version_on_disk(self) -> tuple[int, ...]:
+    def _version_on_disk(self) -> str:
         try:
             status = self._path.stat()
         except OSError:
-            return ()
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            return ""
+        marks = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return f"{self.name} {marks}"
 
 
 class Store:
     """Requests choose among what is here by name. No request can name a file or a back end."""
 
-    def __init__(self, settings: ServiceSettings) -> None:
+    def __init__(self, settings: ServiceSettings, workers: int = 1) -> None:
         if not settings.models and not settings.languages:
             raise FlektaError("There is nothing to serve. Name a model, or a language with --lang.")
         analysers = [load(code, settings.backend) for code in settings.languages]
@@ -83,25 +92,28 @@ class Store:
             if path.stem in self.models:
                 raise FlektaError(f"Two models would be called '{path.stem}'. Rename one file.")
             self.models[path.stem] = ServedModel(path, None if analysers else settings.backend)
-        self.is_warm = False
+        self._workers = Workers(workers)
+        self._has_warmed_up = False
+
+    @property
+    def is_warm(self) -> bool:
+        """In every worker, since the next request may reach another."""
+        return self._has_warmed_up and self._workers.others_are_warm()
 
     @property
     def analysers(self) -> dict[str, Analyser]:
         """By language: the one of `--lang`, or else that of the first model in the language."""
         found = dict(self._analysers)
         for served in self.models.values():
-            analyser = served.model.analyser
-            found.setdefault(analyser.language.code, analyser)
+            found.setdefault(served.language, served.model.analyser)
         return found
 
     def model(self, name: str | None, lang: str | None) -> ServedModel:
         if not self.models:
             raise NotServedError("No model is served. Start flekta serve with one.")
-        fitting = {
-            own_name: served
-            for own_name, served in self.models.items()
-            if lang in (None, served.model.analyser.language.code)
-        }
+        fitting = self.models
+        if lang is not None:
+            fitting = {key: own for key, own in fitting.items() if own.language == lang}
         if not fitting:
             raise NotServedError(f"No model is for that language. Served: {listed(self.models)}.")
         return fitting[_chosen(name, fitting, "model")]
@@ -112,31 +124,44 @@ class Store:
         analysers = self.analysers
         return analysers[_chosen(lang, analysers, "lang")]
 
+    def drift(self) -> dict[str, dict[str, Any]]:
+        """By model: the summary of all workers' latest texts."""
+        summaries = {}
+        for name, served in self.models.items():
+            current = served.current
+            summaries[name] = current.drift.summary(self._workers.others_sums(current.version))
+        return summaries
+
     def maintain(self, metrics: Metrics, stopping: threading.Event) -> None:
         """Warm everything up, and then watch the models' files. It takes a thread of its own."""
         for analyser in self._analysers.values():
             warm_analyser(analyser)
         for served in self.models.values():
             warm_model(served.model)
-        self.is_warm = True
+        self._has_warmed_up = True
+        self._report()
         _log.warning("Ready.")
         while not stopping.wait(_SECONDS_BETWEEN_LOOKS):
             for served in self.models.values():
                 served.refresh(metrics)
-                metrics.show_drift(served.name, served.current.drift.summary())
+            self._report()
+
+    def _report(self) -> None:
+        versions = [served.current for served in self.models.values()]
+        self._workers.report({own.version: own.drift.sums() for own in versions})
 
 
 def warm_analyser(analyser: Analyser) -> None:
     with compiling_at_once():
-        answers.lemmatise(analyser, _WARM_UP_TEXTS)
-        answers.analyze(analyser, _WARM_UP_TEXTS)
+        answers.lemmatise(analyser, _WARM_UP)
+        answers.analyze(analyser, _WARM_UP)
 
 
 def warm_model(model: Model) -> None:
-    warm_analyser(model.analyser)
     with compiling_at_once():
-        answers.classify(MonitoredModel(model), _WARM_UP_TEXTS, PredictionOptions())
-        answers.classify(MonitoredModel(model), _WARM_UP_TEXTS, PredictionOptions(explain=True))
+        answers.classify(MonitoredModel(model), _WARM_UP, PredictionOptions())
+        answers.classify(MonitoredModel(model), _WARM_UP, PredictionOptions(explain=True))
+    warm_analyser(model.analyser)
 
 
 def _chosen(name: str | None, served: Collection[str], field: str) -> str:

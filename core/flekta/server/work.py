@@ -1,51 +1,163 @@
-"""Doing requests' work on threads, so that the service can still answer while it is busy."""
+"""Doing requests' work: in batches, and on a thread unless it is over before anyone would notice.
+
+A batch of sixty messages costs less than ten single ones, so the requests that wait at the same
+time are answered together. None is held back for others to come.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import logging
+import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http import HTTPStatus
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
 
 from flekta.errors import FlektaError
 from flekta.server.settings import MOST_WAITING_REQUESTS
+from flekta.text.batch import Batch, Metadata
 
 # The second lets short requests pass a long one. More would only wait for Python's global lock.
 _THREADS = 2
+# A larger batch is hardly cheaper per text, and a short request should not wait for a long one.
+_BATCH_CHARACTERS = 20_000
+# Handing work to a thread and back costs a fifth of a message. This much may hold up the loop.
+_SECONDS_WITHOUT_A_THREAD = 0.02
+
+
+class Job(NamedTuple):
+    """Requests with equal jobs can share a batch."""
+
+    function: Callable[..., list[bytes]]  # From subject, batch and options to each text's JSON.
+    subject: Hashable  # A model or an analyser.
+    options: tuple[Any, ...] = ()
+
+
+class _Request(NamedTuple):
+    job: Job
+    texts: Sequence[str]
+    characters: int
+    outcome: asyncio.Future[bytes | Exception]
+
+
+class _Pace(NamedTuple):
+    """What a subject's latest batch took."""
+
+    seconds: float
+    characters: int
+
+    def is_quick_for(self, characters: int) -> bool:
+        return self.seconds * max(1, characters / self.characters) < _SECONDS_WITHOUT_A_THREAD
 
 
 class WorkQueue:
-    """Used only from the event loop, so its count needs no lock."""
+    """Used only from the event loop, so its counts need no lock."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(_THREADS, "flekta-request")
-        self._waiting = 0
+        self._busy_threads = 0
+        self._waiting = 0  # With those that are being worked on.
+        self._queued: list[_Request] = []
+        self._paces: WeakKeyDictionary[Hashable, _Pace] = WeakKeyDictionary()
 
-    async def answer(self, job: Callable[..., bytes], *arguments: Any) -> Response:
-        """The JSON that the job gives, or at once a refusal if too many requests are waiting."""
+    async def answer(self, job: Job, texts: Sequence[str]) -> bytes:
+        """`{"results": [...]}`, or at once a refusal if too many requests are waiting."""
         if self._waiting >= MOST_WAITING_REQUESTS:
             detail = f"{MOST_WAITING_REQUESTS} requests are waiting already. Try again shortly."
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, detail, {"Retry-After": "1"})
+        characters = 1 + len(texts) + sum(map(len, texts))
+        request = _Request(job, texts, characters, asyncio.get_running_loop().create_future())
+        self._queued.append(request)
         self._waiting += 1
         try:
-            body = await asyncio.get_running_loop().run_in_executor(self._threads, job, *arguments)
-        except FlektaError:
-            raise
-        except Exception as error:
-            _log_without_message(error)
-            raise HTTPException(HTTPStatus.INTERNAL_SERVER_ERROR, "flekta failed.") from None
+            await asyncio.sleep(0)  # Lets in the requests that arrived with this one.
+            self._start_batches()
+            outcome = await request.outcome
         finally:
             self._waiting -= 1
-        return Response(body, media_type="application/json")
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _start_batches(self) -> None:
+        while self._queued and self._busy_threads < _THREADS:
+            requests, characters = self._take_batch()
+            pace = self._paces.get(requests[0].job.subject)
+            # A thread's work may hold the analyser's lock, which the loop must not wait for.
+            is_alone = not self._queued and not self._busy_threads
+            if is_alone and pace and pace.is_quick_for(characters):
+                self._deliver(requests, characters, *_timed_outcomes(requests))
+            else:
+                self._busy_threads += 1
+                loop = asyncio.get_running_loop()
+                running = loop.run_in_executor(self._threads, _timed_outcomes, requests)
+                running.add_done_callback(partial(self._take_back, requests, characters))
+
+    def _take_batch(self) -> tuple[list[_Request], int]:
+        """The oldest request with those that can join it, and their size."""
+        first, *others = self._queued
+        batch, characters, self._queued = [first], first.characters, []
+        for request in others:
+            if request.job == first.job and characters + request.characters <= _BATCH_CHARACTERS:
+                batch.append(request)
+                characters += request.characters
+            else:
+                self._queued.append(request)
+        return batch, characters
+
+    def _take_back(
+        self, requests: list[_Request], characters: int, finished: asyncio.Future[Any]
+    ) -> None:
+        self._busy_threads -= 1
+        self._deliver(requests, characters, *finished.result())
+        self._start_batches()
+
+    def _deliver(
+        self,
+        requests: list[_Request],
+        characters: int,
+        outcomes: list[bytes | Exception],
+        seconds: float,
+    ) -> None:
+        self._paces[requests[0].job.subject] = _Pace(seconds, characters)
+        for request, outcome in zip(requests, outcomes, strict=True):
+            if not request.outcome.cancelled():
+                request.outcome.set_result(outcome)
 
 
-def _log_without_message(error: Exception) -> None:
-    """An error's message may quote the user's text, as that of a `KeyError` does."""
+def _timed_outcomes(requests: list[_Request]) -> tuple[list[bytes | Exception], float]:
+    start = time.perf_counter()
+    return _outcomes(requests), time.perf_counter() - start
+
+
+def _outcomes(requests: list[_Request]) -> list[bytes | Exception]:
+    """Each request's answer or refusal. A text that fails takes no other request with it."""
+    function, subject, options = requests[0].job
+    texts: list[str] = []
+    ids: list[str] = []
+    for request in requests:
+        texts += request.texts
+        ids += map(str, range(1, len(request.texts) + 1))  # Those that `--text` gives.
+    try:
+        results = iter(function(subject, Batch(texts, Metadata(ids)), *options))
+    except Exception as error:
+        if len(requests) > 1:
+            return [_outcomes([request])[0] for request in requests]
+        return [_refusal_for(error)]
+    return [b'{"results": [%b]}' % b", ".join(islice(results, len(own.texts))) for own in requests]
+
+
+def _refusal_for(error: Exception) -> Exception:
+    if isinstance(error, FlektaError):
+        return HTTPException(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
+    # The message is not logged. It may quote the user's text, as that of a `KeyError` does.
     frames = "".join(traceback.format_tb(error.__traceback__))
     logging.getLogger("flekta").error("A request failed with %s:\n%s", type(error).__name__, frames)
+    return HTTPException(HTTPStatus.INTERNAL_SERVER_ERROR, "flekta failed.")

@@ -8,9 +8,9 @@ large for chance and large enough to matter.
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,8 @@ _LEAST_DEVIATIONS, _LEAST_SHIFT = 0.3, 0.03
 # So large a share of the labels must have moved, beyond what chance would move.
 _LEAST_MOVED = 0.12
 _MOST_SAMPLED = 5_000  # Training documents whose unknown words are counted.
+# Documents wait until there are so many to add up, which takes hardly longer than for one.
+_LEAST_ADDED = 100
 
 
 def unknown_words(space: Space, counts: Sequence[Counts]) -> Spread | None:
@@ -45,29 +47,31 @@ def unknown_words(space: Space, counts: Sequence[Counts]) -> Spread | None:
     return Spread.of(unknown / rows.sizes) if len(rows) else None
 
 
-@dataclass(frozen=True)
-class _Sums:
-    """Over some documents."""
+class DriftSums(NamedTuple):
+    """Over some documents. These are plain values, which pass between processes as JSON."""
 
-    labels: Array  # How often each was chosen.
+    labels: list[int]  # How often each was chosen.
     documents: int = 0
     confidence: float = 0.0
     unknown_words: float = 0.0
 
     @staticmethod
-    def of(predictions: Predictions) -> _Sums:
+    def of(parts: Sequence[Predictions]) -> DriftSums:
         """A document without a word says nothing about drift."""
-        chosen, confidences, unknown = predictions.chosen, predictions.confidences, 0.0
-        if predictions.words is not None:
-            distinct, known = predictions.words
+        chosen = np.concatenate([part.chosen for part in parts])
+        confidences = np.concatenate([part.probabilities for part in parts]).max(axis=1)
+        unknown = 0.0
+        if words := [part.words for part in parts if part.words is not None]:
+            distinct, known = map(np.concatenate, zip(*words, strict=True))
             kept = distinct.nonzero()[0]
             chosen, confidences = chosen[kept], confidences[kept]
             unknown = len(kept) - float((known[kept] / distinct[kept]).sum())
-        return _Sums(chosen.sum(axis=0), len(chosen), float(confidences.sum()), unknown)
+        labels = chosen.sum(axis=0).tolist()
+        return DriftSums(labels, len(chosen), float(confidences.sum()), unknown)
 
-    def __add__(self, other: _Sums) -> _Sums:
-        return _Sums(
-            self.labels + other.labels,
+    def plus(self, other: DriftSums) -> DriftSums:
+        return DriftSums(
+            np.add(self.labels, other.labels).tolist(),
             self.documents + other.documents,
             self.confidence + other.confidence,
             self.unknown_words + other.unknown_words,
@@ -86,21 +90,37 @@ class DriftMonitor:
         self._confidence = model.expected.confidence if model.expected else None
         self._counts_words = model.classifier.space.word_view is not None
         self._window = window
-        self._nothing = _Sums(np.zeros(len(model.labels), np.int64))
+        self._nothing = DriftSums([0] * len(model.labels))
         self._earlier = self._latest = self._nothing
+        self._waiting: list[Predictions] = []
+        self._waiting_documents = 0
         self._lock = fork_safe_lock()
 
     def add(self, predictions: Predictions) -> None:
-        sums = _Sums.of(predictions)
         with self._lock:
-            self._latest += sums
-            if self._window is not None and self._latest.documents >= self._window:
-                self._earlier, self._latest = self._latest, self._nothing
+            self._waiting.append(predictions)
+            self._waiting_documents += len(predictions) or 1  # Empty batches must not pile up.
+            if self._waiting_documents >= _LEAST_ADDED:
+                self._add_waiting()
 
-    def summary(self) -> dict[str, Any]:
-        """JSON data. A figure that the model or the documents do not give is `None`."""
+    def sums(self) -> DriftSums:
         with self._lock:
-            sums = self._earlier + self._latest
+            if self._waiting:
+                self._add_waiting()
+            return self._earlier.plus(self._latest)
+
+    def _add_waiting(self) -> None:
+        self._latest = self._latest.plus(DriftSums.of(self._waiting))
+        self._waiting, self._waiting_documents = [], 0
+        if self._window is not None and self._latest.documents >= self._window:
+            self._earlier, self._latest = self._latest, self._nothing
+
+    def summary(self, others: Iterable[DriftSums] = ()) -> dict[str, Any]:
+        """JSON data. A figure that the model or the documents do not give is `None`.
+
+        `others` are the sums of other monitors of the same model, whose documents count too.
+        """
+        sums = reduce(DriftSums.plus, others, self.sums())
         documents = sums.documents
         confidence = sums.confidence / documents if documents else None
         unknown = sums.unknown_words / documents if documents and self._counts_words else None
@@ -112,15 +132,16 @@ class DriftMonitor:
         drifted = any(signal["drifted"] for signal in signals.values())
         return {"documents": documents, "drifted": drifted, **signals}
 
-    def _compare_labels(self, sums: _Sums) -> dict[str, Any]:
-        shares = _shares(sums.labels)
+    def _compare_labels(self, sums: DriftSums) -> dict[str, Any]:
+        counts = np.array(sums.labels)
+        shares = _shares(counts)
         signal = {"value": dict(zip(self._labels, shares.tolist(), strict=True))}
         held_out = np.array(self._expected.label_counts if self._expected else ())
-        if not held_out.any() or not sums.labels.any():
+        if not held_out.any() or not counts.any():
             return {**signal, "expected": None, "moved": None, "drifted": False}
-        expected, pooled = _shares(held_out), _shares(held_out + sums.labels)
+        expected, pooled = _shares(held_out), _shares(held_out + counts)
         moved = float(abs(shares - expected).sum() / 2)
-        errors = np.sqrt(pooled * (1 - pooled) * (1 / held_out.sum() + 1 / sums.labels.sum()))
+        errors = np.sqrt(pooled * (1 - pooled) * (1 / held_out.sum() + 1 / counts.sum()))
         # The mean and the deviation of `moved` if both sets of documents are of one kind.
         by_chance = math.sqrt(2 / math.pi) * float(errors.sum()) / 2
         deviation = math.sqrt((1 - 2 / math.pi) * float(errors @ errors) / 2)
