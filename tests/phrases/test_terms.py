@@ -2,6 +2,7 @@ import csv
 import json
 from collections import Counter
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import openpyxl
@@ -152,6 +153,29 @@ def test_dates_are_grouped_by_month():
     ]
     with pytest.raises(FlektaError, match="day may come first"):
         flekta.terms(["jaro", "zima"], "cs", by=["1/2/2024", "3/4/2024"])
+
+
+def groups(values):
+    words = ["jaro", "léto", "podzim", "zima", "sníh", "déšť"][: len(values)]
+    return [(own.group, own.term) for own in flekta.terms(words, "cs", by=values)]
+
+
+def test_dates_may_be_written_in_several_ways_and_some_may_be_missing(caplog):
+    march = [datetime(2024, 3, 1, 9, 30), "2. 3. 2024 7.05", "Sun, 03 Mar 2024 23:30:00 -0500"]
+    assert groups([*march, "13/1/2024", "2/1/2024", "neví se"]) == [
+        *[("2024-01", "sníh"), ("2024-01", "zima")],
+        *[("2024-03", "jaro"), ("2024-03", "léto"), ("2024-03", "podzim")],
+    ]
+    assert "'neví se'" in caplog.text
+
+
+def test_groups_are_cleaned_as_labels_are(caplog):
+    assert [group for group, _ in groups([10, 2.0, "2 ", "#N/A", None])] == ["2", "2", "10"]
+    assert groups(["x", float("nan")]) == [("x", "jaro")]
+    assert groups([("a", "b"), "A"]) == [("A", "léto"), ("a", "jaro"), ("b", "jaro")]
+    assert "look alike" in caplog.text
+    with pytest.raises(FlektaError, match="values differ"):
+        groups(["x", "x"])
 
 
 def test_each_document_gets_its_own_terms():

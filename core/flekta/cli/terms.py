@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import partial
 from typing import Annotated, BinaryIO
 
 import typer
@@ -83,7 +82,7 @@ def terms(
     from flekta.datasets import read
     from flekta.formats.excerpt import Excerpt
     from flekta.phrases.corpus import LAYERS_BY_KIND
-    from flekta.phrases.grouping import groups_by_column
+    from flekta.phrases.grouping import Grouping
     from flekta.phrases.listing import TermOptions, list_terms
     from flekta.runtime.output import OutputKind, check_output, open_output
 
@@ -101,7 +100,9 @@ def terms(
     with open_output(output, sources, OutputKind("a result of flekta terms", _OWN_OUTPUT)) as file:
         batches = read(inputs, analyser.language, reading, excerpt=excerpt)
         batches = console.tracked(batches, "Analysing", lambda batch: len(batch.texts))
-        grouping = partial(groups_by_column, by) if by else None
+        grouping = (
+            None if by is None else Grouping(by, analyser.language.files, reading.label_separator)
+        )
         found = list(list_terms(analyser, batches, options, grouping, jobs))
         fields = _fields(by is not None, per_document)
         rows = ([getattr(term, field) for field in fields.values()] for term in found)

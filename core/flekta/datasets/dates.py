@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from email.utils import parsedate
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,10 @@ _DAYS = (
     "%Y-%m",
 )
 _TIMES = ("", " %H:%M", " %H:%M:%S")
+_EITHER_ORDER = ("%d/%m/%Y", "%m/%d/%Y")
+_DAY_OR_MONTH = re.compile(r"\d{1,4}(?:[-./]\d{1,4}){1,2}")
+_DAY_AND_TIME = re.compile(r"\s*(\d{1,4}(?:[-./] ?\d{1,4}){2})[ T,]+\d\d?[:.]\d\d.{0,25}")
+_MAIL_DATE = re.compile(r"(?:\w{3}, )?\d\d? \w{3} \d{4} \d\d:")  # `Fri, 15 Mar 2024 09:30 +0100`
 
 
 def time_order(values: Sequence[object], ids: Sequence[str]) -> Array:
@@ -48,20 +53,40 @@ def time_order(values: Sequence[object], ids: Sequence[str]) -> Array:
     return np.array([ranks[value] for value in written])
 
 
-def months_of(values: Sequence[str]) -> list[str] | None:
-    """`2024-03` for each value, or `None` unless all of them are dates."""
-    written = list(map(_without_spaces, values))
-    if all(value.isdigit() for value in written):
+def without_time(value: str) -> str:
+    """`15. 3. 2024` for `15. 3. 2024 9:30`. What is no date with a time stays as it is."""
+    if timed := _DAY_AND_TIME.fullmatch(value):
+        return timed[1]
+    if _MAIL_DATE.match(value) and (fields := parsedate(value)):
+        return "{:04}-{:02}-{:02}".format(*fields)
+    return value
+
+
+def months_of(values: Sequence[str]) -> list[str | None] | None:
+    """`2024-03` for each day, however it is written. `None` unless most of the values are days."""
+    written = [_without_spaces(value).rstrip(".") for value in values]
+    readings = [_months_by_form(value) for value in written]
+    if 2 * sum(map(bool, readings)) <= len(readings):
         return None
-    readings = (_read_all(written, form) for form in ("iso", *_DAYS))
-    months = {
-        tuple(f"{moment:%Y-%m}" for moment in reading)
-        for reading in readings
-        if len(reading) == len(written)
-    }
-    if len(months) > 1:
-        raise _ambiguous(written[0])
-    return list(months.pop()) if months else None
+    # One date with its day above 12 settles the order in all that have slashes.
+    slashed = [own for own in readings if own.keys() & _EITHER_ORDER]
+    orders = [form for form in _EITHER_ORDER if all(form in own for own in slashed)]
+    months = []
+    for value, own in zip(written, readings, strict=True):
+        possible = {own[form] for form in own if form in orders or form not in _EITHER_ORDER}
+        if own and len(possible) != 1:
+            raise _ambiguous(value)
+        months.append(possible.pop() if possible else None)
+    return months
+
+
+def _months_by_form(value: str) -> dict[str, str]:
+    months = {}
+    if _DAY_OR_MONTH.fullmatch(value):
+        for form in ("%Y-%m-%d", *_DAYS):
+            with suppress(ValueError):
+                months[form] = f"{datetime.strptime(value, form):%Y-%m}"
+    return months
 
 
 def _without_spaces(value: object) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -11,7 +10,7 @@ from flekta.analysis.loading import load
 from flekta.datasets.in_memory import numbered_batches
 from flekta.errors import FlektaError
 from flekta.phrases.concordance import CONTEXT, Match, concordance
-from flekta.phrases.grouping import groups_by_column
+from flekta.phrases.grouping import Grouping
 from flekta.phrases.listing import Term, TermOptions, list_terms
 from flekta.phrases.query import Query
 from flekta.text.batch import Batch, checked_texts
@@ -73,9 +72,9 @@ def terms(
     """
     options = TermOptions(kind, top, sort, all_words, per_document)
     column = by if isinstance(by, str) else _GROUP_COLUMN
-    values = None if by is None or isinstance(by, str) else list(by)
-    grouping = None if by is None else partial(groups_by_column, column)
+    values = None if by is None or isinstance(by, str) else list(map(_cell, by))
     analyser = load(lang, backend, dictionary)
+    grouping = None if by is None else Grouping(column, analyser.language.files)
     return list(list_terms(analyser, _batches(texts, values), options, grouping, jobs))
 
 
@@ -120,6 +119,13 @@ def find(
     """
     parsed = Query(query, load(lang, backend, dictionary))
     return list(chain.from_iterable(concordance(parsed, _batches(texts), context, jobs)))
+
+
+def _cell(value: object) -> object:
+    """A data frame's missing values are empty cells, and a tuple or a set is several groups."""
+    if isinstance(value, tuple | set):
+        return list(value)
+    return None if str(value) in ("<NA>", "NaT") else value
 
 
 def _batches(texts: Iterable[Any], groups: list[object] | None = None) -> Iterator[Batch]:

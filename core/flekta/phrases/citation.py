@@ -25,6 +25,7 @@ _PLURAL_FROM, _ATTESTED_PLURAL_FROM = 0.9, 0.25
 # And with a possessor. The accusative `meşin yuvarlağı` only looks like `hisse senedi`.
 _POSSESSED_FROM = 2 / 3
 _ENOUGH_TO_SAY_NEVER = 5  # Occurrences.
+_SMALL_LETTERS_FROM = 0.2  # Of a lemma's occurrences.
 
 Spellings = tuple[str, ...]
 
@@ -169,7 +170,10 @@ def _inflection_of(tags: tuple[tuple[str, str], ...]) -> _Inflection:
 
 
 def _lemma(variants: list[_Variant]) -> str:
-    return variants[0].words[0].lemma
+    """`lig` has its capital in names, where most of its occurrences may be."""
+    small = [own for own in variants if own.words[0].lemma.islower()]
+    is_common_word = _occurrences(small) >= _SMALL_LETTERS_FROM * _occurrences(variants)
+    return (small if is_common_word else variants)[0].words[0].lemma
 
 
 def _is_cited_in_plural(variants: list[_Variant]) -> bool:
@@ -183,12 +187,15 @@ def _is_cited_with_possessor(variants: list[_Variant]) -> bool:
         return True
     # `soğuk algınlığı` seems to begin with an adjective, but is never without its ending.
     is_always_possessed = all(own.inflection.is_possessed for own in variants)
-    return is_always_possessed and sum(own.occurrences for own in variants) >= _ENOUGH_TO_SAY_NEVER
+    return is_always_possessed and _occurrences(variants) >= _ENOUGH_TO_SAY_NEVER
 
 
 def _share(variants: list[_Variant], holds: Callable[[_Inflection], bool]) -> float:
-    chosen = sum([own.occurrences for own in variants if holds(own.inflection)])
-    return chosen / sum([own.occurrences for own in variants])
+    return _occurrences(own for own in variants if holds(own.inflection)) / _occurrences(variants)
+
+
+def _occurrences(variants: Iterable[_Variant]) -> int:
+    return sum(map(attrgetter("occurrences"), variants))
 
 
 def _commonest(counted: Iterable[tuple[Spellings, int]]) -> Spellings:

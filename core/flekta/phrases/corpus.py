@@ -14,6 +14,7 @@ from flekta.errors import FlektaError
 from flekta.phrases.aliases import Aliases, spelt_alike
 from flekta.phrases.counting import BatchCounts, TermCounts, Variants, count_batch
 from flekta.phrases.fragments import count_ties, find_fragments
+from flekta.phrases.grouping import Grouping, group_order
 from flekta.phrases.occurrences import lemma_occurrences, phrase_occurrences
 from flekta.phrases.reuse import analysed
 from flekta.phrases.words import CorpusWords, WordClass
@@ -22,8 +23,6 @@ from flekta.text.batch import Batch
 from flekta.text.documents import Depth
 
 T = TypeVar("T", TermCounts, Variants)
-# Gives the names of the groups that each document of a batch belongs to.
-Grouping = Callable[[Batch], Sequence[Sequence[str]]]
 
 LAYERS_BY_KIND = {
     "lemma": ("lemma", "upos", "feats"),
@@ -133,7 +132,7 @@ class _Groups:
             return [[number] for number in range(first, len(self.names))]
         if self._grouping is None or not batch.texts:
             return [[]] * len(batch.texts)
-        return [[self._number(name) for name in own] for own in self._grouping(batch)]
+        return [[self._number(name) for name in own] for own in self._grouping.groups(batch)]
 
     def _number(self, name: str) -> int:
         if name not in self._numbers:
@@ -187,9 +186,9 @@ def _regrouped(counts: TermCounts, groups: Sequence[Sequence[int]]) -> TermCount
     return TermCounts.summed([counts.take(rows)._replace(groups=flat[places])])
 
 
-def by_month(corpus: CountedCorpus, months: Sequence[str]) -> CountedCorpus:
-    """`months` has the month of each group."""
-    names = sorted(set(months))
-    numbers = {name: number for number, name in enumerate(names)}
-    by_group = _regrouped(corpus.by_group, [[numbers[month]] for month in months])
-    return replace(corpus, by_group=by_group, group_names=names)
+def renamed(corpus: CountedCorpus, new_names: Sequence[str | None]) -> CountedCorpus:
+    """Groups that get the same name become one, and those that get `None` are dropped."""
+    names = sorted({name for name in new_names if name is not None}, key=group_order)
+    numbers = {name: [number] for number, name in enumerate(names)}
+    groups = [[] if name is None else numbers[name] for name in new_names]
+    return replace(corpus, by_group=_regrouped(corpus.by_group, groups), group_names=names)

@@ -10,13 +10,13 @@ import numpy as np
 
 from flekta.analysis.analyser import Analyser
 from flekta.arrays.ragged import Array
-from flekta.datasets.dates import months_of
-from flekta.errors import FlektaError
+from flekta.errors import FlektaError, listed
 from flekta.phrases import ranking
 from flekta.phrases.aliases import cited_alike
 from flekta.phrases.citation import Citations
-from flekta.phrases.corpus import Grouping, by_month, count_corpus_terms
+from flekta.phrases.corpus import count_corpus_terms, renamed
 from flekta.phrases.counting import TermCounts
+from flekta.phrases.grouping import Grouping
 from flekta.text.batch import Batch
 
 ORDERS = ("score", "count")
@@ -70,10 +70,13 @@ def list_terms(
         jobs=jobs,
     )
     if grouping:
-        if months := months_of(corpus.group_names):
-            corpus = by_month(corpus, months)
-        if len(corpus.group_names) < 2:
-            raise FlektaError("--by needs two groups or more, to set each against the rest.")
+        corpus = renamed(corpus, grouping.final_names(corpus.group_names))
+        has_rest = corpus.by_group.counts.sum() < corpus.totals.counts.sum()
+        if len(corpus.group_names) + has_rest < 2:
+            raise FlektaError(
+                f"--by sets each group against the rest, and the groups here are "
+                f"{listed(corpus.group_names)}. Choose a column whose values differ."
+            )
     is_grouped = bool(grouping or options.per_document)
     citations = Citations(analyser.language, corpus)
     while True:
@@ -88,11 +91,9 @@ def list_terms(
         corpus = corpus.merged(aliases)
 
     names: list[str | None] = [*corpus.group_names] if is_grouped else [None]
-    # Groups stand in the order of their names, and documents in their own.
-    places = _ranks(corpus.group_names) if grouping else np.arange(len(names))
     counts = scored.counts.take(rows)
     cited = citations.of(counts.terms)
-    order = np.lexsort((_ranks(cited), -measure[rows], places[counts.groups]))
+    order = np.lexsort((_ranks(cited), -measure[rows], counts.groups))
     rows, counts = rows[order], counts.take(order)
     return map(
         Term,
