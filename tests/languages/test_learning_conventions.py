@@ -5,6 +5,7 @@ from flekta.scaffolding.orthography import (
     has_dotless_i,
     learn_abbreviations,
     learn_elisions,
+    learn_orthography,
     learn_settings,
 )
 from flekta.scaffolding.word_order import learn_word_order
@@ -32,6 +33,7 @@ def treebank(*sentences):
         (["Psy atď/ADV/Abbr=Yes ~."], ["atď. +"]),
         (["Firma s.r.o. spí ~."], ["o."]),
         (["„ ~Spím ~. Choď ~. ~“ povedal ~.", "No ~. ~. ~. spím ~."], []),
+        (["It is good ~. it works ~.", *["A good day ~."] * 10], []),
         (["Karol IV ~. a J ~. de Vries ~.", "Je v OSN/PROPN/Abbr=Yes ~."], []),
     ],
 )
@@ -48,6 +50,9 @@ def test_abbreviations(sentences, wanted):
         ("Er kam am 2. Mai ~.", ["ordinals_before_capitals"]),
         ("Mal ich 2 ~.", []),
         ("Bursa'da/PROPN//Bursa ~.", ["endings_after_apostrophe"]),
+        ("Τι κάνεις ~;", ["semicolon_asks"]),
+        ("In the U.S. now ~.", ["stops_join"]),
+        ("See mailto:me@example.org ~.", []),
         ("П'ять/NUM//п'ять ~.", []),
     ],
 )
@@ -59,6 +64,19 @@ def test_settings(sentence, wanted):
 def test_elisions():
     french = "L’ ~homme qu' ~il voit aujourd'hui", "l' ~eau qu' ~on boit aujourd'hui"
     assert learn_elisions(treebank(*french)) == ["l", "qu"]
+
+
+def test_clitics_are_not_taken_for_endings():
+    rows = [
+        "1-2\tJohn's\t_",
+        "1\tJohn\tJohn",
+        "2\t's\t's",
+        "3-4\tisn't\t_",
+        "3\tis\tbe",
+        "4\tn't\tnot",
+    ]
+    lines = [*(row + "\t_" * 7 for row in rows), ""] * 3
+    assert learn_orthography(list(parse_treebank(lines, "test"))) == {"clitics": ["'s", "n't"]}
 
 
 def test_dotless_i():

@@ -141,3 +141,36 @@ def test_plain_pieces_are_cut_as_the_patterns_would_cut_them(lang, text):
     pattern = regex.compile(token_pattern(flekta.load(lang).language.orthography))
     wanted = [token for piece in text.split() for token in pattern.findall(piece)]
     assert list(tokenise(lang, text).forms) == wanted
+
+
+def test_a_semicolon_can_be_a_question_mark():
+    text = "Πού είσαι; Έρχομαι\u037e Ναι."
+    assert len(Tokeniser(Orthography()).tokenise([text])[0].sentences) == 1
+    assert len(Tokeniser(Orthography(semicolon_asks=True)).tokenise([text])[0].sentences) == 3
+
+
+CUTTING = Orthography(clitics=("n't", "'s"), contractions=("can not", "do nt"), stops_join=True)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "I do|n't|, DO|N’T and Can|not (|do|nt|) x|-|y can|not|.",
+        "O'Brien|'s dog|'s|' cannoted n't '|s|' it'sy",
+        "The U.S|.|'s Ph.D|. e.g|.|, a|.|bc",
+    ],
+)
+def test_clitics_contractions_and_dotted_words(marked):
+    (document,) = Tokeniser(CUTTING).tokenise([marked.replace("|", "")])
+    assert [token.form for token in document] == marked.replace("|", " ").split()
+
+
+@given(st.lists(st.sampled_from([*"a.'’ -\n", "n't", "cannot", "do", "nt", "'s"])).map("".join))
+def test_cutting_words_loses_nothing(text):
+    for document in Tokeniser(CUTTING).tokenise([text, text]):
+        check_document_offsets(document)
+
+
+def check_document_offsets(document):
+    assert all(document.text[token.start : token.end] == token.form for token in document)
+    assert "".join(token.form for token in document) == "".join(document.text.split())

@@ -9,6 +9,7 @@ import json
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
 
@@ -45,19 +46,17 @@ class Manifest:
     """What an installed language has beside its files."""
 
     licence: str
-    switches: dict[str, bool]  # Of `Orthography`.
-    elisions: list[str]
+    orthography: dict[str, bool | list[str]]  # Fields of `Orthography`.
     dependents_follow: bool
     version: str = ""  # The start of the pack's checksum.
     lemma_accuracy: float | None = None
 
     def language_in(self, folder: Path) -> Language:
-        orthography = Orthography(
-            abbreviations=folder / ABBREVIATIONS,
-            domains=domains_of(folder.name),
-            elisions=tuple(self.elisions),
-            **self.switches,  # type: ignore[arg-type]
-        )
+        learnt: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in self.orthography.items()
+        }
+        orthography = Orthography(folder / ABBREVIATIONS, domains=domains_of(folder.name), **learnt)
         return Language(
             folder.name,
             name_of(folder.name),

@@ -91,8 +91,7 @@ class Installation:
         render(folder / installed.GRAMMAR, names=names, order=order, from_treebank=True)
         manifest = Manifest(
             self.treebank.licence + (" and ODbL" if self.simplemma else ""),
-            dict.fromkeys(orthography.learn_settings(sentences), True),
-            orthography.learn_elisions(sentences),
+            orthography.learn_orthography(sentences),
             order.dependents_follow,
         )
         sources = WordSources(simplemma=self.simplemma, credits=[self._credit])

@@ -14,14 +14,23 @@ _WORD = r"\p{L}[\p{L}\p{M}]*+"
 # Only the last stop of `s.r.o.` counts.
 _ABBREVIABLE = regex.compile(rf"(?:{_WORD}\.)*({_WORD})\.?")
 _HYPHENATED = regex.compile(r"[\p{L}\p{M}]-\p{L}")
-_COLON_ENDING = regex.compile(r"\w:\p{Ll}")
+_COLON_ENDING = regex.compile(r"(?<!\S)\w+:\p{Ll}{1,6}(?![\w@/])")  # Not `mailto:me@`.
+_DOTTED = regex.compile(r"(?<!\S)\p{L}\.\p{L}(?!\p{L})")
 _ELIDED = regex.compile(rf"({_WORD})'")
 _ORDINAL = regex.compile(r"\d{1,3}\.?")
 _KNOWN = regex.compile(r"\p{Lu}|[IVX]+")  # The tokeniser knows initials and Roman numerals.
 # A longer word before a single stop is more likely a slip of the treebank than an abbreviation.
 _SHORT = 4
+# A word that has a stop and then a small letter in a smaller share of its uses is no abbreviation.
+_SLIPS = 0.1
 # Fewer examples than this switch nothing on.
 _LEAST_CASES = 3
+# What is in a smaller share of the sentences, as `ta'` in English, is no habit of the language.
+_SELDOM = 0.0005
+# Any treebank has a few sentences that end in `;`. Where it asks, at least this share do.
+_ASKING = 0.005
+# More sentences than this only take time.
+_MOST_SENTENCES = 8000
 # A language with `ı` has one for at most so many `i`.
 _MOST_DOTTED_PER_DOTLESS = 20
 # So many tokens after a stop are searched for the next word, past quotes and brackets.
@@ -53,7 +62,10 @@ def _is_abbreviation(word: str, seen: Counter[int], marked: bool) -> bool:
     stops = seen.total() - seen[_BARE]
     if _KNOWN.fullmatch(word) or (stops < 2 and len(word) > _SHORT):
         return False
-    if seen[_SMALL] or (marked and stops > seen[_BARE] and not word[1:].isupper()):
+    # In text typed in a hurry, a sentence in small letters may follow any word.
+    if seen[_SMALL] > _SLIPS * seen.total() or (
+        marked and stops > seen[_BARE] and not word[1:].isupper()
+    ):
         return True
     # A quotation of several sentences also has stops before capitals, after any word.
     return len(word) <= _SHORT and seen[_CAPITAL] > max(1, seen[_BARE] + seen[_END])
@@ -61,6 +73,17 @@ def _is_abbreviation(word: str, seen: Counter[int], marked: bool) -> bool:
 
 def _may_end_a_sentence(seen: Counter[int]) -> bool:
     return seen[_END] > seen[_CAPITAL] or seen[_BARE] > seen[_CAPITAL] + seen[_SMALL]
+
+
+def learn_orthography(sentences: Sequence[TreebankSentence]) -> dict[str, bool | list[str]]:
+    """The fields of `Orthography` in which the treebank differs from the default."""
+    sample = sentences[:: 1 + len(sentences) // _MOST_SENTENCES]
+    fields: dict[str, bool | list[str]] = dict.fromkeys(learn_settings(sample), True)
+    if elisions := learn_elisions(sample):
+        fields["elisions"] = elisions
+    if clitics := learn_clitics(sample):
+        fields["clitics"] = clitics
+    return fields
 
 
 def learn_settings(sentences: Sequence[TreebankSentence]) -> list[str]:
@@ -76,10 +99,14 @@ def learn_settings(sentences: Sequence[TreebankSentence]) -> list[str]:
     for token in tokens:
         base, _, ending = normalise(token.form).rpartition("'")
         if base and ending:
-            is_ending.append(lower(base) == lower(token.words[0].lemma))
+            is_own = len(token.words) == 1  # `John's` is two words.
+            is_ending.append(is_own and lower(base) == lower(token.words[0].lemma))
+    last_forms = Counter(normalise(sentence.tokens[-1].form) for sentence in sentences)
     votes = {
         "endings_after_apostrophe": (is_ending.count(True), 2 * is_ending.count(False)),
         "endings_after_colon": _kept_and_cut(_COLON_ENDING, sentences),
+        "stops_join": _kept_and_cut(_DOTTED, sentences),
+        "semicolon_asks": (last_forms[";"], max(last_forms["?"], _ASKING * len(sentences))),
         "hyphens_join": _kept_and_cut(_HYPHENATED, sentences),
         "ordinals_before_capitals": (ordinals[_CAPITAL], ordinals[_END]),
     }
@@ -101,7 +128,22 @@ def learn_elisions(sentences: Sequence[TreebankSentence]) -> list[str]:
     firsts = (t.words[0].form for s in sentences for t in s.tokens if len(t.words) > 1)
     matches = (_ELIDED.fullmatch(normalise(form)) for form in (*joined, *firsts))
     counts = Counter(lower(match[1]) for match in matches if match)
-    return sorted(word for word, count in counts.items() if count > 1)
+    return _habitual(counts, sentences)
+
+
+def learn_clitics(sentences: Sequence[TreebankSentence]) -> list[str]:
+    """The `n't` of English `don't`: a token's last word, which has an apostrophe."""
+    counts: Counter[str] = Counter()
+    for token in (token for s in sentences for token in s.tokens if len(token.words) > 1):
+        last = lower(normalise(token.words[-1].form))
+        if "'" in last[:-1] and lower(normalise(token.form)).endswith(last):
+            counts[last] += 1
+    return _habitual(counts, sentences)
+
+
+def _habitual(counts: Counter[str], sentences: Sequence[TreebankSentence]) -> list[str]:
+    least = max(1, _SELDOM * len(sentences))
+    return sorted(word for word, count in counts.items() if count > least)
 
 
 def has_dotless_i(sentences: Sequence[TreebankSentence]) -> bool:

@@ -65,6 +65,7 @@ class PluginDraft:
         self._package.mkdir()
         self.sentences = read_treebanks(request.treebanks) if request.treebanks else []
         self._order = learn_word_order(self.sentences)
+        self._settings = orthography.learn_orthography(self.sentences)
         self._test = read_treebank(request.test) if request.test else []
         if request.test and not self._test:
             raise FlektaError(f"{request.test}, line 1: there is no sentence to score on.")
@@ -116,8 +117,7 @@ class PluginDraft:
         self._write(
             self._package / "__init__.py",
             api=API_VERSION,
-            settings=orthography.learn_settings(sentences),
-            elisions=orthography.learn_elisions(sentences),
+            settings=self._settings,
             dotless_i=orthography.has_dotless_i(sentences),
             domains=domains_of(self.names.code),
             files=asdict(file_habits_of(self.names.code)),

@@ -31,6 +31,8 @@ _LEAST_AGREEMENT = 0.9
 _CLEAR_MAJORITY = 0.7
 # Fewer links than this may be the treebank's mistakes.
 _LEAST_LINKS = 5
+# More sentences than this only take time.
+_MOST_SENTENCES = 8000
 
 _Link = tuple[TreebankWord, TreebankWord]  # A dependent and its head.
 
@@ -56,7 +58,7 @@ class WordOrder:
 
 def learn_word_order(sentences: Sequence[TreebankSentence]) -> WordOrder:
     links: defaultdict[str, list[_Link]] = defaultdict(list)
-    for sentence in sentences:
+    for sentence in sentences[:: 1 + len(sentences) // _MOST_SENTENCES]:
         for word, head in _links(sentence.words):
             links[word.upos].append((word, head))
     reflexives = [link for link in links["PRON"] if "Reflex=Yes" in link[0].feats]

@@ -35,6 +35,16 @@ class Orthography:
     endings_after_ordinals : tuple of str
         Endings of capitalised words that continue a sentence after an ordinal, as `ský` does in
         `42. Pražský maraton`.
+    clitics : tuple of str
+        Words with an apostrophe that lean on the one before. With `n't`, English `don't` is `do`
+        and `n't`.
+    contractions : tuple of str
+        Two words that are written as one, each pair with a space. With `can not`, `cannot` is two
+        tokens.
+    stops_join : bool
+        Whether `U.S.` is `U.S` and a stop, and not four tokens.
+    semicolon_asks : bool
+        Whether `;` is a question mark, as in Greek.
 
     Examples
     --------
@@ -52,6 +62,10 @@ class Orthography:
     elisions: tuple[str, ...] = ()
     endings_after_colon: bool = False
     endings_after_ordinals: tuple[str, ...] = ()
+    clitics: tuple[str, ...] = ()
+    contractions: tuple[str, ...] = ()
+    stops_join: bool = False
+    semicolon_asks: bool = False
 
     def without_ending(self, spelling: str) -> str:
         """`Bursa` for `Bursa'da`, in a language that writes endings so."""

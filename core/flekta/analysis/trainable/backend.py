@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
 
 from flekta.analysis.declarations import Backend, Language, Steps
@@ -11,7 +12,13 @@ from flekta.errors import FlektaError
 _HOOKS = ("morph_analyse", "disambiguate")
 
 
-def pack_backend(path: Path, *, name: str = "builtin", version: str = "1") -> Backend:
+def pack_backend(
+    path: Path,
+    *,
+    name: str = "builtin",
+    version: str = "1",
+    respell: Callable[[str], str] | None = None,
+) -> Backend:
     """Declare a plugin's own language pack as a back end. Nothing is read before the first text.
 
     Parameters
@@ -23,6 +30,8 @@ def pack_backend(path: Path, *, name: str = "builtin", version: str = "1") -> Ba
         What users write after `--backend`.
     version : str, optional
         Raise it whenever the pack is trained again. Models and stored analyses record it.
+    respell : callable, optional
+        Gives the word that a form stands for, before the pack reads it: German `für` for `fuer`.
 
     Returns
     -------
@@ -40,7 +49,7 @@ def pack_backend(path: Path, *, name: str = "builtin", version: str = "1") -> Ba
     def load(language: Language, model: str | None) -> Steps:
         from flekta.analysis.trainable.tagger import Tagger
 
-        return Steps([Tagger(path, language.orthography.fold, mapped=True)])
+        return Steps([Tagger(path, language.orthography.fold, mapped=True, respell=respell)])
 
     return Backend(name, load, _HOOKS, version, "Lexicon, guesser and perceptron from a treebank")
 

@@ -32,10 +32,17 @@ class Tagger:
 
     fixed_types = True
 
-    def __init__(self, path: Path, fold: Callable[[str], str], mapped: bool = False) -> None:
+    def __init__(
+        self,
+        path: Path,
+        fold: Callable[[str], str],
+        mapped: bool = False,
+        respell: Callable[[str], str] | None = None,
+    ) -> None:
         self._path = path
         self._fold = fold
         self._mapped = mapped
+        self._respell = respell
 
     @cached_property
     def pack(self) -> Pack:
@@ -51,6 +58,8 @@ class Tagger:
 
     @hookimpl
     def morph_analyse(self, forms: Sequence[str]) -> Readings:
+        if self._respell:
+            forms = list(map(self._respell, forms))
         pack = self.pack
         lexicon, perceptron = pack.lexicon, pack.disambiguator
         words = FoldedForms.of(forms, self._fold, pack.marks)

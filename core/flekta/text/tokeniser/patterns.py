@@ -22,6 +22,7 @@ EMAIL = rf"\w[\w.+%'-]{{0,63}}+@{_LABEL}(?:\.{_LABEL}){{1,8}}"
 HASHTAG = r"\#\w++"
 MENTION = r"@\w++"
 NUMBER = r"\d{4}-\d\d-\d\d(?!\d)|\d++(?:[.,:/]\d++)++"
+DOTTED = r"\p{L}{1,2}+(?:\.\p{L}(?!\p{L})){1,5}+"  # `U.S`, `Ph.D`
 EMOTICON = r"[:;]-?(?:\)++|\(++|[DPp]++(?!\w))|<3++(?![\d.,]\d|\d)"
 _PICTURE = r"[\p{Extended_Pictographic}\p{So}][\p{Emoji_Modifier}\p{M}\U000e0020-\U000e007f]*+"
 EMOJI = rf"\p{{Regional_Indicator}}{{2}}|{_PICTURE}(?:\u200d{_PICTURE})*+"
@@ -37,20 +38,34 @@ def url_pattern(domains: Iterable[str]) -> str:
     )
 
 
-def token_pattern(orthography: Orthography) -> str:
-    """Matches each token of a piece of text without white space."""
+def _word_pattern(orthography: Orthography) -> str:
     joiner = f"[{APOSTROPHES}‐‑-]" if orthography.hyphens_join else _APOSTROPHE
     if orthography.endings_after_colon:
         joiner = rf"(?:{joiner}|:(?=\p{{Ll}}))"
-    word = rf"{_LETTER_OR_DIGIT}++(?:{joiner}{_LETTER}{_LETTER_OR_DIGIT}*+)*+"
+    inner, special = _LETTER_OR_DIGIT, []
+    if orthography.stops_join:
+        special.append(rf"{DOTTED}(?!{_LETTER_OR_DIGIT})")
+    if orthography.clitics:
+        listed = "|".join(map(re.escape, orthography.clitics)).replace("'", _APOSTROPHE)
+        clitic = rf"(?<=[\p{{L}}\p{{N}}\p{{M}}]|\p{{L}}\.)(?i:{listed})(?!{_LETTER_OR_DIGIT})"
+        inner, joiner = f"(?:(?!{clitic}){inner})", f"(?!{clitic}){joiner}"
+        special.append(clitic)
+    for contraction in orthography.contractions:
+        first, second = map(re.escape, contraction.split())
+        special.append(f"(?i:{first}(?={second}(?!{_LETTER_OR_DIGIT})))")
+    return "|".join([*special, rf"{inner}++(?:{joiner}{_LETTER}{inner}*+)*+"])
+
+
+def token_pattern(orthography: Orthography) -> str:
+    """Matches each token of a piece of text without white space."""
     whole = "|".join((EMAIL, url_pattern(orthography.domains), HASHTAG, MENTION, NUMBER))
     whole = f"(?:{whole})"
     if orthography.endings_after_apostrophe:
         ending = f"{_APOSTROPHE}{_LETTER}++"
         whole = rf"{whole}(?:{ending})?|(?:{_LETTER}{{1,4}}+\.){{1,5}}+{ending}"  # A.Ş.'nin
     kinds = (
-        whole,  # Before `word`, which would take the `bilgi` of `bilgi@example.org`.
-        word,
+        whole,  # Before a word, which would take the `bilgi` of `bilgi@example.org`.
+        _word_pattern(orthography),
         EMOTICON,
         EMOJI,
         r"\.{2,}+|-{2,}+|''|’’|``",
@@ -61,5 +76,6 @@ def token_pattern(orthography: Orthography) -> str:
         elided = "|".join(map(re.escape, orthography.elisions))
         token = rf"(?i:{elided}){_APOSTROPHE}(?=\p{{L}})|{token}"
     # `Ankara'da,` is common, and needs none of the costly looks ahead.
-    quick = "" if orthography.elisions else rf"\p{{L}}++{_APOSTROPHE}\p{{L}}++(?=[,.]?$)|"
+    cuts_at_apostrophes = orthography.elisions or orthography.clitics
+    quick = "" if cuts_at_apostrophes else rf"\p{{L}}++{_APOSTROPHE}\p{{L}}++(?=[,.]?$)|"
     return rf"{quick}[,.]$|{token}"

@@ -44,6 +44,7 @@ _MARKS = {
 _CURRENCIES = "USD EUR Eur GBP CHF JPY CNY RUB CZK SKK PLN HUF TRY TL SEK NOK DKK CAD AUD"
 _MOST_OPENERS = 3
 _LONGEST_LIST_ITEM = 30  # In tokens. It keeps time linear.
+_INITIALS = re.compile(r"\w(?:\.\w)+")  # `J.R.R`, where stops join.
 _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})")
 
 
@@ -51,6 +52,7 @@ class SentenceSplitter:
     def __init__(self, orthography: Orthography) -> None:
         self._endings = orthography.endings_after_ordinals
         self._listed = dict.fromkeys(_CURRENCIES.split(), NEVER_FIRST)
+        self._marks = (_MARKS | {";": FINAL}) if orthography.semicolon_asks else _MARKS
         self._listed |= _read_abbreviations(orthography)
 
     def flags(self, spellings: list[str]) -> Ints:
@@ -69,8 +71,8 @@ class SentenceSplitter:
         punctuation = PUNCTUATION if shape is Shape.PUNCTUATION else 0
         if spelling.startswith(".."):
             return punctuation | FINAL
-        if spelling in _MARKS:
-            return punctuation | _MARKS[spelling]
+        if spelling in self._marks:
+            return punctuation | self._marks[spelling]
         pictured = first in ":;<" or unicodedata.category(first) == "So"
         return PICTURE if pictured and shape is Shape.SYMBOL else punctuation
 
@@ -82,6 +84,8 @@ class SentenceSplitter:
             return listed
         if len(spelling) == 1:
             return NEVER_LAST
+        if spelling[1] == "." and _INITIALS.fullmatch(spelling):
+            return listed or NEVER_LAST
         return ORDINAL if _ORDINAL.fullmatch(spelling) else listed | ACRONYM
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from flekta.arrays.cache import Buffer, Generations, roomy_array
-from flekta.arrays.ragged import Bytes, Ints
+from flekta.arrays.ragged import Bytes, Flags, Ints
 from flekta.arrays.string_table import EMPTY, StringTable
 from flekta.arrays.tables import MappedTable, Table, TableColumn
 from flekta.runtime.kernels import kernel
@@ -52,6 +52,7 @@ class Tokeniser:
     def __init__(self, orthography: Orthography) -> None:
         self._orthography = orthography
         self._splitter = SentenceSplitter(orthography)
+        self._contractions = {"".join(pair.split()) for pair in orthography.contractions}
         self._vocabularies = Generations(KnownForms)
 
     def tokenise(self, texts: Sequence[str], vocabulary: KnownForms | None = None) -> Documents:
@@ -60,6 +61,8 @@ class Tokeniser:
         vocabulary = vocabulary or self._vocabularies.with_room(len(text))
         codes, spans, span_gaps, mixed = split_into_pieces(text)
         span_forms = vocabulary.forms.add_spans(codes, spans)
+        if self._contractions:
+            mixed = self._with_contractions(vocabulary, spans, span_forms, mixed)
         piece_ids = self._cut(vocabulary, codes, mixed) if len(mixed) else _NO_PIECES
 
         text_sizes = np.array(list(map(len, texts)), np.int32)
@@ -99,6 +102,20 @@ class Tokeniser:
     @cached_property
     def _pattern(self) -> regex.Pattern[str]:
         return regex.compile(token_pattern(self._orthography))
+
+    def _with_contractions(
+        self, vocabulary: KnownForms, spans: Ints, span_forms: Ints, mixed: Ints
+    ) -> Ints:
+        """`cannot` looks like a plain word. Take it out of `span_forms`, and make it a piece."""
+        is_cut = vocabulary.spellings.derived(self, self._are_contractions).take(span_forms)
+        if not np.count_nonzero(is_cut):
+            return mixed
+        span_forms[is_cut] = EMPTY
+        pieces = np.concatenate([mixed, spans[is_cut]])
+        return pieces[pieces[:, 0].argsort()]
+
+    def _are_contractions(self, spellings: list[str]) -> Flags:
+        return np.array([word.lower() in self._contractions for word in spellings], np.bool_)
 
     def _cut(self, vocabulary: KnownForms, codes: Ints, mixed: Ints) -> Ints:
         """The ids of mixed pieces. Those that are new get their tokens."""
