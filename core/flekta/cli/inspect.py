@@ -185,6 +185,8 @@ def _term(model: Model, column: int) -> str:
     if column not in model.names:  # Too few documents have it for the model to spell it out.
         return f"<rare term {column}>"
     view, _, term = model.names[column].partition(":")
+    if view == "chunk":  # A verb group, or any chunk of an older model, is named by its lemmas.
+        term = term.replace("_", " ")
     shown = f'"{term}"' if " " in term or not any(map(str.isalnum, term)) else term
     plain = model.settings.blends or len(model.extractor.views) == 1
     return shown if plain and view not in ("meaning", "embedding", "style") else f"{view}:{shown}"

@@ -35,6 +35,11 @@ from flekta.categorisation.targets import Targets
 from flekta.categorisation.training.corpus import TrainingCorpus
 from flekta.categorisation.training.folds import FOLDS, Fold, HeldOutScores, held_out, make_folds
 from flekta.categorisation.training.highlights import highlights, with_diacritics
+from flekta.categorisation.training.phrase_spellings import (
+    SPELLINGS,
+    spelling_views,
+    with_spelt_chunks,
+)
 from flekta.categorisation.views.dense import DenseView
 from flekta.categorisation.views.registry import AnyView, view_named
 from flekta.errors import FlektaError, listed
@@ -186,7 +191,7 @@ def _count(
     jobs: int | None,
 ) -> dict[str, Counts]:
     """By name: the views, and `helpers`, which training needs although the model will not."""
-    by_name = {view.name: view for view in views}
+    by_name = {view.name: view for view in (*views, *spelling_views(views))}
     for name in helpers:
         if name not in by_name:
             by_name[name] = view_named(name, analyser.language)
@@ -215,6 +220,8 @@ def _model(
     names, strongest = highlights(classifier, used, originals)
     if settings.uses_auto_views:
         names = with_diacritics(names, _first_rows(counts[_SPELLING], learnt_rows), originals)
+    if SPELLINGS in counts:
+        names = with_spelt_chunks(names, classifier.space, counts[SPELLINGS])
     return Model(
         extractor,
         classifier,

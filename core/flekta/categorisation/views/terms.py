@@ -160,7 +160,7 @@ def _spell_runs(spell: Speller, starts: Ints, fewest: int, positions: Array) -> 
     return _join(" ", spell(members), runs)
 
 
-def phrases(words: Words, offsets: Ints, members: Ints) -> Terms:
+def phrases(words: Words, offsets: Ints, members: Ints, joint: str = "_") -> Terms:
     """A term per run of `members`, which are tokens and in no two runs: `český_republika`."""
     keys = np.empty(len(offsets) - 1, np.int64)
     _hash_phrases.sized(4 * len(members))(words.keys[members], offsets, keys)
@@ -169,7 +169,7 @@ def phrases(words: Words, offsets: Ints, members: Ints) -> Terms:
     starts, ends = np.zeros(len(words.keys), np.int32), np.zeros(len(words.keys), np.int32)
     starts[firsts] = np.arange(len(keys))
     ends[firsts] = starts[firsts] + 1
-    spell = partial(_spell_phrases, words.spell, offsets, members)
+    spell = partial(_spell_phrases, joint, words.spell, offsets, members)
     return Terms(keys, starts, ends, spell, reaches.take)
 
 
@@ -181,9 +181,11 @@ def _hash_phrases(words: Keys, offsets: Ints, keys: Keys) -> None:
             keys[phrase] = paired(keys[phrase], words[member])
 
 
-def _spell_phrases(spell: Speller, offsets: Ints, members: Ints, positions: Array) -> list[str]:
+def _spell_phrases(
+    joint: str, spell: Speller, offsets: Ints, members: Ints, positions: Array
+) -> list[str]:
     runs, places = select_runs(offsets, positions)
-    return _join("_", spell(members[places]), runs)
+    return _join(joint, spell(members[places]), runs)
 
 
 def _join(joint: str, parts: list[str], runs: Ints) -> list[str]:
