@@ -39,10 +39,17 @@ def test_a_word_may_be_a_tag():
         matches("ADJ daň", TAXES, backend="prefix")
 
 
-def test_a_headword_does_not_match_another_that_differs_in_diacritics():
-    texts = ["Městská rada má řadu úkolů.", "Ten byt musí být velký."]
-    assert matches("rada", texts) + matches("řada", texts) == ["rada", "řadu"]
-    assert matches("byt", texts) == ["byt"]
+def test_a_word_without_diacritics_finds_the_others_of_its_part_of_speech():
+    texts = ["Městská rada má řadu úkolů.", "Ten byt musí být velký.", "Platí daně."]
+    assert matches("rada", texts) == ["rada", "řadu"]
+    assert matches("radě", texts) + matches("řada", texts) == ["rada", "řadu"]
+    assert matches("byt", texts) + matches("dan", texts) == ["byt", "daně"]
+
+
+def test_a_superlative_or_a_negated_adjective_finds_only_its_like():
+    texts = ["Šel k Nejvyššímu soudu a k vysokému soudu.", "Je to zákonný i nezákonný krok."]
+    assert matches("nejvyšší soud", texts) == ["Nejvyššímu soudu"]
+    assert matches("nezákonný", texts) == ["nezákonný"]
 
 
 def test_turkish():

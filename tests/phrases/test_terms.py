@@ -189,6 +189,23 @@ def test_a_back_end_without_tags_has_lemmas_and_no_phrases():
         flekta.terms(["kočkami"], "cs", backend="prefix", kind="phrase")
 
 
+def test_short_common_words_come_last_in_a_language_without_tags_or_stop_words():
+    texts = [f"Det er {word} som {word} och {word}." for word in ("regn", "vinter", "sommar")] * 4
+    found = [own.term for own in flekta.terms([*texts, *["Hej!"] * 2], "sv", backend="prefix")]
+    assert set(found[:3]) == {"regn", "vinte", "somma"}
+
+
+def test_inspect_shows_chunks_as_they_are_spelt_and_none_of_two_documents(tmp_path):
+    home = ["Žije v České republice.", "Česká republika roste.", "Zná Českou republiku."]
+    home += ["Ano, Česká republika spí.", "Asi Českou republiku zná."]
+    other = ["Má tajnou nemoc.", "Skrývá tajnou nemoc.", "Prší."]
+    model, path = flekta.Categoriser("cs", features="chunk"), tmp_path / "model.flekta"
+    model.fit(home + other, ["doma"] * 5 + ["jinde"] * 3).save(path)
+    page = run("inspect", path)
+    assert '"Česká republika"' in page
+    assert "tajn" not in page + run("inspect", path, "--json")
+
+
 @pytest.mark.parametrize("stored", ["parquet", "conllu"])
 def test_analysed_files_give_the_same_terms(samples, tmp_path, stored):
     corpus, path = samples / "tr-sample.train.csv", tmp_path / f"analysed.{stored}"

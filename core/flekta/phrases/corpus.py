@@ -40,7 +40,7 @@ class CountedCorpus:
     totals: TermCounts  # Its one group is the whole corpus.
     by_group: TermCounts
     group_names: list[str]
-    fragments: Array  # The terms that hardly occur outside a longer phrase.
+    demoted: Array  # Pieces of longer phrases, or lemmas that seem to be function words.
     per_document: bool  # Whether the groups are the documents.
 
     def merged(self, aliases: Aliases) -> CountedCorpus:
@@ -110,7 +110,7 @@ def count_corpus_terms(
         totals=totals.total(),
         by_group=by_group.total(),
         group_names=groups.names,
-        fragments=find_fragments(totals.total(), ties.total()),
+        demoted=find_fragments(totals.total(), ties.total()),
         per_document=per_document,
     )
     return (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 import numpy as np
@@ -16,6 +16,7 @@ from flekta.phrases.aliases import cited_alike
 from flekta.phrases.citation import Citations
 from flekta.phrases.corpus import count_corpus_terms, renamed
 from flekta.phrases.counting import TermCounts
+from flekta.phrases.function_words import likely_function_words
 from flekta.phrases.grouping import Grouping
 from flekta.text.batch import Batch
 
@@ -79,6 +80,8 @@ def list_terms(
             )
     is_grouped = bool(grouping or options.per_document)
     citations = Citations(analyser.language, corpus)
+    if not (analyser.gives_tags or analyser.language.stop_words or options.all_words):
+        corpus = replace(corpus, demoted=likely_function_words(corpus, citations))
     while True:
         scored = ranking.scores(corpus, is_grouped)
         measure = scored.counts.counts if options.order == "count" else scored.scores

@@ -11,6 +11,7 @@ from flekta.analysis.analyser import Analyser
 from flekta.arrays.ragged import Array, Flags
 from flekta.errors import FlektaError
 from flekta.formats.excerpt import Excerpt
+from flekta.phrases.features import meaning_of, meanings
 from flekta.phrases.sieve import sieve_pattern
 from flekta.phrases.words import per_token
 from flekta.text.analyses import UPOS_TAGS
@@ -42,6 +43,7 @@ class _Step:
     layers: Mapping[str, _Strings]
     # These count only in a text without diacritics, where `dan` may be `daň`.
     bare_layers: Mapping[str, _Strings] = field(default_factory=dict)
+    meaning: int = 0  # Bits that a token must have: `nejvyšší` does not find `vysoký`.
 
     @property
     def strings(self) -> set[str]:
@@ -56,6 +58,8 @@ class _Step:
         texts = (documents.texts[owner] for owner in distinct.tolist())
         are_bare = np.array([strip_diacritics(text) == text for text in texts], np.bool_)
         found[doubtful] = are_bare[places]
+        if self.meaning:
+            found &= per_token(documents, "feats", meanings, tokens) & self.meaning == self.meaning
         return found
 
 
@@ -79,14 +83,15 @@ class Query:
                 "gives none. Leave it out, or choose another with --backend."
             )
         self.analyser = analyser
-        self.depth = Depth.ANALYSES if tags else Depth.LEMMAS
+        needs_tags = tags or any(step.meaning for step in self._steps)
+        self.depth = Depth.ANALYSES if needs_tags else Depth.LEMMAS
 
     def __len__(self) -> int:
         return len(self._steps)
 
     def excerpt(self, jobs: int | None) -> Excerpt:
         """What the query needs of stored analyses: the sentences with its longest word."""
-        layers = ("lemma",) if self.depth is Depth.LEMMAS else ("lemma", "upos")
+        layers = ("lemma",) if self.depth is Depth.LEMMAS else ("lemma", "upos", "feats")
         words = [step.strings for step in self._steps if "upos" not in step.layers]
         longest = max(words, key=lambda strings: min(map(len, strings)), default=None)
         fold = self.analyser.language.orthography.fold
@@ -124,9 +129,9 @@ def _step_of(token: Token, analyser: Analyser, is_alone: bool) -> _Step:
     may_lack_diacritics = word == bare
     if tags_as_headword and (is_alone or not may_lack_diacritics):
         # A headword means itself: `byt` is not `být`, and `stav` is not a form of `stavit`.
-        lemmas = {word}
-        if strip_diacritics(token.lemma) == word and token.upos in tags_as_headword:
-            lemmas.add(token.lemma)  # The far commoner word that it may be typed for.
+        # But `dan` may be typed for another noun, `daň`.
+        alike = (own.lemma for own in known if own.upos in tags_as_headword)
+        lemmas = {word, *(fold(lemma) for lemma in alike if strip_diacritics(lemma) == word)}
         layers = {"lemma": one_of(*lemmas)}
     else:
         lemmas = {word, fold(token.lemma), *(fold(own.lemma) for own in known)}
@@ -136,4 +141,5 @@ def _step_of(token: Token, analyser: Analyser, is_alone: bool) -> _Step:
             layers["lemma"] = one_of(*map(strip_diacritics, lemmas), ignores_diacritics=True)
     bare_lemmas = list(map(strip_diacritics, lemmas))
     bare_layers = {"lemma": one_of(*bare_lemmas), "spelling": one_of(bare, *bare_lemmas)}
-    return _Step(layers, bare_layers)
+    meaning = meaning_of(token.analysis.feats) if token.upos == "ADJ" else 0
+    return _Step(layers, bare_layers, 0 if tags_as_headword else meaning)

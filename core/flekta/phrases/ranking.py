@@ -13,7 +13,7 @@ from flekta.phrases.counting import TermCounts
 _COUNT_SHARE = 0.25  # In the geometric mean of a term's count and its documents.
 _MOST_RESIDUAL_IDF = 1.0  # Above it are the entries of tables, repeated in every row.
 _LEAST_WEIGHT = 0.15  # Of a term that is spread at random.
-_FRAGMENT_WEIGHT = 0.1  # Of a piece of a longer phrase.
+_DEMOTED_WEIGHT = 0.1
 _HALF_AN_OCCURRENCE = 0.5  # Stands in for a count of 0 in the log ratio, after Hardie (2014).
 
 
@@ -31,20 +31,24 @@ def scores(corpus: CountedCorpus, is_grouped: bool) -> ScoredTerms:
     return _group_scores(corpus) if is_grouped else _corpus_scores(corpus)
 
 
-def _corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
-    """TF-IDF over the whole corpus, raised for terms that recur within a document.
+def residual_idf(corpus: CountedCorpus) -> Array:
+    """How much each term recurs within documents (Church and Gale, 1995).
 
-    Residual IDF (Church and Gale, 1995) measures that. `rok` is spread almost as if at random,
-    while a text that has `povodeň` once will have it again.
+    `rok` is spread almost as if at random, while a text that has `povodeň` once will have it again.
     """
     totals = corpus.totals
     documents_by_chance = corpus.documents * -np.expm1(-totals.counts / max(corpus.documents, 1))
-    residual_idf = np.log2(documents_by_chance / totals.documents).clip(0, _MOST_RESIDUAL_IDF)
+    return np.asarray(np.log2(documents_by_chance / totals.documents).clip(0, _MOST_RESIDUAL_IDF))
+
+
+def _corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
+    """TF-IDF over the whole corpus, raised for terms that recur within a document."""
+    totals = corpus.totals
     idf = np.log((corpus.documents + 1) / totals.documents)
     # Neither a few long tables nor one line of boilerplate in every text should lead.
     frequency = totals.counts**_COUNT_SHARE * totals.documents ** (1 - _COUNT_SHARE)
-    plain = frequency * idf * (_LEAST_WEIGHT + residual_idf)
-    return ScoredTerms(totals, plain * _wholeness(corpus))
+    plain = frequency * idf * (_LEAST_WEIGHT + residual_idf(corpus))
+    return ScoredTerms(totals, plain * _weights(corpus))
 
 
 def _group_scores(corpus: CountedCorpus) -> ScoredTerms:
@@ -61,7 +65,7 @@ def _group_scores(corpus: CountedCorpus) -> ScoredTerms:
         log_likelihood += 2 * _deviance(size - observed, (1 - overall_rate) * size)
     rate_inside = inside / size_inside
     log_ratios = np.log2(rate_inside * size_outside / np.maximum(outside, _HALF_AN_OCCURRENCE))
-    overused = np.flatnonzero((rate_inside > overall_rate) & ~_are_fragments(corpus)[rows])
+    overused = np.flatnonzero((rate_inside > overall_rate) & ~_are_demoted(corpus)[rows])
     return ScoredTerms(counts.take(overused), log_likelihood[overused], log_ratios[overused])
 
 
@@ -71,15 +75,15 @@ def _document_scores(corpus: CountedCorpus) -> ScoredTerms:
     idf = np.log1p(corpus.documents / corpus.totals.documents[rows])
     overall = corpus.totals.counts[rows]
     plain = (1 + np.log(counts.counts)) * idf * overall / (overall + 1)
-    return ScoredTerms(counts, plain * _wholeness(corpus)[rows])
+    return ScoredTerms(counts, plain * _weights(corpus)[rows])
 
 
-def _wholeness(corpus: CountedCorpus) -> Array:
-    return np.where(_are_fragments(corpus), _FRAGMENT_WEIGHT, 1.0)
+def _weights(corpus: CountedCorpus) -> Array:
+    return np.where(_are_demoted(corpus), _DEMOTED_WEIGHT, 1.0)
 
 
-def _are_fragments(corpus: CountedCorpus) -> Flags:
-    return np.isin(corpus.totals.terms, corpus.fragments, assume_unique=True)
+def _are_demoted(corpus: CountedCorpus) -> Flags:
+    return np.isin(corpus.totals.terms, corpus.demoted, assume_unique=True)
 
 
 def _rows_in_totals(corpus: CountedCorpus) -> Array:
