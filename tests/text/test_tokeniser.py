@@ -174,3 +174,9 @@ def test_cutting_words_loses_nothing(text):
 def check_document_offsets(document):
     assert all(document.text[token.start : token.end] == token.form for token in document)
     assert "".join(token.form for token in document) == "".join(document.text.split())
+
+
+def test_a_number_keeps_its_ending_where_hyphens_join():
+    forms = ["10%-kal", "3,5%-os", "2010/11-es", "§-a", "15.-én", "2,5-Zimmer-Haus", "4-a@b.hu"]
+    (document,) = Tokeniser(Orthography(hyphens_join=True)).tokenise([" ".join([*forms, "1-2"])])
+    assert [token.form for token in document] == [*forms, "1", "-", "2"]

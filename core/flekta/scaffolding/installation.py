@@ -30,7 +30,7 @@ from flekta.scaffolding.lemmatiser import VERSION_DIGITS
 from flekta.scaffolding.naming import PluginNames
 from flekta.scaffolding.rendering import render
 from flekta.scaffolding.stop_words import learn_stop_words
-from flekta.scaffolding.training import AnalyserScores, PackTrainer, WordSources
+from flekta.scaffolding.training import AnalyserScores, PackTrainer, WordSources, collector_paused
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.batch import batches_of
 from flekta.text.identity import checksum_of
@@ -60,9 +60,10 @@ class Installation:
         with TemporaryDirectory(prefix="flekta-") as scratch:
             files = [self._fetch(Path(scratch, name)) for name in self.treebank.files]
             (test,) = [file for file in files if file.name.endswith(_TEST_FILE)]
-            sentences = read_treebanks([file for file in files if file != test])
             folder = Path(scratch, self.code)
-            manifest = self._learn(sentences, folder)
+            with collector_paused():
+                sentences = read_treebanks([file for file in files if file != test])
+                manifest = self._learn(sentences, folder)
             scores = AnalyserScores.of(_analyser_in(folder), read_treebank(test))
             replace(manifest, lemma_accuracy=scores.tags.lemma).save(folder)
             if self.vectors:

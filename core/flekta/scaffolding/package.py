@@ -24,7 +24,7 @@ from flekta.scaffolding.rendering import render
 from flekta.scaffolding.request import PluginRequest
 from flekta.scaffolding.staging import imported, staged
 from flekta.scaffolding.stop_words import learn_stop_words
-from flekta.scaffolding.training import AnalyserScores, PackTrainer
+from flekta.scaffolding.training import AnalyserScores, PackTrainer, collector_paused
 from flekta.scaffolding.word_order import learn_word_order
 from flekta.text.batch import batches_of
 from flekta.text.identity import checksum_of
@@ -36,8 +36,9 @@ _READY_MADE = ("stanza", "udpipe", "simplemma", "snowball")
 def make_plugin(request: PluginRequest, folder: Path, say: Callable[[str], None]) -> PluginDraft:
     """Write the plugin to a new or empty folder. After an error the folder is as it was."""
     with staged(folder) as stage:
-        draft = PluginDraft(request, stage)
-        draft.declare()
+        with collector_paused():
+            draft = PluginDraft(request, stage)
+            draft.declare()
         # The plugin is tried in another working folder.
         form_lists = [path.absolute() for path in request.sources.form_lists]
         sources = replace(request.sources, form_lists=form_lists)
@@ -46,7 +47,8 @@ def make_plugin(request: PluginRequest, folder: Path, say: Callable[[str], None]
                 trainer = PackTrainer(plugin.LANGUAGE, sources)
                 for line in trainer.summary(draft.sentences):
                     say(line)
-                draft.train(trainer)
+                with collector_paused():
+                    draft.train(trainer)
             analyser = _analyser_of(plugin)
             draft.try_out(analyser)
             if request.vectors:
@@ -109,6 +111,7 @@ class PluginDraft:
         )
         self._write(data / "chunks.txt", order=self._order, from_treebank=bool(sentences))
         self._write(data / "stop-words.txt", stop_words=learn_stop_words(sentences))
+        (self._package / "py.typed").touch()
         self._write_module()
 
     def _write_module(self) -> None:

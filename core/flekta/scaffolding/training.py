@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +30,18 @@ from flekta.scaffolding.orthography import learn_abbreviations
 _RUNS = 50
 _PARTS, _HELD_OUT_PART = 10, 5
 _USERS_TERMS = "The licence of each file that you gave. Many treebanks are non-commercial."
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """The garbage collector would keep searching a treebank's tokens, which all stay in use."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True)

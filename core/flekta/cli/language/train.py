@@ -57,13 +57,15 @@ def train(
     from flekta.analysis.trainable.training.treebanks import read_treebanks
     from flekta.runtime.archive import archive_kind
     from flekta.runtime.output import check_output
-    from flekta.scaffolding.training import PackTrainer, WordSources
+    from flekta.scaffolding.training import PackTrainer, WordSources, collector_paused
 
     language = registry().language(lang, plugin_needed=False)
     check_output(output, [*treebanks, *(forms or ())], archive_kind(KIND))
-    sentences = read_treebanks(treebanks)
-    trainer = PackTrainer(language, WordSources(forms or (), simplemma, wordfreq, credit or ()))
-    for line in trainer.summary(sentences):
-        console.say(line)
-    trainer.train(sentences, output)
+    sources = WordSources(forms or (), simplemma, wordfreq, credit or ())
+    with collector_paused():
+        sentences = read_treebanks(treebanks)
+        trainer = PackTrainer(language, sources)
+        for line in trainer.summary(sentences):
+            console.say(line)
+        trainer.train(sentences, output)
     console.say(f"Wrote {output}. Use it with: --lang {language.code} --backend trained:{output}")

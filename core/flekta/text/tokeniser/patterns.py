@@ -63,6 +63,9 @@ def token_pattern(orthography: Orthography) -> str:
     if orthography.endings_after_apostrophe:
         ending = f"{_APOSTROPHE}{_LETTER}++"
         whole = rf"{whole}(?:{ending})?|(?:{_LETTER}{{1,4}}+\.){{1,5}}+{ending}"  # A.Ş.'nin
+    if orthography.hyphens_join:  # Hungarian `3,5%-os` and `§-a`, German `2,5-Zimmer-Wohnung`
+        part = rf"[‐‑-]{_LETTER}{_LETTER_OR_DIGIT}*+"
+        whole = rf"(?:\d++(?:[.,:/]\d++)*+[%.]?|§)(?:{part})++(?![@/]|\.\w)|{whole}"
     kinds = (
         whole,  # Before a word, which would take the `bilgi` of `bilgi@example.org`.
         _word_pattern(orthography),
