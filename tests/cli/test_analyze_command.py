@@ -57,10 +57,12 @@ def test_a_corpus_is_never_replaced(tmp_path, form, content):
 
 def test_the_vertical_format(tmp_path):
     record = {"id": 'a"<', "text": "Psi spí, 1 < 2 & AT&T.\n\nAno", "label": "x", "Rok vydání": 9}
+    record["raw"] = "<p>" * 30_000
     (corpus := tmp_path / "a.jsonl").write_text(f'{json.dumps(record)}\n{{"text": ""}}\n')
     analyze(corpus, "-o", tmp_path / "a.vert", backend="builtin")
     content = (tmp_path / "a.vert").read_text("utf-8")
     first, empty = ElementTree.fromstring(f"<corpus>{content}</corpus>")
+    assert first.attrib.pop("raw") == "<p>" * 333 + "…"
     assert first.attrib == {"id": 'a"<', "label": "x", "rok_vydani": "9"}
     assert ([sentence.tag for sentence in first], len(empty)) == (["s", "s"], 0)
     lines = content.splitlines()

@@ -26,6 +26,8 @@ from flekta.text.spelling import lower, strip_diacritics
 # What comes before a token's line.
 _OPENINGS = ("", "<g/>\n", "<s>\n")
 _GLUED, _STARTS_SENTENCE = 1, 2
+# In characters. CWB reads lines of up to 65,536 bytes, and would take the rest for tokens.
+_LONGEST_ATTRIBUTE = 1000
 
 
 class VerticalWriter(LineWriter):
@@ -90,4 +92,6 @@ def _as_text(cell: Any) -> str:
 
 def _quoted(value: str) -> str:
     """CWB knows the named entities only."""
+    if len(value) > _LONGEST_ATTRIBUTE:
+        value = value[: _LONGEST_ATTRIBUTE - 1] + "…"
     return escape(presentable(value), quote=False).replace('"', "&quot;") if value else ""
