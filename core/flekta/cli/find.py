@@ -109,6 +109,8 @@ def _write_aligned(file: BinaryIO, batches: Iterable[list[Match]], context: int)
 
 
 def _one_line(text: str) -> str:
+    if text.isprintable() and "  " not in text:  # Nearly always, and ten times as quick to tell.
+        return text
     return console.printable(re.sub(r"\s+", " ", text))
 
 

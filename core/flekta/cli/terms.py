@@ -83,7 +83,7 @@ def terms(
     from flekta.formats.excerpt import Excerpt
     from flekta.phrases.corpus import LAYERS_BY_KIND
     from flekta.phrases.grouping import Grouping
-    from flekta.phrases.listing import TermOptions, list_terms
+    from flekta.phrases.listing import Term, TermOptions, list_terms
     from flekta.runtime.output import OutputKind, check_output, open_output
 
     form = output_format(to, output, RecordFormat.TABLE)
@@ -103,7 +103,9 @@ def terms(
         grouping = (
             None if by is None else Grouping(by, analyser.language.files, reading.label_separator)
         )
-        found = list(list_terms(analyser, batches, options, grouping, jobs))
+        found: Iterable[Term] = list_terms(analyser, batches, options, grouping, jobs)
+        if report:
+            found = list(found)
         fields = _fields(by is not None, per_document)
         rows = ([getattr(term, field) for field in fields.values()] for term in found)
         if form is RecordFormat.TABLE:

@@ -57,7 +57,7 @@ class Citations:
 
     def of(self, terms: Array) -> list[str]:
         cite = self._phrase if self._corpus.kind == "phrase" else _lemma
-        new = np.setdiff1d(terms, np.fromiter(self._known, np.uint64))
+        new = np.array(sorted(set(terms.tolist()).difference(self._known)), np.uint64)
         for first in range(0, len(new), _TERMS_AT_A_TIME):
             some = new[first : first + _TERMS_AT_A_TIME]
             self._known.update(zip(some.tolist(), map(cite, self._variants(some)), strict=True))

@@ -38,7 +38,9 @@ class CountedCorpus:
     variants: Variants
     documents: int
     totals: TermCounts  # Its one group is the whole corpus.
-    by_group: TermCounts
+    by_group: list[
+        TermCounts
+    ]  # One table, or for documents one per batch, which keeps sorts small.
     group_names: list[str]
     demoted: Array  # Pieces of longer phrases, or lemmas that seem to be function words.
     per_document: bool  # Whether the groups are the documents.
@@ -46,9 +48,10 @@ class CountedCorpus:
     def merged(self, aliases: Aliases) -> CountedCorpus:
         if not len(aliases.terms):
             return self
-        by_group = aliases.merged(self.by_group)
+        by_group = list(map(aliases.merged, self.by_group))
         if self.per_document:
-            by_group.documents[:] = 1
+            for part in by_group:
+                part.documents[:] = 1
         return replace(self, totals=aliases.merged(self.totals), by_group=by_group)
 
 
@@ -92,47 +95,62 @@ def count_corpus_terms(
         counts, tied = _count(analyser, words, batch, kind, all_words)
         return batch, counts, tied, _regrouped(counts.per_document, [[0]] * len(batch.texts))
 
-    totals, by_group, ties = (_RunningSum(TermCounts.summed) for _ in range(3))
+    totals, ties = _RunningSum(TermCounts.summed), _RunningSum(TermCounts.summed)
     variants = _RunningSum(Variants.summed)
-    groups = _Groups(grouping, per_document)
+    groups = _EachDocument() if per_document else _Groups(grouping)
     documents = 0
     for batch, counts, tied, total in ordered_map(count, _at_least_one(batches), jobs):
         documents += len(batch.texts)
         totals.add(total)
         variants.add(counts.variants)
         ties.add(tied)
-        by_group.add(_regrouped(counts.per_document, groups.numbers(batch)))
+        groups.add(batch, counts.per_document)
     corpus = CountedCorpus(
         kind=kind,
         words=words,
         variants=variants.total(),
         documents=documents,
         totals=totals.total(),
-        by_group=by_group.total(),
+        by_group=groups.parts(),
         group_names=groups.names,
         demoted=find_fragments(totals.total(), ties.total()),
         per_document=per_document,
     )
-    return (
-        corpus.merged(spelt_alike(corpus.variants, corpus.totals)) if kind == "phrase" else corpus
-    )
+    if kind == "phrase":
+        return corpus.merged(spelt_alike(corpus.variants, corpus.totals))
+    return corpus
+
+
+class _EachDocument:
+    """A group for each document, although two may have one id."""
+
+    def __init__(self) -> None:
+        self._parts: list[TermCounts] = []
+        self.names: list[str] = []
+
+    def add(self, batch: Batch, per_document: TermCounts) -> None:
+        self._parts.append(per_document._replace(groups=per_document.groups + len(self.names)))
+        self.names += batch.metadata.ids or ()
+
+    def parts(self) -> list[TermCounts]:
+        return self._parts
 
 
 class _Groups:
-    def __init__(self, grouping: Grouping | None, per_document: bool) -> None:
-        self._grouping, self._per_document = grouping, per_document
+    def __init__(self, grouping: Grouping | None) -> None:
+        self._grouping = grouping
+        self._sum = _RunningSum(TermCounts.summed)
         self._numbers: dict[str, int] = {}
         self.names: list[str] = []
 
-    def numbers(self, batch: Batch) -> list[list[int]]:
-        """The groups of each document."""
-        if self._per_document:  # Two documents may have one id.
-            first = len(self.names)
-            self.names += batch.metadata.ids or ()
-            return [[number] for number in range(first, len(self.names))]
-        if self._grouping is None or not batch.texts:
-            return [[]] * len(batch.texts)
-        return [[self._number(name) for name in own] for own in self._grouping.groups(batch)]
+    def add(self, batch: Batch, per_document: TermCounts) -> None:
+        names: Sequence[Sequence[str]] = [()] * len(batch.texts)
+        if self._grouping and batch.texts:
+            names = self._grouping.groups(batch)
+        self._sum.add(_regrouped(per_document, [list(map(self._number, own)) for own in names]))
+
+    def parts(self) -> list[TermCounts]:
+        return [self._sum.total()]
 
     def _number(self, name: str) -> int:
         if name not in self._numbers:
@@ -191,4 +209,5 @@ def renamed(corpus: CountedCorpus, new_names: Sequence[str | None]) -> CountedCo
     names = sorted({name for name in new_names if name is not None}, key=group_order)
     numbers = {name: [number] for number, name in enumerate(names)}
     groups = [[] if name is None else numbers[name] for name in new_names]
-    return replace(corpus, by_group=_regrouped(corpus.by_group, groups), group_names=names)
+    by_group = [_regrouped(part, groups) for part in corpus.by_group]
+    return replace(corpus, by_group=by_group, group_names=names)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -14,10 +14,10 @@ from flekta.errors import FlektaError, listed
 from flekta.phrases import ranking
 from flekta.phrases.aliases import cited_alike
 from flekta.phrases.citation import Citations
-from flekta.phrases.corpus import count_corpus_terms, renamed
-from flekta.phrases.counting import TermCounts
+from flekta.phrases.corpus import CountedCorpus, count_corpus_terms, renamed
 from flekta.phrases.function_words import likely_function_words
 from flekta.phrases.grouping import Grouping
+from flekta.phrases.ranking import ScoredTerms
 from flekta.text.batch import Batch
 
 ORDERS = ("score", "count")
@@ -72,52 +72,64 @@ def list_terms(
     )
     if grouping:
         corpus = renamed(corpus, grouping.final_names(corpus.group_names))
-        has_rest = corpus.by_group.counts.sum() < corpus.totals.counts.sum()
-        if len(corpus.group_names) + has_rest < 2:
-            raise FlektaError(
-                f"--by sets each group against the rest, and the groups here are "
-                f"{listed(corpus.group_names)}. Choose a column whose values differ."
-            )
+        _check_groups(corpus)
     is_grouped = bool(grouping or options.per_document)
     citations = Citations(analyser.language, corpus)
     if not (analyser.gives_tags or analyser.language.stop_words or options.all_words):
         corpus = replace(corpus, demoted=likely_function_words(corpus, citations))
+    # Two terms that would be shown alike are one, and joining them makes room for another.
     while True:
-        scored = ranking.scores(corpus, is_grouped)
-        measure = scored.counts.counts if options.order == "count" else scored.scores
-        rows = _best_rows(scored.counts, measure, options.top)
-        shown = np.unique(scored.counts.terms[rows])
+        best = [_best(scored, options) for scored in ranking.scores(corpus, is_grouped)]
+        shown = np.unique(np.concatenate([scored.counts.terms for scored in best]))
         folded = list(map(analyser.language.orthography.fold, citations.of(shown)))
         aliases = cited_alike(shown, folded, corpus.totals)
         if not len(aliases.terms):
             break
         corpus = corpus.merged(aliases)
+    names: Sequence[str | None] = corpus.group_names if is_grouped else [None]
+    return chain.from_iterable(_in_order(scored, citations, names, options) for scored in best)
 
-    names: list[str | None] = [*corpus.group_names] if is_grouped else [None]
-    counts = scored.counts.take(rows)
-    cited = citations.of(counts.terms)
-    order = np.lexsort((_ranks(cited), -measure[rows], counts.groups))
-    rows, counts = rows[order], counts.take(order)
+
+def _check_groups(corpus: CountedCorpus) -> None:
+    has_rest = sum(part.counts.sum() for part in corpus.by_group) < corpus.totals.counts.sum()
+    if len(corpus.group_names) + has_rest < 2:
+        raise FlektaError(
+            "--by sets each group against the rest, and the groups here are "
+            f"{listed(corpus.group_names)}. Choose a column whose values differ."
+        )
+
+
+def _measure(scored: ScoredTerms, options: TermOptions) -> Array:
+    return scored.counts.counts if options.order == "count" else scored.scores
+
+
+def _best(scored: ScoredTerms, options: TermOptions) -> ScoredTerms:
+    """The top of each group. Hashes settle a tie, so that only these terms need be cited."""
+    if options.top is None:
+        return scored
+    counts, top = scored.counts, options.top
+    order = np.lexsort((counts.terms, -_measure(scored, options), counts.groups))
+    sorted_groups = counts.groups[order]
+    is_among_best = np.ones(len(order), np.bool_)
+    is_among_best[top:] = sorted_groups[top:] != sorted_groups[:-top]
+    return scored.take(order[is_among_best])
+
+
+def _in_order(
+    scored: ScoredTerms, citations: Citations, names: Sequence[str | None], options: TermOptions
+) -> Iterator[Term]:
+    cited = citations.of(scored.counts.terms)
+    order = np.lexsort((_ranks(cited), -_measure(scored, options), scored.counts.groups))
+    counts, scores, log_ratios = scored.take(order)
     return map(
         Term,
         map(cited.__getitem__, order.tolist()),
         counts.counts.tolist(),
         counts.documents.tolist(),
-        _rounded(scored.scores[rows]),
+        _rounded(scores),
         map(names.__getitem__, counts.groups.tolist()),
-        repeat(None) if scored.log_ratios is None else _rounded(scored.log_ratios[rows]),
+        repeat(None) if log_ratios is None else _rounded(log_ratios),
     )
-
-
-def _best_rows(counts: TermCounts, measure: Array, top: int | None) -> Array:
-    """The `top` rows of each group. Hashes settle a tie, so that only these need be cited."""
-    if top is None:
-        return np.arange(len(measure))
-    order = np.lexsort((counts.terms, -measure, counts.groups))
-    sorted_groups = counts.groups[order]
-    is_among_best = np.ones(len(order), np.bool_)
-    is_among_best[top:] = sorted_groups[top:] != sorted_groups[:-top]
-    return np.asarray(order[is_among_best])
 
 
 def _ranks(strings: Sequence[str]) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,11 +25,21 @@ class ScoredTerms(NamedTuple):
     scores: Array
     log_ratios: Array | None = None
 
+    def take(self, rows: Array) -> ScoredTerms:
+        log_ratios = None if self.log_ratios is None else self.log_ratios[rows]
+        return ScoredTerms(self.counts.take(rows), self.scores[rows], log_ratios)
 
-def scores(corpus: CountedCorpus, is_grouped: bool) -> ScoredTerms:
-    if corpus.per_document:
-        return _document_scores(corpus)
-    return _group_scores(corpus) if is_grouped else _corpus_scores(corpus)
+
+def scores(corpus: CountedCorpus, is_grouped: bool) -> Iterator[ScoredTerms]:
+    """In parts, each with all the terms of its groups."""
+    is_demoted = np.isin(corpus.totals.terms, corpus.demoted, assume_unique=True)
+    if not is_grouped:
+        yield _corpus_scores(corpus, is_demoted)
+        return
+    for counts in corpus.by_group:
+        rows = corpus.totals.terms.searchsorted(counts.terms)
+        score = _document_scores if corpus.per_document else _group_scores
+        yield score(corpus, counts, corpus.totals.take(rows), is_demoted[rows])
 
 
 def residual_idf(corpus: CountedCorpus) -> Array:
@@ -41,21 +52,22 @@ def residual_idf(corpus: CountedCorpus) -> Array:
     return np.asarray(np.log2(documents_by_chance / totals.documents).clip(0, _MOST_RESIDUAL_IDF))
 
 
-def _corpus_scores(corpus: CountedCorpus) -> ScoredTerms:
+def _corpus_scores(corpus: CountedCorpus, is_demoted: Flags) -> ScoredTerms:
     """TF-IDF over the whole corpus, raised for terms that recur within a document."""
     totals = corpus.totals
     idf = np.log((corpus.documents + 1) / totals.documents)
     # Neither a few long tables nor one line of boilerplate in every text should lead.
     frequency = totals.counts**_COUNT_SHARE * totals.documents ** (1 - _COUNT_SHARE)
     plain = frequency * idf * (_LEAST_WEIGHT + residual_idf(corpus))
-    return ScoredTerms(totals, plain * _weights(corpus))
+    return ScoredTerms(totals, plain * np.where(is_demoted, _DEMOTED_WEIGHT, 1))
 
 
-def _group_scores(corpus: CountedCorpus) -> ScoredTerms:
+def _group_scores(
+    corpus: CountedCorpus, counts: TermCounts, overall: TermCounts, is_demoted: Flags
+) -> ScoredTerms:
     """Each group against the rest, by log-likelihood (Dunning, 1993)."""
-    counts, rows = corpus.by_group, _rows_in_totals(corpus)
     inside = counts.counts.astype(np.float64)
-    outside = corpus.totals.counts[rows] - inside
+    outside = overall.counts - inside
     size_inside = np.bincount(counts.groups, inside)[counts.groups]
     size_outside = np.maximum(corpus.totals.counts.sum() - size_inside, 1)
     overall_rate = (inside + outside) / (size_inside + size_outside)
@@ -65,29 +77,17 @@ def _group_scores(corpus: CountedCorpus) -> ScoredTerms:
         log_likelihood += 2 * _deviance(size - observed, (1 - overall_rate) * size)
     rate_inside = inside / size_inside
     log_ratios = np.log2(rate_inside * size_outside / np.maximum(outside, _HALF_AN_OCCURRENCE))
-    overused = np.flatnonzero((rate_inside > overall_rate) & ~_are_demoted(corpus)[rows])
-    return ScoredTerms(counts.take(overused), log_likelihood[overused], log_ratios[overused])
+    overused = np.flatnonzero((rate_inside > overall_rate) & ~is_demoted)
+    return ScoredTerms(counts, log_likelihood, log_ratios).take(overused)
 
 
-def _document_scores(corpus: CountedCorpus) -> ScoredTerms:
+def _document_scores(
+    corpus: CountedCorpus, counts: TermCounts, overall: TermCounts, is_demoted: Flags
+) -> ScoredTerms:
     """TF-IDF, weighed down for a term that is so rare in the corpus that it may be a slip."""
-    counts, rows = corpus.by_group, _rows_in_totals(corpus)
-    idf = np.log1p(corpus.documents / corpus.totals.documents[rows])
-    overall = corpus.totals.counts[rows]
-    plain = (1 + np.log(counts.counts)) * idf * overall / (overall + 1)
-    return ScoredTerms(counts, plain * _weights(corpus)[rows])
-
-
-def _weights(corpus: CountedCorpus) -> Array:
-    return np.where(_are_demoted(corpus), _DEMOTED_WEIGHT, 1.0)
-
-
-def _are_demoted(corpus: CountedCorpus) -> Flags:
-    return np.isin(corpus.totals.terms, corpus.demoted, assume_unique=True)
-
-
-def _rows_in_totals(corpus: CountedCorpus) -> Array:
-    return corpus.totals.terms.searchsorted(corpus.by_group.terms)
+    idf = np.log1p(corpus.documents / overall.documents)
+    plain = (1 + np.log(counts.counts)) * idf * overall.counts / (overall.counts + 1)
+    return ScoredTerms(counts, plain * np.where(is_demoted, _DEMOTED_WEIGHT, 1))
 
 
 def _deviance(observed: Array, expected: Array) -> Array:

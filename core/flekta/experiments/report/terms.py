@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -20,7 +20,7 @@ _SCORES = {
 }
 
 
-def terms_page(terms: Sequence[Term], options: TermOptions, by: str | None, corpus: str) -> Page:
+def terms_page(terms: Iterable[Term], options: TermOptions, by: str | None, corpus: str) -> Page:
     scope = "document" if options.per_document else "group" if by else "corpus"
     groups = [list(own) for _, own in groupby(terms, lambda term: term.group)]
     facts = [f"Corpus: {corpus}.", f"Bars show the {options.order}.", _SCORES[scope]]
