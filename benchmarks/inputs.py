@@ -1,6 +1,7 @@
 """Inputs that are made from the corpora. Run as a process, so that the harness stays small.
 
 python -m benchmarks.inputs tenfold CORPUS OUTPUT
+python -m benchmarks.inputs remixed CORPUS OUTPUT
 python -m benchmarks.inputs short CORPUS OUTPUT
 python -m benchmarks.inputs sample CORPUS OUTPUT DOCUMENTS
 """
@@ -9,7 +10,7 @@ import gzip
 import json
 import random
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from benchmarks.peers.recipes import read
@@ -26,6 +27,25 @@ def tenfold(texts: list[str], labels: list[str]) -> Rows:
         respelt = {word: word[:2] + letter + word[2:] for word in chosen}
         for text, label in zip(texts, labels, strict=True):
             yield " ".join([respelt.get(word, word) for word in text.split(" ")]), label
+
+
+def remixed(texts: list[str], labels: list[str]) -> Rows:
+    """As `tenfold`, but in each later copy the words that end alike also change places.
+
+    So the distinct phrases grow nearly tenfold, which is faster than in a real corpus.
+    """
+    alike = defaultdict(list)
+    for word, count in Counter(word for text in texts for word in text.split(" ")).items():
+        if len(word) > 4 and word.isalpha() and count <= 1000:
+            alike[word[-3:], word.islower()].append(word)
+    swaps: dict[str, str] = {}
+    for number, (text, label) in enumerate(tenfold(texts, labels)):
+        if number and number % len(texts) == 0:
+            generator = random.Random(number)
+            for words in alike.values():
+                swaps.update(zip(words, generator.sample(words, len(words)), strict=True))
+        words = text.split(" ")
+        yield " ".join(map(swaps.get, words, words)), label
 
 
 def short(texts: list[str], labels: list[str]) -> Rows:
@@ -48,6 +68,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["tenfold", corpus, output]:
             write(output, tenfold(*read(corpus)))
+        case ["remixed", corpus, output]:
+            write(output, remixed(*read(corpus)))
         case ["short", corpus, output]:
             write(output, short(*read(corpus)))
         case ["sample", corpus, output, count]:

@@ -1,10 +1,11 @@
-"""`find` against a treebank's lemmas, and the time of `terms` and `find` beside `analyze`."""
+"""`find` against a treebank's lemmas, and the time and memory of `terms` and `find`."""
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 import flekta
-from benchmarks.harness import Bench
+from benchmarks.harness import Bench, Run
 from benchmarks.tables import Table, ratio
 from flekta.datasets.in_memory import numbered_batches
 from flekta.phrases.concordance import concordance
@@ -12,13 +13,17 @@ from flekta.phrases.query import Query
 from flekta.plugin import read_treebank
 
 NOUNS = 200
-CORPUS, QUERY = "tr-42bin", "hisse senedi"
+CORPUS = "tr-42bin"
+BASELINE = "`analyze` to Parquet"
 
 
 def run(bench: Bench) -> Iterator[Table]:
     yield Table("find", ["Gold tokens", "Recall", "Precision"], [_accuracy(bench)])
-    header = ["Job", "Seconds", "Of `analyze`", "Peak MB"]
-    yield Table("terms-speed", header, list(_speeds(bench)))
+    corpus = bench.corpus(CORPUS, "train")
+    yield _table("terms-speed", _runs(bench, corpus))
+    tenfold = bench.scratch / "tenfold.jsonl.gz"
+    bench.python("-m", "benchmarks.inputs", "remixed", corpus, tenfold)
+    yield _table("terms-tenfold", _runs(bench, tenfold))
 
 
 def _accuracy(bench: Bench) -> list[object]:
@@ -44,15 +49,22 @@ def _accuracy(bench: Bench) -> list[object]:
     return [wanted, 100 * right / wanted, 100 * right / found]
 
 
-def _speeds(bench: Bench) -> Iterator[list[object]]:
-    corpus, analysed = bench.corpus(CORPUS, "train"), bench.scratch / "analysed.parquet"
+def _runs(bench: Bench, corpus: Path) -> dict[str, Run]:
+    analysed, found = bench.scratch / "analysed.parquet", bench.scratch / "found.csv.gz"
     jobs = {
-        "`analyze` to Parquet": ("analyze", corpus, "-o", analysed),
+        BASELINE: ("analyze", corpus, "-o", analysed),
         "`terms`": ("terms", corpus),
         "`terms --kind phrase`": ("terms", corpus, "--kind", "phrase"),
-        "`find` in that Parquet": ("find", QUERY, analysed),
+        '`find "hisse senedi"` in that Parquet': ("find", "hisse senedi", analysed),
+        "`find ve` in it, the commonest word": ("find", "ve", analysed, "-o", found),
     }
-    runs = {job: bench.flekta(*own, "--lang", "tr") for job, own in jobs.items()}
-    baseline = runs["`analyze` to Parquet"].seconds
-    for job, done in runs.items():
-        yield [job, done.seconds, ratio(done.seconds, baseline), round(done.peak_mb)]
+    return {job: bench.flekta(*own, "--lang", "tr") for job, own in jobs.items()}
+
+
+def _table(name: str, runs: dict[str, Run]) -> Table:
+    baseline = runs[BASELINE].seconds
+    rows = [
+        [job, done.seconds, ratio(done.seconds, baseline), round(done.peak_mb)]
+        for job, done in runs.items()
+    ]
+    return Table(name, ["Job", "Seconds", "Of `analyze`", "Peak MB"], rows)
