@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.utils import parsedate
 from typing import Any
 
 import numpy as np
 
 from flekta.arrays.ragged import Array
 from flekta.errors import FlektaError, listed
+from flekta.text.batch import column_key
 
 _DAYS = (
     "%d.%m.%Y",
@@ -28,7 +28,15 @@ _TIMES = ("", " %H:%M", " %H:%M:%S")
 _EITHER_ORDER = ("%d/%m/%Y", "%m/%d/%Y")
 _DAY_OR_MONTH = re.compile(r"\d{1,4}(?:[-./]\d{1,4}){1,2}")
 _DAY_AND_TIME = re.compile(r"\s*(\d{1,4}(?:[-./] ?\d{1,4}){2})[ T,]+\d\d?[:.]\d\d.{0,25}")
-_MAIL_DATE = re.compile(r"(?:\w{3}, )?\d\d? \w{3} \d{4} \d\d:")  # `Fri, 15 Mar 2024 09:30 +0100`
+# `15. března 2024`, `March 15, 2024`, `2024. március 15.`, `Fri, 15 Mar 2024 09:30 +0100`
+_WITH_NAMED_MONTH = re.compile(
+    r"\s*(?:\w+, )?(?:(?P<first>\d{4})\.? |\d\d?\.?[ -]?)?(?P<name>[^\W\d]+)\.?[ -]"
+    r"(?:\d\d?[,.]? ?)??(?P<last>\d{4})?(?:,? \d\d?:\d\d.{0,25})?\s*"
+)
+_ENGLISH_MONTHS = (
+    *("january jan", "february feb", "march mar", "april apr", "may", "june jun", "july jul"),
+    *("august aug", "september sep sept", "october oct", "november nov", "december dec"),
+)
 
 
 def time_order(values: Sequence[object], ids: Sequence[str]) -> Array:
@@ -53,12 +61,20 @@ def time_order(values: Sequence[object], ids: Sequence[str]) -> Array:
     return np.array([ranks[value] for value in written])
 
 
-def without_time(value: str) -> str:
-    """`15. 3. 2024` for `15. 3. 2024 9:30`. What is no date with a time stays as it is."""
+def month_numbers(own_names: Sequence[str]) -> dict[str, int]:
+    """By each of a month's names, in English and in a language's own `FileHabits.months`."""
+    months = [*enumerate(_ENGLISH_MONTHS, 1), *enumerate(own_names, 1)]
+    return {column_key(name): number for number, names in months for name in names.split()}
+
+
+def coarsened(value: str, months: Mapping[str, int]) -> str:
+    """A date without its time, or `2024-03` for one that names its month. All else stays."""
     if timed := _DAY_AND_TIME.fullmatch(value):
         return timed[1]
-    if _MAIL_DATE.match(value) and (fields := parsedate(value)):
-        return "{:04}-{:02}-{:02}".format(*fields)
+    if named := _WITH_NAMED_MONTH.fullmatch(value):
+        year, month = named["first"] or named["last"], months.get(column_key(named["name"]))
+        if year and month:
+            return f"{year}-{month:02}"
     return value
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from flekta.datasets.cells import cell_labels
-from flekta.datasets.dates import months_of, without_time
+from flekta.datasets.dates import coarsened, month_numbers, months_of
 from flekta.datasets.labels import LabelCleaner
 from flekta.errors import listed
 from flekta.text.batch import Batch, column_key
@@ -22,6 +23,7 @@ class Grouping:
     def __init__(self, column: str, habits: FileHabits, separator: str | None = None) -> None:
         self._column = column
         self._clean = LabelCleaner(separator, habits.missing_values)
+        self._coarsened = partial(coarsened, months=month_numbers(habits.months))
 
     def groups(self, batch: Batch) -> Sequence[Sequence[str]]:
         """A document with an empty cell is in no group, and so counts only among the rest."""
@@ -31,8 +33,8 @@ class Grouping:
             cells = metadata.labels
         else:
             cells = list(map(cell_labels, batch.column(self._column)))
-        # Or each document would be a group of its own until the end.
-        return [self._clean(tuple(map(without_time, cell))) for cell in cells]
+        # With its time of day, each document would be a group of its own until the end.
+        return [self._clean(tuple(map(self._coarsened, cell))) for cell in cells]
 
     def final_names(self, names: Sequence[str]) -> Sequence[str | None]:
         """Once all groups are known: a date becomes its month. `None` is no group."""

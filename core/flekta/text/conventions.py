@@ -86,6 +86,8 @@ class FileHabits:
         The usual names of such columns. Capitals and diacritics do not matter.
     missing_values : tuple of str
         Excel's `#N/A` in this language. It is no label.
+    months : tuple of str
+        For each of the twelve, its names in dates, parted by spaces: `leden ledna`.
 
     Examples
     --------
@@ -99,3 +101,4 @@ class FileHabits:
     label_columns: tuple[str, ...] = ()
     id_columns: tuple[str, ...] = ()
     missing_values: tuple[str, ...] = ()
+    months: tuple[str, ...] = ()

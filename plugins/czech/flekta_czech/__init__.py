@@ -27,6 +27,11 @@ CZECH = Language(
         text_columns=("obsah", "zpráva", "článek", "dokument", "věta", "komentář", "recenze"),
         label_columns=("kategorie", "štítek", "štítky", "třída", "téma", "rubrika", "označení"),
         id_columns=("číslo", "identifikátor", "pořadí"),
+        months=(
+            *("leden ledna", "únor února", "březen března", "duben dubna", "květen května"),
+            *("červen června", "červenec července", "srpen srpna", "září", "říjen října"),
+            *("listopad listopadu", "prosinec prosince"),
+        ),
     ),
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",

@@ -31,6 +31,10 @@ TURKISH = Language(
         label_columns=("kategori", "etiket", "etiketler", "sınıf", "konu", "tür", "duygu"),
         id_columns=("kimlik", "no", "numara", "sıra"),
         missing_values=("#YOK",),
+        months=(
+            *("ocak oca", "şubat şub", "mart", "nisan nis", "mayıs", "haziran haz", "temmuz tem"),
+            *("ağustos ağu", "eylül eyl", "ekim eki", "kasım kas", "aralık ara"),
+        ),
     ),
     grammar=DATA / "chunks.txt",
     stop_words=DATA / "stop-words.txt",
