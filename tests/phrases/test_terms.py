@@ -54,6 +54,7 @@ def run(*arguments):
         ("cs", ["Psal o českých vojácích.", "Šel k českým vojákům."], "český voják"),
         ("cs", ["Sní o Nobelově ceně.", "Je bez Nobelovy ceny."], "Nobelova cena"),
         ("cs", ["Žije ve Spojených státech.", "Jel do Spojených států."], "Spojené státy"),
+        ("cs", ["Psal o kyselině sírové.", "Bez kyseliny sírové."], "kyselina sírová"),
         ("tr", ["Dün kredi kartımı kaybettim.", "Bu kredi kartınızdan alındı."], "kredi kartı"),
         ("tr", ["Dün hesap numaramı verdim.", "Yine hesap numaramızı sordu."], "hesap numarası"),
         ("tr", ["Dün yeni arabasına bindi.", "Dün yeni arabayla geldi."], "yeni araba"),
@@ -167,6 +168,12 @@ def test_dates_may_be_written_in_several_ways_and_some_may_be_missing(caplog):
         *[("2024-03", "jaro"), ("2024-03", "léto"), ("2024-03", "podzim")],
     ]
     assert "'neví se'" in caplog.text
+
+
+def test_a_date_may_name_its_month():
+    dates = ["15. července 2024", "cerven 2024", "May 3, 2024", "1 Apr 2024 10:00", "2024. mar 5."]
+    assert [month[5:] for month, _ in groups(dates)] == ["03", "04", "05", "06", "07"]
+    assert [group for group, _ in groups(["Praha 2024", "May"])] == ["May", "Praha 2024"]
 
 
 def test_groups_are_cleaned_as_labels_are(caplog):

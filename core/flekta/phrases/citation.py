@@ -14,7 +14,7 @@ from flekta.analysis.declarations import Language
 from flekta.arrays.ragged import Array, select_runs
 from flekta.phrases.corpus import CountedCorpus
 from flekta.phrases.features import features_of
-from flekta.phrases.inflection import Inflector, is_nominative
+from flekta.phrases.inflection import Inflector, head_of, is_nominative
 from flekta.phrases.words import StoredWord
 
 _TERMS_AT_A_TIME = 2_000
@@ -147,7 +147,9 @@ def _variant(
 
 @lru_cache(_MOST_TAG_SEQUENCES)
 def _inflection_of(tags: tuple[tuple[str, str], ...]) -> _Inflection:
-    *dependents, head = (StoredWord("", "", upos, feats) for upos, feats in tags)
+    group = [StoredWord("", "", upos, feats) for upos, feats in tags]
+    head = head_of(group)
+    dependents = [word for word in group if word is not head]
     features = features_of(head.feats)
     numbers, possessors = features.get("Number", frozenset()), features.get("Person[psor]", ())
     # In a name, an adjective is tagged as a name too, but has no case: `Genel Müdürlüğü`.

@@ -21,6 +21,8 @@ class Trait(IntFlag):
     GENITIVE = auto()
     OBLIQUE = auto()  # In any case but the nominative and the genitive.
     ANIMATE = auto()
+    ARTICLE = auto()
+    PARTICIPLE = auto()
     BARE = auto()  # In the nominative and without a possessor: `kredi` in `kredi kartı`.
     MINE_OR_YOURS = auto()  # `kartım`, `kartınız`
 
@@ -49,15 +51,13 @@ def traits(feats: list[str]) -> Array:
 def _traits_of(feats: str) -> int:
     features = features_of(feats)
     cases, possessors = features.get("Case", ()), features.get("Person[psor]", ())
-    found = Trait(0)
-    if "Gen" in cases:
-        found |= Trait.GENITIVE
-    if cases and {"Nom", "Gen"}.isdisjoint(cases):
-        found |= Trait.OBLIQUE
-    if not {"Anim", "Hum"}.isdisjoint(features.get("Animacy", ())):
-        found |= Trait.ANIMATE
-    if "Nom" in cases and not possessors:
-        found |= Trait.BARE
-    if "1" in possessors or "2" in possessors:
-        found |= Trait.MINE_OR_YOURS
-    return int(found)
+    holds = {
+        Trait.GENITIVE: "Gen" in cases,
+        Trait.OBLIQUE: bool(cases) and {"Nom", "Gen"}.isdisjoint(cases),
+        Trait.ANIMATE: not {"Anim", "Hum"}.isdisjoint(features.get("Animacy", ())),
+        Trait.ARTICLE: "Art" in features.get("PronType", ()),
+        Trait.PARTICIPLE: "VerbForm" in features,
+        Trait.BARE: "Nom" in cases and not possessors,
+        Trait.MINE_OR_YOURS: "1" in possessors or "2" in possessors,
+    }
+    return sum(trait for trait in holds if holds[trait])

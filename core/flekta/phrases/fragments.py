@@ -11,7 +11,7 @@ from flekta.phrases.words import CorpusWords, WordClass
 from flekta.text.documents import Documents
 
 # Two kinds of tie. Any other is a hash of the lemma before the phrase.
-_DOUBTFUL, _PREPOSITION = 0, 1
+_DOUBTFUL, _LOOSE = 0, 1
 _FRAGMENT_SHARE = 0.8  # Of a phrase's occurrences, with the same tie.
 _FEWEST_ALIKE = 3  # Fewer may follow the same word by chance.
 
@@ -25,8 +25,8 @@ def count_ties(
     has_neighbour = (before >= WordClass.ADJECTIVE) & (classes[found.starts] != WordClass.NAME)
     has_neighbour |= before == WordClass.CONJUNCTION
     neighbours = words.bare_lemma_hashes(documents, found.starts[has_neighbour] - 1)
-    tied = terms[has_neighbour], terms[found.is_doubtful], terms[found.has_preposition]
-    ties = neighbours, np.full(len(tied[1]), _DOUBTFUL), np.full(len(tied[2]), _PREPOSITION)
+    tied = terms[has_neighbour], terms[found.is_doubtful], terms[found.is_loose]
+    ties = neighbours, np.full(len(tied[1]), _DOUBTFUL), np.full(len(tied[2]), _LOOSE)
     return TermCounts.of(
         np.concatenate(ties, dtype=np.int32, casting="unsafe"), np.concatenate(tied)
     )
@@ -37,8 +37,8 @@ def find_fragments(totals: TermCounts, ties: TermCounts) -> Array:
     occurrences = totals.counts[totals.terms.searchsorted(ties.terms)]
     is_usual = ties.counts >= _FRAGMENT_SHARE * occurrences
     is_telling = np.select(
-        [ties.groups == _DOUBTFUL, ties.groups == _PREPOSITION],
-        # Only by recurring does a preposition show that it goes with the noun and not the verb.
+        [ties.groups == _DOUBTFUL, ties.groups == _LOOSE],
+        # Only by recurring does a loose phrase show that its words go together.
         [is_usual, occurrences == 1],
         default=is_usual & (ties.counts >= _FEWEST_ALIKE),
     )

@@ -43,21 +43,25 @@ class Inflector:
     def nominative(
         self, group: Sequence[StoredWord], in_plural: bool, possessed: bool
     ) -> list[str] | None:
-        """The forms of a group whose last word is its head, or `None` if some form is not known.
+        """The forms of a noun group's words, or `None` if some form is not known.
 
         Unless it is to be `possessed`, the head loses the ending of its possessor.
         """
-        *dependents, head = group
+        head = head_of(group)
+        first_after = 1 + [word is head for word in group].index(True)
         number = "Plur" if in_plural else "Sing"
         forms = []
-        for word in dependents:
-            if word.upos == "ADJ":
+        for place, word in enumerate(group):
+            if place >= first_after and not _may_agree(word, head):
+                forms.append(word.spelling)  # `počet mrtvých`
+            elif word is head:
+                forms.append(self._nominative(head, _of_head(head.feats, number, possessed)))
+            elif word.upos == "ADJ":
                 forms.append(self._nominative(word, _agreeing(word.feats, head.feats, number)))
             elif self._nouns_agree and not is_nominative(word):
                 forms.append(self._nominative(word, word.feats))
             else:
                 forms.append(word.spelling)  # `hisse` in `hisse senedinden`
-        forms.append(self._nominative(head, _of_head(head.feats, number, possessed)))
         return forms if all(forms) else None
 
     def _find_nominative(self, word: StoredWord, feats: str) -> str:
@@ -78,6 +82,17 @@ class Inflector:
 
     def _find_rules(self, upos: str, feats: str) -> list[_Rule]:
         return [rule for rule in self._rules if rule.test.accepts_tag(upos, features_of(feats))]
+
+
+def head_of(group: Sequence[StoredWord]) -> StoredWord:
+    """The last noun."""
+    return next(word for word in reversed(group) if word.upos != "ADJ")
+
+
+def _may_agree(word: StoredWord, head: StoredWord) -> bool:
+    own, of_head = features_of(word.feats), features_of(head.feats)
+    shared = own.keys() & of_head.keys() & {"Case", "Number"}
+    return all(own[name] & of_head[name] for name in shared)
 
 
 def is_nominative(word: StoredWord) -> bool:

@@ -75,7 +75,7 @@ def list_terms(
         _check_groups(corpus)
     is_grouped = bool(grouping or options.per_document)
     citations = Citations(analyser.language, corpus)
-    if not (analyser.gives_tags or analyser.language.stop_words or options.all_words):
+    if not (analyser.gives_tags or corpus.words.stop_words or options.all_words):
         corpus = replace(corpus, demoted=likely_function_words(corpus, citations))
     # Two terms that would be shown alike are one, and joining them makes room for another.
     while True:

@@ -57,6 +57,9 @@ class StopWords:
         self._upos_bits = cache(self._find_upos_bits)
         self._feats_bits = cache(self._find_feats_bits)
 
+    def __len__(self) -> int:
+        return len(self._bits_by_lemma)
+
     def lemma_bits(self, lemmas: list[str]) -> Array:
         return np.array([self._bits_by_lemma.get(self._fold(own), 0) for own in lemmas], np.uint32)
 

@@ -79,7 +79,7 @@ class CorpusWords:
     def __init__(self, language: Language) -> None:
         self.fold = language.orthography.fold
         self._strings = _Numbering()
-        self._stop_words = StopWords(language)
+        self.stop_words = StopWords(language)
 
     def classes(self, documents: Documents) -> Array:
         """Per token: its `WordClass`."""
@@ -115,10 +115,10 @@ class CorpusWords:
         return _hashes(map(strip_diacritics, map(self.fold, lemmas)))
 
     def _are_stopped(self, documents: Documents) -> Flags:
-        bits = per_token(documents, "lemma", self._stop_words.lemma_bits)
+        bits = per_token(documents, "lemma", self.stop_words.lemma_bits)
         listed = np.flatnonzero(bits)
-        bits[listed] &= per_token(documents, "upos", self._stop_words.upos_bits, listed)
-        bits[listed] &= per_token(documents, "feats", self._stop_words.feats_bits, listed)
+        bits[listed] &= per_token(documents, "upos", self.stop_words.upos_bits, listed)
+        bits[listed] &= per_token(documents, "feats", self.stop_words.feats_bits, listed)
         return bits.astype(np.bool_)
 
 
