@@ -9,6 +9,7 @@ import pytest
 
 import flekta
 from flekta import FlektaError
+from flekta.datasets import ReadOptions, read
 
 
 @pytest.fixture
@@ -38,6 +39,14 @@ def test_the_first_record_fixes_the_field_for_later_bursts(writer):
     writer.write(b"{\n")
     with pytest.raises(FlektaError, match="standard input, line 3"):
         next(batches)
+
+
+def test_a_broken_first_record_that_is_skipped_holds_up_no_answer(writer):
+    batches = read("-", flekta.load("cs").language, ReadOptions(skipped=[]))
+    writer.write(b'{"vzkaz": "Venku\n')
+    assert "not valid JSON" in next(batches).metadata.errors[0]
+    writer.write(b'{"vzkaz": "Mrzne"}\n')
+    assert next(batches).texts == ["Mrzne"]
 
 
 @pytest.mark.parametrize("options", [{"lines": True}, {}])

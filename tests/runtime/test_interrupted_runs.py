@@ -1,6 +1,7 @@
 """Signals, a full disk and a closed pipe, through the real command line."""
 
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -68,6 +69,12 @@ def test_a_closed_pipe_ends_quietly(samples, model, form):
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode != 0
+
+
+@pytest.mark.parametrize(("closed", "status"), [((0, 2), 0), ((1,), 2)])
+def test_a_closed_standard_stream_gives_no_traceback(cli, closed, status):
+    close = lambda: list(map(os.close, closed))  # noqa: E731
+    cli("analyze", *QUICK, "-", status=status, input="Prší.", preexec_fn=close)
 
 
 def test_output_never_overwrites_an_input(cli, model, tmp_path):

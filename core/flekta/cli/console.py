@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import io
 import logging
+import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NoReturn, TypeVar
 
 from flekta.formats.terminal import printable as printable
@@ -20,6 +21,11 @@ def say(message: str) -> None:
 
 def fail(message: str) -> NoReturn:
     say(f"Error: {message}")
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try again as it ends, and change the exit status.
+        with suppress(OSError):
+            sys.stdout.close()
     sys.exit(2)
 
 
@@ -30,8 +36,11 @@ class _Messages(logging.Handler):
 
 def set_up() -> None:
     """Results are UTF-8 in any locale, and the library's warnings become plain lines."""
-    if sys.stdin is None:  # Closed, as some schedulers leave it.
-        sys.stdin = io.TextIOWrapper(io.BytesIO())
+    # Some schedulers leave these closed. Then no input comes, and writing a result is an error.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
+            setattr(sys, name, os.fdopen(descriptor, mode, encoding="utf-8"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("flekta")

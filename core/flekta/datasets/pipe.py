@@ -99,8 +99,12 @@ def _format_by_line(first: bytes, options: ReadOptions) -> str | None:
     record = None
     with suppress(ValueError, RecursionError):
         record = json.loads(first.decode("utf-8-sig", "replace"), strict=False)
-    if options.format or not isinstance(record, dict):
+    if options.format:
         return None
+    if not isinstance(record, dict):
+        # A first record that is broken, and not the start of one that goes on in the next line.
+        is_broken = first.startswith(b'{"') and not first.rstrip().endswith((b"{", b"[", b","))
+        return "jsonl" if is_broken and options.skipped is not None else None
     # A whole JSON file may stand on one line, too. It wraps its records in a list.
     values = record.values()
     wraps = any(isinstance(v, list) and v and isinstance(v[0], dict | list) for v in values)
