@@ -245,6 +245,8 @@ def test_drift_is_reported_and_summed_up(model, samples, tmp_path):
         told = invoke("classify", model, *foreign, "--summary", "drift.json").stderr
     figures = json.loads((tmp_path / "drift.json").read_text())
     assert figures["documents"] == 60 and figures["drifted"] and "unknown words" in told
+    # Each of the two files is too small to show it alone.
+    assert told.splitlines()[-1] in invoke("classify", model, *foreign, "-o", "parts/").stderr
 
 
 def drop_downs(sheet):

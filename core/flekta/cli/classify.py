@@ -34,7 +34,7 @@ from flekta.errors import FlektaError
 
 if TYPE_CHECKING:
     from flekta.categorisation.model import Model
-    from flekta.categorisation.prediction.drift import DriftMonitor
+    from flekta.categorisation.prediction.drift import DriftSums
     from flekta.categorisation.prediction.results import Prediction
     from flekta.cli.prediction_writers import ResultFormat
     from flekta.datasets.writers.workbook_copy import TablePlace
@@ -88,7 +88,6 @@ def classify(
     Example: flekta classify news.flekta --text "Sparta porazila Slavii 2:1."
     """
     from flekta.categorisation.model_file import load_model
-    from flekta.categorisation.prediction.drift import DriftMonitor
     from flekta.categorisation.prediction.results import PredictionOptions
     from flekta.cli.prediction_writers import RESULT_KIND, ResultFormat
     from flekta.datasets import read
@@ -101,7 +100,6 @@ def classify(
     if summary:
         _check_summary(summary, output_file(output), [model_file, *(inputs or ())])
     model = load_model(model_file, backend)
-    monitor = None if is_folder(output) else DriftMonitor(model)
     options = PredictionOptions(min_confidence, top or 0, explain, least_sure)
     is_copy = form is RecordFormat.XLSX and not least_sure and not is_folder(output)
     workbook = _own_workbook(inputs or [], model, reading) if is_copy else None
@@ -115,36 +113,33 @@ def classify(
             model_columns=model.text_columns,
             model_label=model.label_column,
         ),
-        write=partial(_write, model, result_format, monitor),
+        write=partial(_write, model, result_format),
         extension="txt" if form is RecordFormat.TABLE else form,
         kind=RESULT_KIND,
         settings=(model.analyser.identity, form, options),
         model_file=model_file,
         protected=analyser_files(backend),
     )
-    run_job(job, inputs, output, jobs, scheduler)
-    if monitor:
-        _report_drift(monitor, summary)
+    _report_drift(model, run_job(job, inputs, output, jobs, scheduler), summary)
 
 
 def _write(
     model: Model,
     result_format: ResultFormat,
-    monitor: DriftMonitor | None,
     batches: Iterable[Batch],
     file: BinaryIO,
     map_batches: MapBatches,
-) -> None:
+) -> DriftSums:
+    from flekta.categorisation.prediction.drift import DriftMonitor
     from flekta.categorisation.prediction.results import predict
 
     if result_format.name == RecordFormat.XLSX and file.isatty():
         raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
-    options = result_format.options
+    options, monitor = result_format.options, DriftMonitor(model)
 
     def monitored() -> Iterator[tuple[Batch, list[Prediction]]]:
         for batch, predictions, arrays in map_batches(partial(predict, model, options), batches):
-            if monitor:
-                monitor.add(arrays)
+            monitor.add(arrays)
             yield batch, predictions
 
     results: Iterable[tuple[Batch, list[Prediction]]] = monitored()
@@ -155,6 +150,7 @@ def _write(
     with result_format.writer(file) as write:
         for batch, predictions in results:
             write(batch, predictions)
+    return monitor.sums()
 
 
 def _check_summary(path: Path, output: Path | None, inputs: list[Path]) -> None:
@@ -166,11 +162,11 @@ def _check_summary(path: Path, output: Path | None, inputs: list[Path]) -> None:
     check_output(path, inputs, kind)
 
 
-def _report_drift(monitor: DriftMonitor, path: Path | None) -> None:
-    from flekta.categorisation.prediction.drift import drift_line
+def _report_drift(model: Model, sums: list[DriftSums], path: Path | None) -> None:
+    from flekta.categorisation.prediction.drift import DriftMonitor, drift_line
     from flekta.runtime.output import open_output
 
-    figures = monitor.summary()
+    figures = DriftMonitor(model).summary(sums)
     if line := drift_line(figures):
         console.say(line)
     if path:

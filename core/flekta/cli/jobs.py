@@ -47,7 +47,7 @@ class StreamingJob:
     description: str  # For the progress bar.
     reading: ReadOptions
     read: Callable[..., Iterator[Batch]]  # `datasets.read`, but for its sources and `options`.
-    write: Callable[[Iterable[Batch], BinaryIO, MapBatches], None]
+    write: Callable[[Iterable[Batch], BinaryIO, MapBatches], Any]  # May give a report.
     extension: str  # Of the files in a folder of results.
     kind: OutputKind
     settings: object  # What else a result depends on. A rerun compares its `repr`.
@@ -70,14 +70,14 @@ def run_job(
     output: str | None,
     jobs: int | None,
     scheduler: str | None,
-) -> None:
+) -> list[Any]:
+    """Gives the report of each file that was written."""
     from flekta.runtime.output import open_output
     from flekta.runtime.parallel import ordered_map
     from flekta.text.batch import bursts_of
 
     if output and is_folder(output):
-        _run_by_parts(job, inputs or (), Path(output), jobs, scheduler)
-        return
+        return _run_by_parts(job, inputs or (), Path(output), jobs, scheduler)
     batches = job.read(inputs, options=job.reading)
     protected = [*(inputs or ()), job.model_file, *job.protected]
     with open_output(output_file(output), protected, job.kind) as file:
@@ -90,7 +90,7 @@ def run_job(
                 yield from ordered_map(function, burst, jobs, scheduler)
                 file.flush()
 
-        job.write(batches, file, map_batches)
+        return [job.write(batches, file, map_batches)]
 
 
 class _Task(NamedTuple):
@@ -98,9 +98,16 @@ class _Task(NamedTuple):
     target: Path
 
 
+class _Outcome(NamedTuple):
+    """Of a task."""
+
+    report: Any = None  # What the job's `write` gave, if the part had any document.
+    messages: Sequence[str] = ()  # From a worker. On this machine they are shown as they come.
+
+
 def _run_by_parts(
     job: StreamingJob, inputs: Sequence[Path], folder: Path, jobs: int | None, scheduler: str | None
-) -> None:
+) -> list[Any]:
     from flekta.runtime.cluster import cluster_map
     from flekta.runtime.parallel import ordered_map, worker_count
     from flekta.runtime.parts import prepare_folder, remove_leftovers, result_names
@@ -115,20 +122,24 @@ def _run_by_parts(
         if name in missing
     ]
     if scheduler and tasks:
-        reports = cluster_map(partial(_write_on_worker, job), tasks, scheduler, ahead=len(tasks))
+        outcomes = cluster_map(partial(_write_on_worker, job), tasks, scheduler, ahead=len(tasks))
     elif len(tasks) > worker_count(jobs):
-        reports = ordered_map(partial(_write_part, job, 1), tasks, jobs)
+        outcomes = ordered_map(partial(_write_part, job, 1), tasks, jobs)
     else:
-        reports = map(partial(_write_part, job, jobs), tasks)
+        outcomes = map(partial(_write_part, job, jobs), tasks)
+    reports = []
     with console.progress(job.description, len(tasks)) as advance:
-        for messages in reports:
+        for report, messages in outcomes:
             for message in messages:
                 console.say(message)
+            if report is not None:
+                reports.append(report)
             advance(1)
     remove_leftovers(folder)
     console.say(
         f"Parts done now: {len(tasks):,}. Already in {folder}: {len(parts) - len(tasks):,}."
     )
+    return reports
 
 
 def _checked_parts(job: StreamingJob, inputs: Sequence[Path], folder: Path) -> list[InputPart]:
@@ -150,8 +161,7 @@ def _settings_of(job: StreamingJob) -> str:
     return repr((job.settings, job.reading, model))
 
 
-def _write_part(job: StreamingJob, jobs: int | None, task: _Task) -> list[str]:
-    """Gives no messages, since on this machine they are shown as they come."""
+def _write_part(job: StreamingJob, jobs: int | None, task: _Task) -> _Outcome:
     from flekta.runtime.output import atomic_output
     from flekta.runtime.parallel import ordered_map, until_abandoned
 
@@ -159,24 +169,23 @@ def _write_part(job: StreamingJob, jobs: int | None, task: _Task) -> list[str]:
     part = replace(task.part, folder=task.part.shown) if task.part.folder else task.part
     batches = until_abandoned(job.read(part, options=job.reading))
     first = next(batches, None)
-    if first is not None:
-        batches = chain([first], batches)
-        del first
-        with atomic_output(task.target) as file:
-            job.write(batches, file, partial(ordered_map, jobs=jobs))
-    return []
+    if first is None:
+        return _Outcome()
+    batches = chain([first], batches)
+    del first
+    with atomic_output(task.target) as file:
+        return _Outcome(job.write(batches, file, partial(ordered_map, jobs=jobs)))
 
 
-def _write_on_worker(job: StreamingJob, task: _Task) -> list[str]:
-    """Gives the messages that the user would have seen on one machine."""
+def _write_on_worker(job: StreamingJob, task: _Task) -> _Outcome:
     if not task.part.path.exists() or not task.target.parent.is_dir():
         raise FlektaError(
             f"A worker cannot see {task.part.path} or {task.target.parent}. With a folder for -o, "
             "workers read and write the files themselves. Use shared storage, or name one file."
         )
     with _collected_messages() as messages:
-        _write_part(job, 1, task)
-    return messages
+        report = _write_part(job, 1, task).report
+    return _Outcome(report, messages)
 
 
 @contextmanager
