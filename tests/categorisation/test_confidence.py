@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import flekta
+from flekta.categorisation.calibration import Calibration
+from flekta.categorisation.regression import probabilities_of
 from flekta.categorisation.targets import Targets
 from flekta.categorisation.training.folds import make_folds
 from flekta.text.spelling import strip_diacritics
@@ -110,3 +112,16 @@ def test_a_chunk_is_one_reason(czech):
     model = flekta.Categoriser("cs", "chunk+lemma").fit(*czech)
     (reasons,) = model.explain(["Zítra promluví centrální banka."])
     assert reasons[0].text == "centrální banka"
+
+
+@pytest.mark.parametrize("multilabel", [False, True])
+def test_calibration_applies_the_formula_that_it_was_fitted_with(multilabel):
+    scores = np.random.default_rng(0).normal(size=(40, 3)).astype(np.float32, order="F")
+    calibration = Calibration(multilabel, 2.0, -0.5, (0.1, 0.2, -3.0), 0.9, at_least_one=False)
+    found = calibration.apply(("a", "b", "c"), scores, np.ones(40, np.bool_))
+    best = scores.max(axis=1, keepdims=True)
+    shifts = (calibration.biases - best / 2) * multilabel
+    wanted = probabilities_of(2 * scores + shifts, multilabel)
+    assert np.allclose(found.probabilities, wanted)
+    assert np.allclose(found.confidences, wanted.max(axis=1))
+    assert (found.chosen == (wanted >= 0.9 if multilabel else scores == best)).all()

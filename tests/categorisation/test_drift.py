@@ -42,7 +42,8 @@ def predicted(model, documents=500, confidence=0.8, known=9, labels=None):
     ids = np.random.default_rng(0).integers(labels or len(model.labels), size=documents)
     chosen = ids[:, None] == np.arange(len(model.labels))
     words = WordTotals(np.full(documents, 10), np.full(documents, known))
-    return Predictions(model.labels, chosen * confidence, chosen, words.known > 0, words=words)
+    sure = chosen * confidence
+    return Predictions(model.labels, sure, sure.max(axis=1), chosen, words.known > 0, words=words)
 
 
 @pytest.mark.parametrize(

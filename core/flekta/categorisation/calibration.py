@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from flekta.arrays.ragged import Flags, Floats
 from flekta.categorisation.metrics import Measures
 from flekta.categorisation.predictions import Predictions, WordTotals
-from flekta.categorisation.regression import Prior, probabilities_of, regress, sufficient_sample
+from flekta.categorisation.regression import Prior, regress, sufficient_sample
 from flekta.categorisation.targets import Targets
+from flekta.runtime.kernels import kernel, subroutine
 
 _TRUST_WITHOUT_KNOWN_TERMS = 0.05
 # Of the logits. Scores that prove useless are flattened to this, never reversed.
@@ -38,23 +41,73 @@ class Calibration:
         has_known_terms: Flags,
         words: WordTotals | None = None,
     ) -> Predictions:
-        logits = self.scale * scores
-        if self.multilabel:
-            logits += self.best_score_weight * scores.max(axis=1, keepdims=True) + self.biases
-        probabilities = probabilities_of(logits, self.multilabel)
-        if np.count_nonzero(has_known_terms) < len(scores):
-            probabilities[~has_known_terms] *= _TRUST_WITHOUT_KNOWN_TERMS
-            if not self.multilabel:
-                probabilities[~has_known_terms] += (1 - _TRUST_WITHOUT_KNOWN_TERMS) / len(labels)
-        chosen = self._chosen(probabilities)
-        return Predictions(labels, probabilities, chosen, has_known_terms, self.multilabel, words)
+        probabilities = scores.astype(np.float64, order="C")
+        chosen, confidences = np.empty(scores.shape, np.bool_), np.empty(len(scores))
+        _decide.sized(4 * scores.size)(
+            *self._as_arguments, has_known_terms, probabilities, chosen, confidences
+        )
+        return Predictions(
+            labels, probabilities, confidences, chosen, has_known_terms, self.multilabel, words
+        )
 
-    def _chosen(self, probabilities: Floats) -> Flags:
-        best: Flags = probabilities.argmax(axis=1)[:, None] == np.arange(probabilities.shape[1])
-        if not self.multilabel:
-            return best
-        likely = probabilities >= self.threshold
-        return likely | best if self.at_least_one else likely
+    @cached_property
+    def _as_arguments(self) -> tuple[bool, float, float, Floats, float, bool]:
+        return (
+            bool(self.multilabel),
+            float(self.scale),
+            float(self.best_score_weight),
+            np.array(self.biases, np.float64),
+            float(self.threshold),
+            bool(self.at_least_one or not self.multilabel),
+        )
+
+
+@kernel
+def _decide(
+    multilabel: bool, scale: float, best_score_weight: float, biases: Floats,
+    threshold: float, at_least_one: bool,
+    has_known_terms: Flags, values: Floats, chosen: Flags, confidences: Floats,
+) -> None:  # fmt: skip
+    """`values` come as scores and leave as probabilities, by the formulas of `probabilities_of`.
+
+    As a dozen calls of numpy, this would take a twentieth of the time of a message.
+    """
+    documents, labels = values.shape
+    for row in range(documents):
+        best_score = values[row, _greatest(values, row)]
+        total = 0.0
+        for label in range(labels):
+            logit = scale * values[row, label]
+            if multilabel:
+                logit += best_score_weight * best_score + biases[label % len(biases)]
+                values[row, label] = 0.5 + 0.5 * math.tanh(0.5 * logit)
+            else:
+                lag = abs(scale * best_score - logit)  # So that no power overflows.
+                values[row, label] = math.exp(-lag)
+                total += values[row, label]
+
+        trust = 1.0 if has_known_terms[row] else _TRUST_WITHOUT_KNOWN_TERMS
+        for label in range(labels):
+            if multilabel:
+                values[row, label] *= trust
+            else:
+                values[row, label] = trust * (values[row, label] / total) + (1 - trust) / labels
+            chosen[row, label] = multilabel and values[row, label] >= threshold
+
+        best = _greatest(values, row)
+        confidences[row] = values[row, best]
+        if at_least_one:
+            chosen[row, best] = True
+
+
+@subroutine
+def _greatest(values: Floats, row: int) -> int:
+    """The column of a row's greatest value, or the first of several."""
+    best = 0
+    for column in range(values.shape[1]):
+        if values[row, column] > values[row, best]:
+            best = column
+    return best
 
 
 def calibrate(scores: Floats, targets: Targets, has_known_terms: Flags) -> Calibration:

@@ -24,6 +24,7 @@ class WordTotals(NamedTuple):
 class Predictions:
     labels: tuple[str, ...]  # The model's.
     probabilities: Floats  # Document × label. With one label per document, each row sums to 1.
+    confidences: Floats  # Per document: the probability of its likeliest label.
     chosen: Flags  # Document × label.
     has_known_terms: Flags  # Per document: false if it is empty, or none of its words is known.
     multilabel: bool = False
@@ -36,11 +37,6 @@ class Predictions:
     def best(self) -> Indices:
         """Each document's likeliest label."""
         return np.asarray(self.probabilities.argmax(axis=1))
-
-    @property
-    def confidences(self) -> Floats:
-        """The probability of each document's likeliest label."""
-        return np.asarray(self.probabilities.max(axis=1))
 
     def kept(self, threshold: float) -> Flags:
         """The chosen labels that are at least so likely. Above 0, that takes known words."""

@@ -44,8 +44,8 @@ def probabilities_of(logits: Floats, multilabel: bool) -> Floats:
     """The logistic function of each label, or the softmax of each document."""
     if multilabel:
         return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
-    powers: Floats = np.exp(logits - np.maximum.reduce(logits, axis=1, keepdims=True))
-    powers /= np.add.reduce(powers, axis=1, keepdims=True)
+    powers: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
+    powers /= powers.sum(axis=1, keepdims=True)
     return powers
 
 

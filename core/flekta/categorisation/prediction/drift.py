@@ -59,7 +59,7 @@ class DriftSums(NamedTuple):
     def of(parts: Sequence[Predictions]) -> DriftSums:
         """A document without a word says nothing about drift."""
         chosen = np.concatenate([part.chosen for part in parts])
-        confidences = np.concatenate([part.probabilities for part in parts]).max(axis=1)
+        confidences = np.concatenate([part.confidences for part in parts])
         unknown = 0.0
         if words := [part.words for part in parts if part.words is not None]:
             distinct, known = map(np.concatenate, zip(*words, strict=True))

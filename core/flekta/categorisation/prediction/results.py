@@ -122,11 +122,11 @@ def _likeliest(predictions: Predictions, count: int) -> list[list[tuple[str, flo
 
 def _listed(predictions: Predictions, indicators: Flags) -> list[list[tuple[str, float]]]:
     """Per document, the indicated labels with their probabilities, the likeliest first."""
-    documents, labels = indicators.nonzero()
-    probabilities = predictions.probabilities[indicators].tolist()
-    entries = zip(probabilities, documents.tolist(), labels.tolist(), strict=True)
+    places = indicators.ravel().nonzero()[0]
+    entries = zip(predictions.probabilities.take(places).tolist(), places.tolist(), strict=True)
     listed: list[list[tuple[str, float]]] = [[] for _ in range(len(indicators))]
-    for probability, document, label in sorted(entries, key=itemgetter(0), reverse=True):
+    for probability, place in sorted(entries, key=itemgetter(0), reverse=True):
+        document, label = divmod(place, len(predictions.labels))
         listed[document].append((predictions.labels[label], _rounded(probability)))
     return listed
 
