@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import socket
@@ -7,18 +8,22 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
 import flekta
 from flekta import FlektaError
 from flekta.cli.app import app
+from flekta.server import gate
 from flekta.server.api import create_app
 from flekta.server.metrics import Metrics
 from flekta.server.settings import MOST_BODY_BYTES, MOST_TEXTS, ServiceSettings
 from flekta.server.store import ServedModel, Store
 
 TEXTS = ["Brankář chytil penaltu.", "", 'Ceny "rostou"\n😀 <b>rychle</b>\u2028a banka mlčí.']
+TEXTS += ["Půl smajlíka: \ud83d"]
 GOAL = {"texts": ["Brankář chytil penaltu."]}
 
 
@@ -52,6 +57,12 @@ def test_the_answers_are_those_of_the_commands(service, models):
         assert service.call("/lemmatise", body)[1]["results"] == flekta.load(lang).lemmatise(TEXTS)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_body_may_be_saved_as_windows_saves_it(service, encoding):
+    body = '{"texts": ["Kočky"], "lang": "cs"}'.encode(encoding)
+    assert service.call("/lemmatise", body) == (200, {"results": [["kočka"]]})
+
+
 @pytest.mark.parametrize("path", ["/classify", "/analyze", "/lemmatise"])
 def test_no_texts_give_no_results(service, path):
     assert service.call(path, {"texts": [], "model": "news"}) == (200, {"results": []})
@@ -67,6 +78,9 @@ def test_no_texts_give_no_results(service, path):
         ("/analyze", {**GOAL, "lang": "sk"}, 404, "not served"),
         ("/analyze", {**GOAL, "lang": "cs", "backend": "prefix"}, 422, "backend"),
         ("/classify", {"texts": "one"}, 422, "texts"),
+        ("/classify", b'["one"]', 422, "not an object"),
+        ("/classify", b'{"texts": [], "min_confidence": NaN}', 422, "min_confidence"),
+        ("/classify", b'{"texts": [], "\\ud83d": 1}', 422, "Send JSON"),
         ("/classify", {"texts": ["a"] * (MOST_TEXTS + 1)}, 422, str(MOST_TEXTS)),
         ("/classify", b"[" * 100_000, 422, "JSON"),
         ("/classify", b'{"texts": ["\xff"]}', 422, "JSON"),
@@ -143,11 +157,21 @@ def test_another_address_needs_a_token(monkeypatch):
     assert client.get("/health").status_code == 503
 
 
-def test_a_bad_start_is_a_clear_error(cli, models):
-    assert "nothing to serve" in cli("serve", status=2).stderr
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = cli("serve", "--lang", "cs", "--port", taken.getsockname()[1], status=2)
-    assert "--port" in done.stderr
+def test_a_bad_start_is_a_clear_error():
+    with pytest.raises(FlektaError, match="nothing to serve"):
+        app(["serve"], standalone_mode=False)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        pytest.raises(FlektaError, match="--port"),
+    ):
+        app(["serve", "--lang", "cs", "--port", str(taken.getsockname()[1])], standalone_mode=False)
+
+
+def test_a_body_that_does_not_arrive_is_given_up(monkeypatch):
+    monkeypatch.setattr(gate, "MOST_SECONDS_FOR_A_BODY", 0.01)
+    silent = Request({"type": "http", "headers": []}, lambda: asyncio.sleep(60))
+    with pytest.raises(HTTPException, match="408"):
+        asyncio.run(gate.limited_body(silent))
 
 
 @pytest.mark.slow
@@ -179,12 +203,15 @@ def test_workers_follow_the_file_keep_a_good_model_and_finish_on_sigterm(serving
         service.call("/classify", {"texts": ["Wuxqy zogfrap kwimbly."] * 500})
         service.until(lambda: all(drift["drifted"] for drift in from_any_worker("/drift", "news")))
 
+        idle = socket.create_connection(("127.0.0.1", service.port), timeout=60)
         body, connection = json.dumps(GOAL).encode(), service.connection()
         headers = {"Content-Length": str(len(body)), "Expect": "100-continue"}
         connection.request("POST", "/classify", None, headers)
         assert b"100 Continue" in connection.sock.recv(100)
         service.process.terminate()
-        time.sleep(1.5)  # For the signal to reach the workers.
+        idle.recv(1)  # Its worker closes it once the signal has come.
+        time.sleep(0.3)  # For the other worker.
         connection.send(body)
         assert connection.getresponse().status == 200
         assert service.process.wait(60) == 0
+        idle.close()

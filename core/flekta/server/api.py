@@ -1,5 +1,6 @@
 """The service's paths."""
 
+import json
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -152,14 +153,17 @@ def _described(request: type[BaseModel], answer: type[BaseModel]) -> dict[str, A
 
 
 async def _parsed(request: Request, schema: type[Body]) -> Body:
+    body = await limited_body(request)
     try:
-        return schema.model_validate_json(await limited_body(request))
+        # pydantic's own parser would refuse a byte-order mark, and an emoji that was cut in half.
+        return schema.model_validate(json.loads(body))
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        place = ".".join(map(str, first["loc"]))[:80] or "The body"
-        raise FlektaError(
-            f'{place}: {first["msg"]}. Send JSON like {{"texts": ["..."]}}.'
-        ) from None
+        place = ".".join(map(str, first["loc"]))[:80]
+        fault = f"{place}: {first['msg']}" if place else "The body is not an object"
+    except (ValueError, RecursionError) as error:
+        fault = f"The body is not valid JSON in UTF-8 ({error})"
+    raise FlektaError(f'{fault}. Send JSON like {{"texts": ["..."]}}.')
 
 
 async def _answer(endpoint: _Endpoint, request: Request) -> Response:
