@@ -28,6 +28,7 @@ nav:
       - Find wrong labels: guide/audit.md
       - Classify documents: guide/classify.md
       - Serve a model: guide/serve.md
+      - Deploy the service: guide/deploy.md
       - Watch for drift: guide/drift.md
       - Evaluate a model: guide/evaluate.md
       - Choose features: guide/features.md
