@@ -33,6 +33,8 @@ def timings(corpus: Path, scratch: Path) -> dict[str, float]:
     timed("stream", list, _analyser().stream(batches))
     documents = timed("analyze", _analyser().analyze, texts)
     timed("each token's lemma", lambda: [token.lemma for own in documents for token in own])
+    timed("each token's analysis", lambda: [token.analysis for own in documents for token in own])
+    timed("each chunk's text", _chunk_texts, documents)
     for convert in (flekta.to_nltk_tagged, flekta.to_nltk_trees):
         timed(convert.__name__, list, map(convert, documents))
     timed("to_spacy", flekta.to_spacy, documents)
@@ -48,6 +50,11 @@ def timings(corpus: Path, scratch: Path) -> dict[str, float]:
     model.predict(["Ahoj."])
     timed("Categoriser.predict", model.predict, texts)
     return seconds
+
+
+def _chunk_texts(documents: flekta.Documents) -> list[str]:
+    sentences = (sentence for document in documents for sentence in document.sentences)
+    return [chunk.text for sentence in sentences for chunk in sentence.chunks]
 
 
 def _analyser() -> flekta.Analyser:

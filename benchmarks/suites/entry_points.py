@@ -34,6 +34,8 @@ def _commands(bench: Bench, inputs: list[Path]) -> Iterator[list[object]]:
     for form in ("lemmas", "table", "conllu", "jsonl", "parquet", "vertical", "csv"):
         times = [seconds("analyze", path, "--lang", "cs", "--to", form) for path in inputs]
         yield [f"`analyze --to {form}`", *times]
+    times = [seconds("analyze", path, "--lang", "cs", "--to", "xlsx") for path in inputs[:-1]]
+    yield ["`analyze --to xlsx`", *times, "too many rows"]
     corpora = inputs[1:]
     models = [bench.scratch / f"{number}.flekta" for number in range(len(corpora))]
     trained = list(zip(models, corpora, strict=True))
@@ -59,11 +61,14 @@ def _commands(bench: Bench, inputs: list[Path]) -> Iterator[list[object]]:
     study.write_text('protocol = { folds = 3 }\n[[grid]]\nfeatures = ["word", "lemma"]\n')
     times = [seconds("compare", path, "--lang", "cs", "--study", study) for path in corpora]
     yield ["`compare`, two set-ups and three folds", _NEEDS_A_CORPUS, *times]
+    times = [seconds("terms", path, "--lang", "cs", "--by", "label") for path in corpora]
+    yield ["`terms --by label`", _NEEDS_A_CORPUS, *times]
     for command in (
         "terms",
         "terms --kind phrase",
         "terms --kind phrase --per-document",
         "find vláda",
+        "find NOUN",
     ):
         yield [
             f"`{command}`",

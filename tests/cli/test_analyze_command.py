@@ -75,6 +75,13 @@ def test_the_vertical_format(tmp_path):
     assert "".join(forms) == "".join(record["text"].split())
 
 
+def test_more_tokens_than_excel_holds_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("flekta.datasets.token_rows.EXCEL_ROWS", 3)
+    analyze("--text", "a b", "-o", tmp_path / "a.xlsx")
+    with pytest.raises(FlektaError, match="--to csv"):
+        analyze("--text", "a b c", "-o", tmp_path / "a.xlsx")
+
+
 def test_a_row_per_token_in_csv_and_xlsx(tmp_path):
     texts = ['Psi spí; "ano", = @jan.\n\nPrší', "", "Ne"]
     for name in ("a.csv", "a.xlsx"):

@@ -221,6 +221,14 @@ def test_analysed_files_give_the_same_terms(samples, tmp_path, stored):
     assert run("terms", path, *options) == run("terms", corpus, *options) != ""
 
 
+def test_phrases_are_made_of_another_tools_lemmas_and_tags(tmp_path):
+    path, agreeing = tmp_path / "gold.conllu", "Case=Loc|Gender=Fem|Number=Sing"
+    words = [("mlsné", "mlsný", "ADJ"), ("Micce", "kočka", "NOUN")]
+    lines = [[str(n), *word, "_", agreeing, *"____"] for n, word in enumerate(words, 1)]
+    path.write_text("".join("\t".join(line) + "\n" for line in lines) + "\n", encoding="utf-8")
+    assert [term.lower() for term in phrases(flekta.read(path, "cs"))] == ["mlsná kočka"]
+
+
 def test_every_format_holds_the_same_rows_and_text_stays_text(tmp_path):
     corpus = tmp_path / "corpus.csv"
     corpus.write_text("text,Oddělení\nPes štěká.,=1+1\nKočka spí.,<b>\n", encoding="utf-8")

@@ -121,9 +121,11 @@ def _write(
     map_batches: MapBatches,
 ) -> None:
     if form is AnalysisFormat.XLSX:
-        from flekta.datasets.token_rows import TOKEN_COLUMNS, token_rows
+        from flekta.datasets.token_rows import TOKEN_COLUMNS, fitting_one_sheet, token_rows
 
-        rows = chain.from_iterable(map(token_rows, map_batches(analyse, batches)))
+        rows = chain.from_iterable(
+            map(token_rows, fitting_one_sheet(map_batches(analyse, batches)))
+        )
         write_records(RecordFormat.XLSX, file, TOKEN_COLUMNS, rows)
         return
     if form is AnalysisFormat.PARQUET and file.isatty():

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from flekta.arrays.ragged import Array, Column, Ints, owners
 from flekta.arrays.strings import Strings, side_by_side
-from flekta.datasets.writers.spreadsheets import csv_cell, csv_writer
+from flekta.datasets.writers.spreadsheets import EXCEL_ROWS, csv_cell, csv_writer
+from flekta.errors import FlektaError
 from flekta.formats.escapes import rewritten
 from flekta.formats.layers import (
     LineWriter,
@@ -40,6 +41,20 @@ def token_rows(documents: Documents) -> Iterator[tuple[Any, ...]]:
         documents.ends.tolist(),
         strict=True,
     )
+
+
+def fitting_one_sheet(batches: Iterable[Documents]) -> list[Documents]:
+    """Refuses too many tokens before any is written, which takes far longer than analysing."""
+    held, rows = [], 1
+    for documents in batches:
+        held.append(documents)
+        rows += len(documents.forms)
+        if rows > EXCEL_ROWS:
+            raise FlektaError(
+                f"Excel holds at most {EXCEL_ROWS:,} rows, and the input has more tokens. "
+                "Use --to csv."
+            )
+    return held
 
 
 class TokenCsvWriter(LineWriter):

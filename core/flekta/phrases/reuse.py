@@ -10,12 +10,17 @@ from flekta.text.documents import Depth, Documents
 
 
 def analysed(analyser: Analyser, batch: Batch, depth: Depth) -> Documents:
-    """Another tool's CoNLL-U keeps its tokens, and its analyses unless chunks are needed."""
+    """Another tool's CoNLL-U keeps its tokens, and its lemmas and tags if it has those needed."""
     stored = batch.stored
     if stored is None or stored.identity is not None:
         return analyser.analyze(batch, depth)
-    stored = replace(stored, metadata=batch.metadata)
-    has_lemmas = stored.analyses is not None and any(stored.layer("lemma").distinct().values)
-    if has_lemmas and stored.depth >= depth:
-        return stored
-    return analyser.annotate(stored, depth)
+    needs_tags = depth > Depth.LEMMAS and analyser.gives_tags
+    if not _has(stored, "lemma") or (needs_tags and not _has(stored, "upos")):
+        return analyser.annotate(replace(stored, metadata=batch.metadata), depth)
+    # Taken for the analyser's own work, it gains only what it lacks: chunks.
+    adopted = replace(stored, identity=analyser.identity)
+    return analyser.analyze(replace(batch, stored=adopted), depth)
+
+
+def _has(documents: Documents, layer: str) -> bool:
+    return any(documents.layer(layer).distinct().values)
