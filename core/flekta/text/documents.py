@@ -17,7 +17,6 @@ from flekta.arrays.ragged import (
     Flags,
     Ints,
     by_first_use,
-    compact,
     lengths,
     offsets_of,
     owners,
@@ -141,7 +140,7 @@ class Documents:
 
     if TYPE_CHECKING:
         _typed: dict[str, TableColumn[str]] = field(init=False)
-        _spelt: dict[str, list[Any]] = field(init=False)
+        _spelt: dict[str, Any] = field(init=False)
 
     def __post_init__(self) -> None:
         vars(self).update(_typed={}, _spelt={})
@@ -260,18 +259,20 @@ class Documents:
 
     def _strings(self, name: str) -> list[str]:
         """A layer for tokens to read from, spelt out at the first one's request."""
-        strings = self._spelt.get(name)
+        strings: list[str] | None = self._spelt.get(name)
         if strings is None:
             strings = self._spelt[name] = self.layer(name).tolist()
         return strings
 
-    def _analyses(self) -> list[Analysis]:
-        """Likewise each token's analysis. Tokens with the same one share the object."""
-        if "analysis" not in self._spelt:
-            analyses, ids = self.analysed()
-            rows, ids = compact(ids, len(analyses))
-            self._spelt["analysis"] = list(Column(analyses.rows(rows), ids))
-        return self._spelt["analysis"]
+    def _analysis(self, token: int) -> Analysis:
+        """Tokens with the same analysis share the object."""
+        if self.analyses is None or self.analysis_ids is None or self.lemmas_only:
+            return Analysis(self._strings("lemma")[token])
+        known: dict[int, Analysis] = self._spelt.setdefault("analyses by row", {})
+        row = self.analysis_ids.item(token)
+        if row not in known:
+            known[row] = self.analyses.row(row)
+        return known[row]
 
     def _text_around(self, token: int) -> str:
         """The text of a token's document."""

@@ -52,9 +52,7 @@ class Token:
     @property
     def analysis(self) -> Analysis:
         """Its lemma, tags and the rest as one value."""
-        if self.batch.lemmas_only:
-            return Analysis(self.lemma)
-        return self.batch._analyses()[self.index]
+        return self.batch._analysis(self.index)
 
     @property
     def lemma(self) -> str:
