@@ -26,9 +26,16 @@ LANGUAGE = Language(
         text_columns=("obsah", "správa", "článok", "dokument", "veta", "komentár", "recenzia"),
         label_columns=("kategória", "štítok", "štítky", "trieda", "téma", "rubrika", "označenie"),
         id_columns=("číslo", "identifikátor", "poradie"),
+        months=(
+            *("január januára", "február februára", "marec marca", "apríl apríla"),
+            *("máj mája", "jún júna", "júl júla", "august augusta"),
+            *("september septembra", "október októbra", "november novembra", "december decembra"),
+        ),
     ),
     grammar=DATA / "chunks.txt",
     vectors=DATA / "meaning.vectors",
+    stop_words=DATA / "stop-words.txt",
+    nominatives=DATA / "nominatives.txt",
     dependents_follow=True,
     lemma_accuracy=96.1,  # On the test file of UD Slovak-SNK.
     mistaken_codes=("slk", "slo", "svk", "sk-sk", "sk_sk", "slovenčina"),

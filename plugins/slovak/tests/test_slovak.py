@@ -52,3 +52,9 @@ def test_word_vectors_know_related_words():
 
 def test_lemma_accuracy_on_messages_that_no_training_file_holds():
     assert lemma_accuracy("sk", Path(__file__).with_name("messages.txt")) >= 95.5
+
+
+def test_a_phrase_is_cited_in_the_nominative():
+    texts = ["Hovorí o novej vláde.", "Bez leteckých spoločností to nejde."]
+    cited = {own.term for own in flekta.terms(texts, "sk", kind="phrase")}
+    assert cited == {"nová vláda", "letecké spoločnosti"}
