@@ -94,7 +94,7 @@ def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
     templates = _strings(manifest["ranker"])
     return Pack(
         str(manifest["language"]),
-        _lexicon(arrays, len(tags)),
+        _lexicon(arrays, len(tags), any("by_head" in text for text in templates)),
         tags,
         frozenset(_strings(manifest["marks"])),
         templates,
@@ -104,7 +104,7 @@ def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
     )
 
 
-def _lexicon(arrays: Mapping[str, Array], tag_count: int) -> PackLexicon:
+def _lexicon(arrays: Mapping[str, Array], tag_count: int, reads_parts: bool) -> PackLexicon:
     """Kernels check no index, so every array must have its type, its shape and its range."""
 
     def checked(name: str, dtype: type, row_shape: tuple[int, ...], limit: int | None) -> Array:
@@ -126,6 +126,7 @@ def _lexicon(arrays: Mapping[str, Array], tag_count: int) -> PackLexicon:
         checked("patterns", np.int64, (), 1 << 62),
         checked("classes", np.int32, (CLASS_WIDTH,), _MOST_NUMBERS),
         checked("traits", np.int32, (len(TRAITS),), _MOST_NUMBERS),
+        reads_parts,
     )
     _check_layouts(layouts, 32 * len(bits))
     if len(offsets) < PREFIX_COUNT + 2 or (np.diff(offsets) < 0).any():

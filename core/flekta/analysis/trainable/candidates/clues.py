@@ -46,25 +46,32 @@ MISSING = 26  # and how many it lacks.
 SIBLING_LAG = 27  # Its siblings beside the best rival's.
 OBJECTION = 28  # 0, or one of the values below.
 TWIN = 29  # For a name: 1 if it is a known lemma in lower case too; 2 if a source has the form so.
+# For a form that no known lemma explains: what its parts say, as a compound or a chain of suffixes.
+BY_HEAD = 30  # The length of the longest known form that it ends with; 8 more if that has the edit.
+HEAD = 31  # The length of the longest known lemma that this lemma ends with,
+HEAD_COUNT = 32  # its count,
+HEAD_LAG = 33  # and how much later it starts than any rival's.
+FIRST_PART = 34  # Whether a known word stands before the earliest head.
+CHAIN = 35  # 1: the lemma is a known form of another; from 2: it is that other, the likeliest last.
 
 # Not for the ranker: the lemma's run in its table, or -1, and the low bits of its key.
-LEMMA_RUN = 30
-LEMMA_KEY = 31
-LEMMA_WIDTH = 32
+LEMMA_RUN = 36
+LEMMA_KEY = 37
+LEMMA_WIDTH = 38
 
 # The class.
-CLASS = 32
-UPOS = 33
-CLASS_COST = 34
-CLASS_DEPTH = 35
-SEEN = 36  # The count of this form with this lexeme, in the treebank
-LISTED = 37  # and in the list.
-CLASS_SEEN = 38  # The count of the lexeme with any form.
-CLASS_LISTED = 39
+CLASS = 38
+UPOS = 39
+CLASS_COST = 40
+CLASS_DEPTH = 41
+SEEN = 42  # The count of this form with this lexeme, in the treebank
+LISTED = 43  # and in the list.
+CLASS_SEEN = 44  # The count of the lexeme with any form.
+CLASS_LISTED = 45
 
 # Not for the ranker: whether to keep the lexeme for context to judge, however unlikely it seems.
-IS_ATTESTED = 40
-WIDTH = 41
+IS_ATTESTED = 46
+WIDTH = 47
 
 # Every name in capitals so far is a column, or a width.
 COLUMNS = {

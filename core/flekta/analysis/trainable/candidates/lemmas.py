@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from flekta.analysis.trainable.candidates import clues
+from flekta.analysis.trainable.candidates.chains import CHAIN_NOTE, add_chained_edits
 from flekta.analysis.trainable.candidates.clues import as_int32, clue_of, halved, is_entered
+from flekta.analysis.trainable.candidates.heads import IS_OF_HEAD, add_head_edits, weigh_heads
 from flekta.analysis.trainable.candidates.paradigms import is_vouched_for, weigh_paradigms
 from flekta.analysis.trainable.candidates.proposals import FormCounts, Spelling, propose_edits
 from flekta.analysis.trainable.candidates.tally import (
@@ -13,6 +15,7 @@ from flekta.analysis.trainable.candidates.tally import (
     NOTE,
     WITH_FORM,
     WITH_LEMMA,
+    place_of,
     size_of,
 )
 from flekta.analysis.trainable.lexicon.edits import (
@@ -68,13 +71,21 @@ def propose_lemmas(
     """Fill a row of `lemmas` with the clues of each lemma, and give their number."""
     form, as_typed = propose_edits(lexicon, word, edits)
     is_listed = len(form.entries) > 0
-    count = 0
-    # If no known lemma explains the word, a second look takes those that the frequency list has.
+    reads_parts = lexicon.reads_parts and not is_listed
+    count = head_size = 0
+    # If no known lemma explains the word, a second look takes those that its parts suggest, or that
+    # the frequency list has.
     for is_second_look in range(2):
+        if is_second_look and reads_parts:
+            add_chained_edits(lexicon, word, edits, lemmas, count)
+            head_size = add_head_edits(lexicon, word, edits)
         for row in range(size_of(edits)):
             edit = edits[row, KEY]
             if is_second_look:
-                if edits[row, _IS_TAKEN] or not is_vouched_for(lexicon, word, edit, draft):
+                if edits[row, _IS_TAKEN]:
+                    continue
+                is_suggested = edits[row, IS_OF_HEAD] > 0 or edits[row, CHAIN_NOTE] > 0
+                if not (is_suggested or is_vouched_for(lexicon, word, edit, draft)):
                     continue
             elif edit != as_typed and not _is_plausible(lexicon, word, edits, row, is_listed):
                 continue
@@ -85,6 +96,11 @@ def propose_lemmas(
         if _compare_with_known(lemmas, count) or word.shape >= NUMBER:
             return count, form
     weigh_paradigms(lexicon, word, lemmas, count, draft)
+    if reads_parts:
+        weigh_heads(lexicon, word, edits, head_size, lemmas, count)
+        for lemma in range(count):
+            row = place_of(edits, clue_of(lemmas, lemma, clues.EDIT))
+            lemmas[lemma, clues.CHAIN] = edits[row, CHAIN_NOTE]
     return count, form
 
 

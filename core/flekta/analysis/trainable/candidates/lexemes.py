@@ -60,7 +60,7 @@ _CLASS_LAG, _SECOND_CLASS_LAG = 6, 3
 _OFTEN_LISTED = 4
 _MOST_LISTED_LAG = 7
 # Room to start with. A stage that needs more says so, and runs again.
-_USUAL_LEXEMES, _SPARE_LEXEMES = 24, 200
+_USUAL_LEXEMES, _SPARE_LEXEMES = 24, 2000
 
 
 class Lexemes(NamedTuple):

@@ -53,6 +53,7 @@ class PackLexicon(NamedTuple):
     patterns: Array  # int64: the patterns of accents that the tables refer to by number.
     classes: Ints  # Classes x `tagset.CLASS_WIDTH`. Class 0 stands for one that is not known.
     traits: Ints  # Tags x `tagset.TRAITS`.
+    reads_parts: bool  # Whether its ranker has learnt to weigh a word's head and chain of suffixes.
 
 
 def bounded(lexicon: PackLexicon) -> PackLexicon:

@@ -57,7 +57,19 @@ def simplemma_has(code: str) -> bool:
 
 
 def simplemma_credit() -> str:
-    """The terms depend on the version that is installed."""
+    """The source and terms of `simplemma_evidence`, for the `credits` of `train_pack`.
+
+    Returns
+    -------
+    str
+        The terms depend on the version that is installed.
+
+    Examples
+    --------
+    >>> from flekta.plugin import simplemma_credit
+    >>> "Open Database License" in simplemma_credit()
+    True
+    """
     from simplemma import __version__ as version
 
     credit = (
@@ -74,7 +86,27 @@ def simplemma_credit() -> str:
 
 
 def wordfreq_frequencies(code: str) -> Mapping[str, float]:
-    """Each word's share of running text. Empty if wordfreq is missing or lacks the language."""
+    """Read wordfreq's list of a language, as `frequencies` for `train_pack`.
+
+    Its terms pass to a pack, so put `WORDFREQ_CREDIT` among the `credits`.
+
+    Parameters
+    ----------
+    code : str
+        wordfreq's code for the language.
+
+    Returns
+    -------
+    mapping of str to float
+        Each word's share of running text, the commonest first. Empty if wordfreq is missing or
+        lacks the language.
+
+    Examples
+    --------
+    >>> from flekta.plugin import wordfreq_frequencies
+    >>> next(iter(wordfreq_frequencies("hu")))
+    'a'
+    """
     if find_spec("wordfreq") is None:
         return {}
     import wordfreq

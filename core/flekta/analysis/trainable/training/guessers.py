@@ -30,7 +30,7 @@ from flekta.arrays.spans import seed_of
 
 # By source. A listed form is noisier than a treebank's, and a dictionary's come in whole paradigms.
 _WEIGHTS = np.array([1.0, 0.35, 0.15])
-_EDITS = Growth("edit", depth=7, support=1, floor=0.004)
+_EDITS = Growth("edit", depth=10, support=1, floor=0.004)
 _CLASSES = Growth("class", depth=5, support=1, floor=0.02)
 _TAGS = Growth("tag", depth=4, support=1, floor=0.01, smoothing=4)
 _STEMS = Growth("edit", depth=30, support=0, floor=1, smoothing=0.01)
@@ -39,10 +39,13 @@ _PARADIGMS = Growth("edit", depth=3, support=40, floor=0.08, smoothing=10)
 _COARSE_DEPTHS, _COARSE_SUPPORT = (4, 0), 1e-4
 # With more examples than this, a longer ending needs more support. That bounds a guesser's size.
 _WEIGHT_PER_SUPPORT = 40_000
-_MOST_SIBLINGS = 6
+_MOST_SIBLINGS, _MOST_CLASSES = 6, 12
+_ABBREVIATION_RATIO = 2
 
 
 def edit_guesser(rows: Rows, prefixes: Sequence[str]) -> KeyedRows:
+    # That Polish `ds` stands for `do_spraw` says nothing of `Bonds`.
+    rows = rows.take(rows.lemmas.sizes < _ABBREVIATION_RATIO * rows.forms.sizes)
     weights = _WEIGHTS[rows.sources]
     return learn_endings(
         unprefixed(rows.forms, rows.edits, prefixes),
@@ -56,7 +59,8 @@ def edit_guesser(rows: Rows, prefixes: Sequence[str]) -> KeyedRows:
 
 def class_guesser(rows: Rows) -> KeyedRows:
     seeds = [class_seed(rows.edits, attempt) for attempt in range(CLASS_ATTEMPTS)]
-    return _guesser(rows, seeds, rows.classes, _WEIGHTS[rows.sources], _CLASSES)
+    table = _guesser(rows, seeds, rows.classes, _WEIGHTS[rows.sources], _CLASSES)
+    return cheapest(table, _MOST_CLASSES)
 
 
 def tag_guesser(rows: Rows) -> KeyedRows:

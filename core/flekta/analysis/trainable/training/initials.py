@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from flekta.analysis.trainable.training.corpus import Sentence
+from flekta.analysis.trainable.training.full_stops import FULL_STOP
 from flekta.text.analyses import Analysis
 
 _MOST_EXAMPLES = 200
 _NEIGHBOURS = 3  # An example has up to so many tokens on either side of its name.
 _LEAST_WORD_COUNT = 20
-_FULL_STOP = ".", Analysis(".", "PUNCT")
 
 
 def with_initials(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -47,4 +47,4 @@ def _is_name(form: str, analysis: Analysis) -> bool:
 def _example(sentence: Sentence, place: int, letter: str) -> Sentence:
     before = sentence[max(place - _NEIGHBOURS, 0) : place]
     after = sentence[place + 1 : place + 1 + _NEIGHBOURS]
-    return [*before, (letter, Analysis(letter, "PROPN")), _FULL_STOP, *after]
+    return [*before, (letter, Analysis(letter, "PROPN")), FULL_STOP, *after]

@@ -9,7 +9,7 @@ import numpy as np
 
 from flekta.analysis.trainable.candidates.ranker import Ranker
 from flekta.analysis.trainable.lexicon import lexicon
-from flekta.analysis.trainable.lexicon.edits import Affixes, casing_of, edit_of, ending_of
+from flekta.analysis.trainable.lexicon.edits import Affixes, casing_of, cut_of, edit_of, ending_of
 from flekta.analysis.trainable.lexicon.lexicon import DICTIONARY, LISTED, PackLexicon, lexeme_seed
 from flekta.analysis.trainable.lexicon.packing import KeyedRows, concatenate, pack_table, run_starts
 from flekta.analysis.trainable.lexicon.tables import Tables
@@ -27,6 +27,7 @@ from flekta.arrays.spans import seed_of
 _CHECK_BITS = {
     lexicon.FORMS: 22,
     lexicon.LEMMAS: 19,
+    lexicon.SEEN_TAGS: 15,
     lexicon.STEMS: 15,
     lexicon.SPELLINGS: 15,
     lexicon.STEM_SPELLINGS: 14,
@@ -35,11 +36,14 @@ _CHECK_BITS = {
 _USUAL_CHECK_BITS = 19
 # Past so many forms of a source, more teach the guessers little and slow training.
 _TEACHING_FORMS = {LISTED: 120_000, DICTIONARY: 60_000}
+_COMMON_TEACHING_FORMS = 5000
 # The commonest listed forms are stored even if they are predictable: a look-up is quicker.
 _COMMON_FORMS = 40_000
 # One in so many of the lemmas that only the word lists have is hidden from a held-out part. New
 # text has more unknown words than a treebank, and the ranker needs examples of them.
 _HIDDEN_ONE_IN = 4
+# A form that is seen at most so often needs no tag stored, if so many like it agree so well.
+_RARE_COUNT, _LEAST_ALIKE, _OBVIOUS_SHARE = 3, 20, 0.9
 _SHORTEST_STEM = 3
 _LONGEST_LEMMA_ENDING = 6
 _ENDINGS_PER_COUNT = 60_000
@@ -56,7 +60,7 @@ class LexiconLearner:
 
         outside = examples.outside
         self._outside_lexemes = _per_lexeme(outside)
-        self._is_common = _is_common(self._outside_lexemes)
+        self._is_common = _is_common(self._outside_lexemes, _COMMON_FORMS)
         self._outside_lemmas = _lemma_table(outside)
         self._outside_stems = _stem_table(self._outside_lexemes, examples)
         self._teaching = outside.take(_is_in_sample(outside))
@@ -113,7 +117,7 @@ class LexiconLearner:
                 lexicon.FORMS: _form_table(seen_lexemes),
                 lexicon.LEMMAS: with_outside(_lemma_table(seen), self._outside_lemmas),
                 lexicon.STEMS: stems.where(_groups(stems.keys, stems["edit"])[0]),
-                lexicon.SEEN_TAGS: _seen_tag_table(seen),
+                lexicon.SEEN_TAGS: _seen_tag_table(seen.take(~_has_obvious_tag(seen))),
                 lexicon.LEMMA_ENDINGS: _common_endings(endings),
                 lexicon.EDIT_GUESSER: guessers.edit_guesser(guessable, examples.prefixes),
                 lexicon.CLASS_GUESSER: guessers.class_guesser(
@@ -142,6 +146,7 @@ class LexiconLearner:
             self._spellings.patterns,
             self._examples.classes,
             self._traits,
+            reads_parts=True,
         )
 
 
@@ -160,8 +165,8 @@ def _is_among(keys: Array, others: Array) -> Array:
 
 
 def _is_in_sample(outside: Rows) -> Array:
-    """All the rows of a random choice of forms."""
-    is_chosen = np.zeros(len(outside), np.bool_)
+    """All the rows of the commonest forms, which are the irregular ones, and of a random choice."""
+    is_chosen = _is_common(outside, _COMMON_TEACHING_FORMS)
     for source, most in _TEACHING_FORMS.items():
         is_of_source = outside.sources == source
         keys = np.unique(outside.form_keys[is_of_source])[:most]
@@ -169,11 +174,11 @@ def _is_in_sample(outside: Rows) -> Array:
     return is_chosen
 
 
-def _is_common(lexemes: Rows) -> Array:
-    """Whether each row's form is among the commonest of the tagged list. Rows are by form."""
-    forms = run_starts(lexemes.form_keys).cumsum() - 1
-    totals = np.bincount(forms, lexemes.counts * (lexemes.sources == LISTED))
-    threshold = np.sort(totals)[-_COMMON_FORMS] if len(totals) > _COMMON_FORMS else -1
+def _is_common(rows: Rows, most: int) -> Array:
+    """Whether each row's form is among the `most` commonest of the tagged list."""
+    forms = np.unique(rows.form_keys, return_inverse=True)[1]
+    totals = np.bincount(forms, rows.counts * (rows.sources == LISTED))
+    threshold = np.sort(totals)[-most] if len(totals) > most else -1
     is_common: Array = totals[forms] > threshold
     return is_common
 
@@ -241,6 +246,22 @@ def _common_endings(table: KeyedRows) -> KeyedRows:
     counts = _totals(is_first.cumsum() - 1, table["count"])
     least_count = 1 + len(counts) // _ENDINGS_PER_COUNT
     return KeyedRows(table.keys[is_first], {"count": _rounded(counts)}).where(counts >= least_count)
+
+
+def _has_obvious_tag(rows: Rows) -> Array:
+    """Whether each row is rare, and has the tag of nearly all rows with its class and ending."""
+    seeds = lexeme_seed(rows.edits, rows.classes)
+    endings = rows.forms.last(np.minimum(cut_of(rows.edits) + 1, rows.forms.sizes)).keys(seeds)
+    kin, alike = _group_sizes(endings, 0 * rows.tags), _group_sizes(endings, rows.tags)
+    is_only_tag = _group_sizes(rows.form_keys, seeds) == 1
+    is_usual = (alike >= _OBVIOUS_SHARE * kin) & (alike >= _LEAST_ALIKE)
+    is_obvious: Array = is_only_tag & is_usual & (rows.counts <= _RARE_COUNT)
+    return is_obvious
+
+
+def _group_sizes(keys: Array, details: Array) -> Array:
+    groups = _groups(keys, details)[1]
+    return np.bincount(groups)[groups]
 
 
 def _seen_tag_table(rows: Rows) -> KeyedRows:

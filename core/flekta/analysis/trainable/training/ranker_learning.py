@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from flekta.analysis.trainable.candidates.ranker import (
     template_columns,
 )
 from flekta.analysis.trainable.lexicon.edits import LOWER
+from flekta.analysis.trainable.lexicon.lexicon import SOURCE_COUNT
+from flekta.analysis.trainable.lexicon.tables import MOST_COST
 from flekta.analysis.trainable.lexicon.words import NUMBER
 from flekta.arrays.ragged import Array, Ints
 from flekta.runtime.kernels import kernel
@@ -57,15 +60,25 @@ TEMPLATES = (
     "twin shape edit_cost",
     "twin",
     "homes edit_cost class_depth",
+    "by_head first_part casing",
+    "by_head homes head_lag",
+    "head head_lag first_part",
+    "head_count head_lag casing",
+    "head_lag edit_cost",
+    "chain homes objection",
+    "chain stemmed shape",
 )
 # Where a small treebank teaches nothing, these templates' first clues decide, by so much a step.
 _FIRST_WEIGHTS = {"edit_cost edit_depth": -0.3, "class_cost class_depth": -0.3}
+# A list may have none of the treebank's words, and must be believed all the same. So a lemma that
+# it does not give a form starts this far behind, or half as far once so many examples can teach.
+_UNLISTED_WEIGHT, _FEW_LISTED = -15.0, 20
 # Training hides some lemmas, and a treebank's unknown words are mostly native and inflected, where
 # those of new text are more often foreign, codes or slips. So a lemma loses this much more for an
 # objection than training has taught: in a word typed in lower case, and in any other.
 _PENALTIES = {
     clues.INVENTED: (0.5, 1.5),
-    clues.NEEDLESS: (1.5, 1.5),
+    clues.NEEDLESS: (3.5, 1.5),
     clues.CONTRADICTED: (4.0, 4.0),
     clues.UNLISTED: (2.0, 2.0),
     clues.FAR_FETCHED: (2.0, 2.0),
@@ -73,6 +86,7 @@ _PENALTIES = {
 }
 # That a list lacks a word means the more, the longer it is, up to so many words.
 _FULL_LIST = 400_000
+_MOST_HOMES, _MOST_DEPTH = 1 + SOURCE_COUNT, 11
 _WEIGHT_COUNT = 1 << 16
 _EPOCHS = 5
 _RATE = 0.16
@@ -98,19 +112,30 @@ def learn_ranker(lexemes: Lexemes, counts: Array) -> Ranker:
         order=np.concatenate([random.permutation(len(sizes)) for _ in range(_EPOCHS)]),
         targets=counts / (totals**_DAMPING).repeat(sizes),
         odds=np.zeros(len(counts)),
-        weights=_first_weights(templates, lexemes.rows),
+        weights=_first_weights(lexemes.rows),
         squares=np.ones(_WEIGHT_COUNT),
     )
     _learn.sized(3 * _EPOCHS * len(counts) * len(TEMPLATES))(templates, lexemes, learning)
     return Ranker(templates, learning.weights.astype(np.float32))
 
 
-def _first_weights(templates: Ints, lexemes: Ints) -> Array:
+def _first_weights(lexemes: Ints) -> Array:
     weights = np.zeros(_WEIGHT_COUNT)
     for name, step in _FIRST_WEIGHTS.items():
         template = TEMPLATES.index(name)
-        values = lexemes[:, templates[template]].T.astype(np.int64)
-        weights[mixed(template, *values) % _WEIGHT_COUNT] = step * values[0]
+        for cost, depth in product(range(MOST_COST // 2 + 1), range(_MOST_DEPTH + 1)):
+            weights[mixed(template, cost, depth, cost) % _WEIGHT_COUNT] = step * cost
+    # The opinion 1 says that a source has the form, but with other lemmas only.
+    list_trust, dictionary_trust = (
+        _FEW_LISTED / (_FEW_LISTED + np.count_nonzero(lexemes[:, column] == 1))
+        for column in (clues.BY_LIST, clues.BY_EVIDENCE)
+    )
+    template = TEMPLATES.index("homes by_list by_evidence")
+    for homes, by_list, by_evidence in product(range(_MOST_HOMES + 1), (0, 1), (0, 1)):
+        cell = mixed(template, homes, by_list, by_evidence) % _WEIGHT_COUNT
+        weights[cell] += _UNLISTED_WEIGHT * max(
+            by_list * list_trust, by_evidence * dictionary_trust
+        )
     return weights
 
 

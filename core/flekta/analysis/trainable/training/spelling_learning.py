@@ -44,9 +44,8 @@ _BILLION = 1e9
 # How much each source says of a word's frequency. A word that a corpus has once is much rarer than
 # its share there, so counts are discounted.
 _FREQUENCY_WEIGHT, _SEEN_WEIGHT, _LISTED_WEIGHT, _DISCOUNT = 0.6, 0.25, 0.15, 0.8
-# The table keeps so many words that some text has, at about five bytes each. Where there are fewer,
-# a dictionary's accented words fill it up to the second number.
-_MOST_ATTESTED, _MOST_WITH_DICTIONARY = 470_000, 250_000
+# Where texts have fewer words than this, a dictionary's accented ones fill up the table.
+_MOST_WITH_DICTIONARY = 250_000
 # A frequency list counts `urcite` as well as `určitě`. The share of such tokens is measured on
 # words above this count per billion, and taken to be twice as high, since it varies by word.
 _COMMON_WORD, _STRIPPING_MARGIN = 2000, 2
@@ -78,13 +77,13 @@ class _Vocabulary(NamedTuple):
 
 
 def learn_spellings(
-    rows: Rows, frequencies: Mapping[str, float], fold: Callable[[str], str]
+    rows: Rows, frequencies: Mapping[str, float], fold: Callable[[str], str], most_words: int
 ) -> SpellingTables:
     frequent, per_billion = _frequent_words(frequencies, fold)
     alphabet = _alphabet(rows.forms, frequent)
     vocabulary = _vocabulary(alphabet, rows, frequent, per_billion)
     tables = (
-        _spelling_table(vocabulary),
+        _spelling_table(vocabulary, most_words),
         _stem_table(alphabet, rows),
         _accent_guesser(alphabet, rows),
     )
@@ -169,7 +168,7 @@ def _vocabulary(alphabet: Ints, rows: Rows, frequent: Spans, per_billion: Array)
     return _Vocabulary(*(column[order] for column in vocabulary))
 
 
-def _spelling_table(words: _Vocabulary) -> KeyedRows:
+def _spelling_table(words: _Vocabulary, most_words: int) -> KeyedRows:
     groups = run_starts(words.bare_keys).cumsum() - 1
     frequencies, is_word = _without_stripped_tokens(words, groups)
     weights = (_FREQUENCY_WEIGHT * frequencies + words.corpus_weights + 1) * is_word
@@ -180,7 +179,7 @@ def _spelling_table(words: _Vocabulary) -> KeyedRows:
         "cost": costs_of(weights / best),
     }
     is_slip = ~words.is_lexical & (weights < _LEAST_ACCENTED_SHARE * best) & (words.patterns > 0)
-    kept = is_word & ~is_slip & _is_worth_keeping(words, groups, best)
+    kept = is_word & ~is_slip & _is_worth_keeping(words, groups, best, most_words)
     table = KeyedRows(words.bare_keys, columns).where(kept)
     return table.where(np.lexsort((table["cost"], table.keys)))
 
@@ -199,7 +198,7 @@ def _without_stripped_tokens(words: _Vocabulary, groups: Array) -> tuple[Array, 
     return frequencies, ~(is_in_doubt & (words.frequencies < _LEAST_BARE_SHARE * of_accented))
 
 
-def _is_worth_keeping(words: _Vocabulary, groups: Array, best_weights: Array) -> Array:
+def _is_worth_keeping(words: _Vocabulary, groups: Array, best_weights: Array, most: int) -> Array:
     """The spellings of one bare word stay or go together. Short words go last."""
     firsts = run_starts(words.bare_keys).nonzero()[0]
     is_attested = best_weights[firsts] > 1
@@ -207,7 +206,7 @@ def _is_worth_keeping(words: _Vocabulary, groups: Array, best_weights: Array) ->
     order = np.lexsort((words.sizes[firsts], -best_weights[firsts]))
     order = order[(is_attested | has_accents)[order]]
     is_kept = np.zeros(len(firsts), np.bool_)
-    is_kept[order[: np.clip(is_attested.sum(), _MOST_WITH_DICTIONARY, _MOST_ATTESTED)]] = True
+    is_kept[order[: min(max(is_attested.sum(), _MOST_WITH_DICTIONARY), most)]] = True
     return is_kept[groups]
 
 

@@ -32,6 +32,7 @@ from flekta.analysis.trainable.training.corpus import (
 from flekta.analysis.trainable.training.edit_learning import NO_EDIT
 from flekta.analysis.trainable.training.examples import Rows, gather_examples
 from flekta.analysis.trainable.training.features import FEATURES, MARGINS
+from flekta.analysis.trainable.training.full_stops import with_stops_cut_off
 from flekta.analysis.trainable.training.initials import with_initials
 from flekta.analysis.trainable.training.lexicon_learning import LexiconLearner
 from flekta.analysis.trainable.training.spelling_learning import learn_spellings
@@ -43,7 +44,9 @@ from flekta.text.spelling import lower
 _PARTS = 8
 # The perceptron is averaged over several runs, as far as the tokens of all runs stay within this.
 _MOST_RUNS, _MOST_TOKENS = 6, 2_000_000
-_WEIGHTS_PER_TOKEN, _MOST_WEIGHT_BITS = 16, 19
+# The perceptron has so many weights for each token, up to half a megabyte; or a whole one, for a
+# treebank of so many tokens.
+_WEIGHTS_PER_TOKEN, _MOST_WEIGHT_BITS, _LARGE_TREEBANK = 16, 18, 100_000
 _NO_GOLD = -1
 
 
@@ -71,6 +74,7 @@ def train_pack(
     frequencies: Mapping[str, float] | None = None,
     fold: Callable[[str], str] = lower,
     credits: Sequence[str] = (),
+    most_spellings: int = 470_000,
 ) -> Pack:
     """Train an analyser of lemmas, UPOS and features. The same input gives the same pack.
 
@@ -91,6 +95,9 @@ def train_pack(
         The language's case folding.
     credits : sequence of str, optional
         The sources and their licences, which the pack keeps.
+    most_spellings : int, optional
+        The pack keeps the diacritics and frequencies of so many words, the commonest of all
+        sources, at about five bytes each. Lower it for a smaller pack.
 
     Returns
     -------
@@ -111,11 +118,12 @@ def train_pack(
     """
     if not any(analysis.lemma for sentence in sentences for _, analysis in sentence):
         raise FlektaError("Training needs sentences in which some words have a lemma.")
-    corpus = TrainingCorpus.of(with_initials(sentences), fold)
+    corpus = TrainingCorpus.of(with_initials(with_stops_cut_off(sentences)), fold)
     examples = gather_examples(corpus.entries, corpus.counts, listed or {}, evidence, fold)
     seen = examples.seen
     words = seen.take(seen.edits != NO_EDIT).joined(examples.outside)
-    learner = LexiconLearner(examples, learn_spellings(words, frequencies or {}, fold))
+    spellings = learn_spellings(words, frequencies or {}, fold, most_spellings)
+    learner = LexiconLearner(examples, spellings)
     del words
     folds = [
         _Fold(part, learner.learn_without(part.counts, number))
@@ -230,6 +238,7 @@ def _joined(parts: Sequence[_Sentences]) -> _Sentences:
 
 def _train_disambiguator(sentences: _Sentences) -> Perceptron:
     token_count = len(sentences.gold)
+    most_bits = _MOST_WEIGHT_BITS + (token_count >= _LARGE_TREEBANK)
     return Perceptron.train(
         FEATURES,
         sentences.lattice,
@@ -238,7 +247,7 @@ def _train_disambiguator(sentences: _Sentences) -> Perceptron:
         head_starts=sentences.head_starts,
         epochs=4,
         runs=max(1, min(_MOST_TOKENS // token_count, _MOST_RUNS)),
-        bits=min((_WEIGHTS_PER_TOKEN * token_count).bit_length(), _MOST_WEIGHT_BITS),
+        bits=min((_WEIGHTS_PER_TOKEN * token_count).bit_length(), most_bits),
         beam=3,
         width=50,
         reach=80,

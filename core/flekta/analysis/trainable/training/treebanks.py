@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from flekta.analysis.trainable.training.corpus import Sentence
 from flekta.errors import FlektaError
-from flekta.formats.conllu.treebank import TreebankSentence, read_treebank
+from flekta.formats.conllu.treebank import TreebankSentence, TreebankToken, read_treebank
 from flekta.text.analyses import Analysis
 from flekta.text.decoding import read_text
 from flekta.text.spelling import normalise
@@ -45,7 +46,13 @@ def read_treebanks(paths: Sequence[Path]) -> list[TreebankSentence]:
 
 def annotated(sentences: Sequence[TreebankSentence]) -> list[Sentence]:
     """Sentences as `train_pack` takes them."""
-    return [[(token.form, token.analysis) for token in sentence.tokens] for sentence in sentences]
+    analysis_of = cache(Analysis)  # A large treebank has each one many times.
+
+    def annotation(token: TreebankToken) -> tuple[str, Analysis]:
+        word = token.words[0]
+        return token.form, analysis_of(word.lemma, word.upos, word.feats)
+
+    return [list(map(annotation, sentence.tokens)) for sentence in sentences]
 
 
 def read_form_lists(
