@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pyarrow.compute as pc
 import pytest
 from hypothesis import example, given
@@ -105,6 +106,24 @@ def test_another_tools_lemmas_are_used_as_they_are(tmp_path):
     path = tmp_path / "gold.conllu"
     path.write_text("1\tMicka\tkočka\tNOUN\t_\t_\t_\t_\t_\t_\n\n", encoding="utf-8")
     assert matches("kočka", flekta.read(path, "cs")) == ["Micka"]
+
+
+@pytest.mark.parametrize("name", ["out.txt", "out.csv", "out.jsonl", "out.xlsx"])
+def test_only_an_earlier_result_is_replaced(tmp_path, name):
+    command = "find", "kočka", "--text", "Hladí kočku a kočky.", "-l", "cs", "-o", tmp_path / name
+    run(*command)
+    run(*command)
+    (tmp_path / name).write_text("He left  the match [1] right away.\nMore.\n", encoding="utf-8")
+    with pytest.raises(FlektaError, match="exists and is not"):
+        run(*command)
+
+
+def test_matches_stay_text_in_a_spreadsheet(tmp_path):
+    command = "find", "kočka", "--text", "=1+kočka-2*A1", "-l", "cs"
+    assert "1,'=1+,kočka,'-2*A1,3,8" in run(*command, "--to", "csv")
+    run(*command, "-o", tmp_path / "out.xlsx")
+    row = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
+    assert [(cell.value, cell.data_type) for cell in row[1:3]] == [("=1+", "s"), ("kočka", "s")]
 
 
 def test_an_empty_query_is_an_error():

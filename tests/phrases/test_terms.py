@@ -7,7 +7,7 @@ from datetime import datetime
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 from typer.testing import CliRunner
@@ -136,6 +136,16 @@ def test_counts_are_those_of_the_analysers_lemmas_in_batches_of_any_size(czech, 
     }
 
 
+@settings(max_examples=15)
+@given(st.lists(st.lists(st.sampled_from([*WORDS, "z"]), max_size=9).map(" ".join), max_size=6))
+def test_phrases_do_not_depend_on_the_order_of_documents_or_on_batches(czech, texts):
+    options = TermOptions("phrase")
+    apart = [Batch([text]) for text in reversed(texts)]
+    assert list(list_terms(czech, apart, options)) == list(
+        list_terms(czech, [Batch(texts)], options)
+    )
+
+
 def test_a_groups_score_is_the_log_likelihood_against_the_rest():
     texts = ["gól " * 30 + "pes " * 10, "gól " * 2 + "pes " * 58]
     found = flekta.terms(texts, "cs", by=["sport", "zvířata"])
@@ -235,7 +245,12 @@ def test_every_format_holds_the_same_rows_and_text_stays_text(tmp_path):
     command = "terms", corpus, "-l", "cs", "--by", "oddeleni"
     records = list(map(json.loads, run(*command, "--to", "jsonl").splitlines()))
     assert list(records[0]) == ["group", "term", "count", "documents", "score", "log_ratio"]
-    for name in ("out.csv", "out.xlsx", "out.txt") * 2:  # Each may replace its own kind.
+    for name in (
+        "out.csv",
+        "out.xlsx",
+        "out.txt",
+        "out.jsonl",
+    ) * 2:  # Each may replace its own kind.
         run(*command, "-o", tmp_path / name, "--report", tmp_path / "page.html")
     sheet = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows(min_row=2))
     assert [[cell.value for cell in row] for row in sheet] == [[*own.values()] for own in records]
@@ -243,5 +258,6 @@ def test_every_format_holds_the_same_rows_and_text_stays_text(tmp_path):
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         assert {row["group"] for row in csv.DictReader(file)} == {"'=1+1", "<b>"}
     assert "&lt;b&gt;" in (tmp_path / "page.html").read_text("utf-8")
+    corpus.write_text("Each term has a count of documents and a score.\n", encoding="utf-8")
     with pytest.raises(FlektaError, match="exists and is not"):
         run("terms", "--text", "pes", "-l", "cs", "-o", corpus)

@@ -31,8 +31,14 @@ if TYPE_CHECKING:
 _HIGHLIGHTED = "\x1b[1;31m{}\x1b[0m"
 _LONGEST_ID = 24
 _NARROWEST_CONTEXT = 10
-# A header of CSV, JSON Lines or a workbook, or a line of the table.
-_OWN_OUTPUT = rb"(?s)\A.{0,2000}\bleft\b.{0,1000}\bmatch\b.{0,1000}\bright\b|\A[^\n]*  \[[^\n]*\]"
+_OWN_OUTPUT = b"|".join(
+    (
+        rb"\A\xef\xbb\xbfid,left,match,right,start,end\r\n",
+        rb'\A\{"id": "[^\n]*?", "left": "',
+        rb"<t>left</t>.{0,80}<t>match</t>.{0,80}<t>right</t>.{0,80}<t>start</t>",  # A workbook.
+        rb"\A(?:(?>[^\n]{1,100}?  )(?>[^\n]*?\[)(?>[^\n]+?\])[^\n]*+\n)++\Z",  # The table.
+    )
+)
 
 
 @with_reading

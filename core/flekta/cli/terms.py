@@ -24,7 +24,13 @@ from flekta.cli.records import RecordFormat, write_records
 from flekta.datasets import ReadOptions
 
 _TOP_OF_CORPUS, _TOP_OF_GROUP, _TOP_OF_DOCUMENT = 100, 20, 10
-_OWN_OUTPUT = rb"(?s)\A.{0,2000}\bterm\b.{0,1000}\bcount\b.{0,200}\bdocuments\b.{0,200}\bscore\b"
+_OWN_OUTPUT = b"|".join(
+    (
+        rb"\A(?:\xef\xbb\xbf)?(?:(?:id|group)[, ]+)?term[, ]+count[, ]+documents[, ]+score\b",
+        rb'\A\{[^\n]*?"term": "[^\n]*?", "count": \d+, "documents": \d+, "score": ',
+        rb"<t>term</t>.{0,80}<t>count</t>.{0,80}<t>documents</t>.{0,80}<t>score</t>",  # A workbook.
+    )
+)
 
 
 class TermKind(StrEnum):
