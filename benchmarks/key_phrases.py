@@ -5,6 +5,7 @@ python -m benchmarks.key_phrases DATA CORPUS
 
 import random
 import sys
+from collections import Counter
 from pathlib import Path
 
 import yake
@@ -13,8 +14,7 @@ import flekta
 from benchmarks.peers.recipes import read
 
 PHRASES = 100
-# YAKE takes one text, and keeps a graph of all its words.
-YAKE_DOCUMENTS = 1_000
+YAKE_DOCUMENTS = 1_000  # It is too slow for all of them.
 _YAKE_CODES = {"cs": "cz"}
 
 
@@ -23,11 +23,15 @@ def by_flekta(texts: list[str], lang: str) -> list[str]:
 
 
 def by_yake(texts: list[str], lang: str) -> list[str]:
-    """With its own stop words and default settings. Single words are passed over."""
+    """The keywords of two words or more that it finds in most documents, with its defaults.
+
+    Given the documents as one text, it puts their boilerplate first.
+    """
     sample = random.Random(0).sample(texts, min(len(texts), YAKE_DOCUMENTS))
-    extractor = yake.KeywordExtractor(lan=_YAKE_CODES.get(lang, lang), top=5 * PHRASES)
-    keywords = extractor.extract_keywords("\n\n".join(sample))
-    return [keyword for keyword, _ in keywords if " " in keyword][:PHRASES]
+    extractor = yake.KeywordExtractor(lan=_YAKE_CODES.get(lang, lang))
+    found = (keyword for text in sample for keyword, _ in extractor.extract_keywords(text))
+    counts = Counter(keyword for keyword in found if " " in keyword)
+    return [keyword for keyword, _ in counts.most_common(PHRASES)]
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ _TERMS_AT_A_TIME = 2_000
 _MOST_TAG_SEQUENCES = 50_000
 # Shares of a phrase's occurrences, from which it is cited in the plural: `lidská práva`. Far fewer
 # suffice if only the plural occurs in the nominative, as `České aerolinie` is often mistagged.
-_PLURAL_FROM, _ATTESTED_PLURAL_FROM = 0.9, 0.25
+_PLURAL_FROM, _ATTESTED_PLURAL_FROM = 0.95, 0.25
 # And with a possessor. The accusative `meşin yuvarlağı` only looks like `hisse senedi`.
 _POSSESSED_FROM = 2 / 3
 _ENOUGH_TO_SAY_NEVER = 5  # Occurrences.
