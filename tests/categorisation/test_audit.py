@@ -91,10 +91,10 @@ def test_a_corrected_workbook_goes_back_into_training(corpus, czech, tmp_path):
     assert model.sizes == tuple(map(expected.count, model.labels))
 
 
-def test_the_output_replaces_only_an_earlier_audit(corpus, tmp_path):
-    (tmp_path / "other.csv").write_bytes(corpus.read_bytes())
+def test_the_output_replaces_no_table_that_people_may_have_corrected(corpus, tmp_path):
+    (tmp_path / "suspects.csv").write_text("text,label,suggested_label,reason,words\n")
+    with pytest.raises(flekta.FlektaError, match=r"-o suspects-2\.csv"):
+        run("audit", corpus, "-l", "cs", "-o", tmp_path / "suspects.csv")
+    (tmp_path / "other.jsonl").write_text('{"text": "Prší."}\n')
     with pytest.raises(flekta.FlektaError, match="flekta audit"):
-        run("audit", corpus, "-l", "cs", "-o", tmp_path / "other.csv")
-    (tmp_path / "other.csv").write_text("text,label,suggested_label,reason,words\n")
-    run("audit", corpus, "-l", "cs", "-o", tmp_path / "other.csv")
-    assert "Fotbalisté" in (tmp_path / "other.csv").read_text("utf-8-sig")
+        run("audit", corpus, "-l", "cs", "-o", tmp_path / "other.jsonl")

@@ -55,9 +55,12 @@ def audit(
     from flekta.categorisation.training.corpus import TrainingCorpus
     from flekta.cli.audit_writers import AUDIT_KIND, write_findings
     from flekta.datasets import read
+    from flekta.datasets.writers.spreadsheets import check_is_new
     from flekta.runtime.output import open_output
 
     form = output_format(to, output, RecordFormat.TABLE)
+    if form in (RecordFormat.CSV, RecordFormat.XLSX):
+        check_is_new(output)
     inputs = [*(corpus or ()), *analyser_files(backend, dictionary)]
     analyser = load(lang, backend, dictionary)
     with open_output(output, inputs, AUDIT_KIND) as file:

@@ -91,10 +91,13 @@ def classify(
     from flekta.categorisation.prediction.results import PredictionOptions
     from flekta.cli.prediction_writers import RESULT_KIND, ResultFormat
     from flekta.datasets import read
+    from flekta.datasets.writers.spreadsheets import check_is_new
 
     form = output_format(to, output_file(output), RecordFormat.TABLE)
     if least_sure and is_folder(output):
         raise FlektaError("--least-sure picks from all inputs together. Name one file with -o.")
+    if least_sure and form in (RecordFormat.CSV, RecordFormat.XLSX):
+        check_is_new(output_file(output))
     if summary and is_folder(output):
         raise FlektaError("--summary describes all inputs together. Name one file with -o.")
     if summary:

@@ -18,7 +18,7 @@ from flekta.datasets import ReadOptions
 from flekta.errors import FlektaError
 
 _METHOD = "Choosing the method"
-_FIRST_TO_LABEL = 50
+_FIRST_TO_LABEL, _TO_LABEL = 50, Path("to-label.xlsx")
 
 
 @with_reading
@@ -109,6 +109,7 @@ def train(
     from flekta.categorisation.training.corpus import TrainingCorpus, UnlabelledSample
     from flekta.cli import train_report
     from flekta.datasets import read
+    from flekta.datasets.writers.spreadsheets import free_path
     from flekta.runtime.archive import archive_kind
     from flekta.runtime.output import check_output
 
@@ -141,7 +142,7 @@ def train(
         print_json(train_report.report_data(model, summaries))
         return
     classify = ["flekta", "classify", str(output), *map(str, corpus or ()), *as_arguments(reading)]
-    classify += ["--least-sure", str(_FIRST_TO_LABEL), "-o", "to-label.xlsx"]
+    classify += ["--least-sure", str(_FIRST_TO_LABEL), "-o", str(free_path(_TO_LABEL))]
     train_report.print_report(model, summaries, shlex.join(classify))
 
 

@@ -8,6 +8,8 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, count
+from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from flekta.datasets.batching import stacked
@@ -41,6 +43,22 @@ class RowSink(Protocol):
     def start(self, header: Header) -> None: ...
 
     def write(self, own: Sequence[Any], added: Sequence[Any]) -> None: ...
+
+
+def check_is_new(path: Path | None) -> None:
+    """For a table that people are to type labels into. An earlier one may hold hours of work."""
+    if path is not None and path.is_file() and path.stat().st_size:
+        raise FlektaError(
+            f"{path} exists and may hold labels that you typed, so it is left alone. Name a new "
+            f"file, such as -o {free_path(path).name}, and give both to `flekta train`."
+        )
+
+
+def free_path(path: Path) -> Path:
+    """`to-label.xlsx`, or else `to-label-2.xlsx` and so on."""
+    stem = re.sub(r"-\d{1,3}$", "", path.stem)
+    numbered = (path.with_stem(f"{stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], numbered) if not each.exists())
 
 
 class TableWriter:
