@@ -124,7 +124,8 @@ def _words_for(model: Model, texts: list[str], suggested: Flags) -> list[list[st
     for batch in batches_of(texts):
         chosen = suggested[len(words) : len(words) + len(batch.texts)]
         for reasons in explain(model, batch, chosen)[1]:
-            words.append(list(dict.fromkeys(" ".join(reason.text.split()) for reason in reasons)))
+            found = list(dict.fromkeys(" ".join(reason.text.split()) for reason in reasons))
+            words.append([word for word in found if any(map(str.isalnum, word))] or found)
     return words
 
 

@@ -76,11 +76,12 @@ def _most_doubtful(
 
 
 def _have_labels(batch: Batch) -> list[bool]:
-    """A column that only looks like labels may be one of branches or sources."""
     metadata = batch.metadata
-    if metadata.labels is None or metadata.label_column in metadata.columns:
-        return [False] * len(batch.texts)
-    return list(map(bool, metadata.labels))
+    if metadata.labels is not None and metadata.label_column not in metadata.columns:
+        return list(map(bool, metadata.labels))
+    # A column that only looks like labels may be one of branches. An earlier round has its own.
+    cells = metadata.table.get("label", [None] * len(batch.texts))
+    return [cell not in (None, "") for cell in cells]
 
 
 def _varied(candidates: Sequence[_Candidate], count: int) -> list[int]:

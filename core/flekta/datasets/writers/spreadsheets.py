@@ -6,7 +6,7 @@ import datetime
 import io
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
@@ -89,7 +89,8 @@ class TableWriter:
     def _write(self, batch: Batch, added: Table) -> None:
         assert self.header is not None
         table = batch.as_table()
-        if late := [name for name in table if name not in self.header.own]:
+        wanted = _without_results(table) if self._to_correct else table
+        if late := [name for name in wanted if name not in self.header.own]:
             raise FlektaError(
                 f"The column {late[0]!r} appears only in later rows, after the header was "
                 "written. Use --to jsonl, or give files that have the same columns."
@@ -103,6 +104,8 @@ class TableWriter:
 def _header(batches: Sequence[Batch], added: list[str], to_correct: bool) -> Header:
     """A prediction is called `label` only where no column of the user's could hold labels."""
     own = list(dict.fromkeys(name for batch in batches for name in batch.as_table()))
+    if to_correct:
+        own = _without_results(own)
     parts = [batch.metadata for batch in batches]
     others = stacked([part.columns for part in parts], [len(batch.texts) for batch in batches])
     named = [
@@ -110,6 +113,8 @@ def _header(batches: Sequence[Batch], added: list[str], to_correct: bool) -> Hea
         for part in parts
         if part.labels is not None and part.label_column not in part.columns
     ]
+    if not named and to_correct and "label" in own:  # An earlier round is among the inputs.
+        named = ["label"]
     if not named and not may_hold_labels(others) and not added_columns(own):
         added = _free_names(added, own)
         return Header(own, added, added[0])
@@ -119,6 +124,12 @@ def _header(batches: Sequence[Batch], added: list[str], to_correct: bool) -> Hea
         own += named
     added = _free_names(["predicted_label", *added[1:]], own)
     return Header(own, added, named[0] if named else added[0])
+
+
+def _without_results(columns: Collection[str]) -> list[str]:
+    """What an earlier round added is out of date, but for the column that people corrected."""
+    earlier = set(added_columns(columns)) - {"label"}
+    return [name for name in columns if name not in earlier]
 
 
 def _free_names(wanted: list[str], own: list[str]) -> list[str]:

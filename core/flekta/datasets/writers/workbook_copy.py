@@ -28,6 +28,7 @@ from flekta.datasets.readers.tables import split_grid
 from flekta.datasets.readers.workbooks import sheet_rows
 from flekta.datasets.source import Source
 from flekta.datasets.writers.spreadsheets import EXCEL_COLUMNS, Header, RowSink, inline_choices
+from flekta.datasets.writers.workbook_parts import WorkbookParts, attribute, inline_string
 from flekta.errors import FlektaError
 
 _log = logging.getLogger("flekta")
@@ -37,7 +38,6 @@ _OUTSIDE_FILTER = "The added columns are outside the sheet's filter. Sort with c
 _PREFIX = re.compile(r"<(\w+:|)sheetData\b")
 _ROW = re.compile(r"<((?:\w+:)?row)\b([^>]*?)(?:/>|>(.*?)</\1>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?c)\b([^>]*?)(?:/>|>(.*?)</\1>)", re.DOTALL)
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 # The elements of a sheet that must stand after its data validations.
 _AFTER_VALIDATIONS = (
     "hyperlinks|printOptions|pageMargins|pageSetup|headerFooter|rowBreaks|colBreaks|"
@@ -135,13 +135,20 @@ def _changed_members(
         elif (wider := sheet.widened(table, "table", place.header_row)) != table:
             wider = sheet.widened(wider, "autoFilter", place.header_row)
             changed[member] = _with_table_columns(wider, header.added)
-    sheet.xml = sheet.widened(sheet.xml, "autoFilter", place.header_row)
+    parts = WorkbookParts(original, place.member)
+    if (wider := sheet.widened(sheet.xml, "autoFilter", place.header_row)) != sheet.xml:
+        sheet.xml = wider
+        parts.widen_filter(get_column_letter(sheet.last))
     column = header.own.index(header.label) + 1 if header.label in header.own else sheet.first
-    if choices := inline_choices(labels):
-        sheet.add_drop_down(column, place.header_row + 1, max(place.rows), choices)
-    else:
-        _log.warning("The labels are too long for a drop-down in a copy of %s.", place.path)
-    return {**changed, place.member: sheet.xml}
+    if not sheet.has_rule(column):
+        choices = inline_choices(labels)
+        if choices is None and parts.are_usual:
+            choices = parts.add_choices(labels, sheet.namespace)
+        if choices:
+            sheet.add_drop_down(column, place.header_row + 1, max(place.rows), choices)
+        else:
+            _log.warning("The copy of %s has no drop-down of the labels.", place.path)
+    return {**changed, **parts.changed, place.member: sheet.xml}
 
 
 def _tables_of(original: zipfile.ZipFile, member: str) -> list[str]:
@@ -186,7 +193,7 @@ class _Sheet:
 
         def with_results(row: re.Match[str]) -> str:
             nonlocal number
-            number = int(_attribute(row[2], "r") or number + 1)
+            number = int(attribute(row[2], "r") or number + 1)
             # An empty row in a single column is a document, though the sheet may not store it.
             missing = ""
             while pending and pending[-1] <= number:
@@ -198,7 +205,7 @@ class _Sheet:
             style = ""
             if number == header_row:
                 last_name = [cell for cell in cells.values() if _is_used(cell)][-1]
-                style = _attribute(last_name[2], "s")
+                style = attribute(last_name[2], "s")
             attributes = re.sub(r'\sspans="[^"]*"', "", row[2])
             return missing + self._row(attributes, cells, number, by_row[number], style)
 
@@ -206,10 +213,23 @@ class _Sheet:
         self.xml = re.sub(
             r'(dimension\s+ref="[A-Z]+\d+:)([A-Z]+)', self._reaching, self.xml, count=1
         )
-        if "</" + self._prefix + "cols>" not in self.xml:
-            p = self._prefix
-            widths = f'<{p}col min="{self.first}" max="{self.last}" width="16" customWidth="1"/>'
-            self.xml = _PREFIX.sub(rf"<{p}cols>{widths}</{p}cols>\g<0>", self.xml, count=1)
+        self._set_widths()
+
+    def _set_widths(self) -> None:
+        """Of the new columns, but for those that the user has formatted."""
+        p = self._prefix
+        head = self.xml[: self.xml.index(f"<{p}sheetData")]
+        formatted = [
+            int(attribute(tag, "max") or 0) for tag in re.findall(rf"<{p}col\s[^>]*>", head)
+        ]
+        first = max(self.first, max(formatted, default=0) + 1)
+        if first > self.last:
+            return
+        widths = f'<{p}col min="{first}" max="{self.last}" width="16" customWidth="1"/></{p}cols>'
+        if f"</{p}cols>" in head:
+            self.xml = self.xml.replace(f"</{p}cols>", widths, 1)
+        else:
+            self.xml = f"{head}<{p}cols>{widths}{self.xml[len(head) :]}"
 
     def _reaching(self, match: re.Match[str]) -> str:
         last = max(column_index_from_string(match[2]), self.last)
@@ -236,9 +256,7 @@ class _Sheet:
             return f"{opening}><{p}v>{value!r}</{p}v></{p}c>"
         if not (text := cell_text(value)):
             return f"{opening}/>"
-        text = escape(_NOT_IN_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text))
-        string = f'<{p}is><{p}t xml:space="preserve">{text}</{p}t></{p}is>'
-        return f'{opening} t="inlineStr">{string}</{p}c>'
+        return f'{opening} t="inlineStr">{inline_string(text, p)}</{p}c>'
 
     def widened(self, xml: str, tag: str, header_row: int) -> str:
         """A filter must take in the new columns, or sorting by it would leave them behind."""
@@ -254,14 +272,20 @@ class _Sheet:
         pattern = rf'(<(?:\w+:)?{tag}\b[^>]*?\sref="[A-Z]+{header_row}:)([A-Z]+)'
         return re.sub(pattern, wider, xml)
 
+    @property
+    def namespace(self) -> str:
+        return attribute(self.xml, f"xmlns:{self._prefix}".rstrip(":"))
+
+    def has_rule(self, column: int) -> bool:
+        """Whether the user has a drop-down or another check of their own there."""
+        tail = self.xml[self.xml.rindex("sheetData>") :]
+        ruled = re.findall(r'dataValidation\b[^>]*?sqref="([^"]*)"|sqref>([^<]+)</', tail)
+        return any(_covers("".join(ranges), column) for ranges in ruled)
+
     def add_drop_down(self, column: int, first_row: int, last_row: int, choices: str) -> None:
-        """A column that already has a rule of the user's keeps it."""
         p, letter = self._prefix, get_column_letter(column)
         data_end = self.xml.rindex("sheetData>")
         head, tail = self.xml[:data_end], self.xml[data_end:]
-        ruled = re.findall(r'dataValidation\b[^>]*?sqref="([^"]*)"|sqref>([^<]+)</', tail)
-        if any(_covers("".join(ranges), column) for ranges in ruled):
-            return
         cells = f"{letter}{first_row}:{letter}{last_row}"
         rule = (
             f'<{p}dataValidation type="list" allowBlank="1" sqref="{cells}">'
@@ -295,7 +319,7 @@ def _cells_of(row: str) -> dict[int, re.Match[str]]:
     """By column, from 1. A cell that does not state its place follows the one before."""
     cells, column = {}, 0
     for cell in _CELL.finditer(row):
-        letters = _attribute(cell[2], "r").rstrip("0123456789")
+        letters = attribute(cell[2], "r").rstrip("0123456789")
         column = column_index_from_string(letters) if letters else column + 1
         cells[column] = cell
     return cells
@@ -304,8 +328,3 @@ def _cells_of(row: str) -> dict[int, re.Match[str]]:
 def _is_used(cell: re.Match[str]) -> bool:
     """Whether it has a value or a formula, and not just a format."""
     return bool((cell[3] or "").strip())
-
-
-def _attribute(attributes: str, name: str) -> str:
-    match = re.search(rf"""\s{name}=["']([^"']*)""", attributes)
-    return match[1] if match else ""
