@@ -16,7 +16,8 @@ from flekta.categorisation.features.extractor import Extractor
 from flekta.categorisation.settings import Settings
 from flekta.categorisation.views.chunks import chunk_terms, kinds_named
 from flekta.categorisation.views.words import PreparedBatch
-from flekta.text.batch import batches_of, checked_texts
+from flekta.runtime.parallel import ordered_map
+from flekta.text.batch import Batch, batches_of, checked_texts
 from flekta.text.documents import Documents
 from flekta.text.tokens import CHUNK_KINDS
 
@@ -139,9 +140,11 @@ def list_chunks(texts: Iterable[str], lang: str, backend: str | None = None) -> 
     """
     analyser = load(lang, backend)
     extractor = Extractor(analyser, views_of(Settings("chunk"), analyser))
-    parts = [
-        ChunkOccurrences.of(extractor.prepare(batch)) for batch in batches_of(checked_texts(texts))
-    ]
+
+    def occurrences(batch: Batch) -> ChunkOccurrences:
+        return ChunkOccurrences.of(extractor.prepare(batch))
+
+    parts = list(ordered_map(occurrences, batches_of(checked_texts(texts)), None))
     if not parts:
         return []
     inventory = Inventory.of(parts)
