@@ -119,7 +119,7 @@ def test_one_text_is_classified_without_heavy_imports(model):
 
 def test_train_says_what_a_named_learner_got(tmp_path):
     report = run("train", TRAIN, "-l", "cs", "--learner", "svm", "-o", tmp_path / "m")
-    assert "one learner, svm, on lemma, word, lead, chars, bigram, style, meaning." in report
+    assert "one learner, svm, on lemma, word, edges, chars, bigram, style, meaning." in report
     report = run("train", TRAIN, "-l", "cs", "--learner", "nb", "-o", tmp_path / "m")
     assert "bigram, style." in report and "meaning was left out" in report
 

@@ -52,7 +52,7 @@ def train(
         typer.Option(
             metavar="SPEC",
             help="auto, or views joined by +: word, lemma, stem, prefix4 to prefix7, chunk, "
-            "bigram, lemma-bigram, lead, chars, tags, style, stem-stemtag, stem-wordtag, "
+            "bigram, lemma-bigram, lead, edges, chars, tags, style, stem-stemtag, stem-wordtag, "
             "prefix5-stemtag, prefix5-wordtag, meaning, embedding.",
             rich_help_panel=_METHOD,
         ),

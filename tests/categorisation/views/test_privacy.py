@@ -10,7 +10,7 @@ from flekta.categorisation.views.word_table import keys_of
 from flekta.cli.inspect import inspect
 from flekta.text.documents import Documents
 
-VIEWS = "word+lemma+stem+prefix7+stem-wordtag+bigram+lemma-bigram+chars+lead+style+chunk"
+VIEWS = "word+lemma+stem+prefix7+stem-wordtag+bigram+lemma-bigram+chars+lead+edges+style+chunk"
 # Each pair differs only in what must stay secret.
 SECRETS = [
     ("jana.novakova@firma.cz", "petr.dvorak@posta.org"),

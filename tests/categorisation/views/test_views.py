@@ -18,7 +18,7 @@ from flekta.text.batch import Batch
 
 EVERY_VIEW = (
     "word+lemma+stem+prefix4+prefix7:bare+stem-stemtag+prefix5-wordtag+bigram+lemma-bigram+chars"
-    "+tags+lead+style+chunk+chunk:NG"
+    "+tags+lead+edges+style+chunk+chunk:NG"
 )
 TABLE_1 = "Česká republika byla zastoupena ministrem Stanislavem Grossem"
 
@@ -55,6 +55,15 @@ def test_style_keeps_marks_and_layout_and_the_lead_is_short(terms):
     assert "^a ~, 0:0’a ¶a" in terms("tr", "style", "\nDün, 18:45’te\r\nGeldi\n")
     assert terms("cs", "style", "PRŠÍ A MRZNE.") == terms("cs", "style", "Prší a\nmrzne.\n")
     assert terms("cs", "lead", "Zákony, " * 29 + "vlády prezidenta") == {"zákon": 29, "vláda": 1}
+
+
+def test_edges_are_the_first_and_last_tokens(terms):
+    assert set(terms("cs", "edges", "Ano!")) == {
+        *("^ano", "<ano", "<ano !", "<!"),
+        *("ano>", "ano !>", "!>", "!$"),
+    }
+    found = terms("cs", "edges:bare", "Dobrý den " + "a " * 9 + "střed " + "a " * 15 + "Eva")
+    assert {"<dobry den", "a eva>"} < set(found) and not any("stred" in term for term in found)
 
 
 def test_character_ngrams_are_those_of_scikit_learn(terms):

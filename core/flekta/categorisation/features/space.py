@@ -27,7 +27,7 @@ WEIGHTS = {
     "metric": _ONE,
 }
 # Any text has some of these terms, so they do not show that a model knows its words.
-_FORMAL_VIEWS = ("style", "tags", "bigram", "lemma-bigram")
+_FORMAL_VIEWS = ("style", "tags", "bigram", "lemma-bigram", "edges")
 # Half of the character n-grams of `qxzv` are unknown, but seldom all.
 _LEAST_KNOWN_CHARS = 0.6
 

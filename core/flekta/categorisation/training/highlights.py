@@ -19,7 +19,7 @@ from flekta.text.spelling import strip_diacritics
 PER_LABEL = 100
 FEWEST_DOCUMENTS = 3  # Copies of a document count as one.
 # Among the views of `auto` these would repeat the lemmas: one word has dozens of character n-grams.
-_REDUNDANT = ("word:bare", "lead:bare", "chars:bare", "bigram:bare", "prefix5:bare")
+_REDUNDANT = ("word:bare", "edges:bare", "chars:bare", "bigram:bare", "prefix5:bare")
 
 
 def highlights(

@@ -15,6 +15,7 @@ from flekta.analysis.discovery import registry
 from flekta.categorisation.views import terms
 from flekta.categorisation.views.chunks import chunk_terms, kinds_named
 from flekta.categorisation.views.dense import DenseView
+from flekta.categorisation.views.edges import edge_terms
 from flekta.categorisation.views.style import style_terms
 from flekta.categorisation.views.terms import Terms
 from flekta.categorisation.views.word_table import ALL_LETTERS
@@ -87,6 +88,7 @@ _WORD_VIEWS = {
     "prefix5-stemtag": _with_tag("spelling", 5, "StemTag"),
     "prefix5-wordtag": _with_tag("spelling", 5, "WordTag"),
     "lead": _WordView(Depth.LEMMAS, _lead),
+    "edges": _WordView(Depth.TOKENS, edge_terms),
     "bigram": _WordView(Depth.TOKENS, partial(_bigrams, "spelling")),
     "lemma-bigram": _WordView(Depth.LEMMAS, partial(_bigrams, "lemma")),
     "chars": _WordView(Depth.TOKENS, _characters),
