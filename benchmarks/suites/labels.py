@@ -1,9 +1,10 @@
 """Training with few labels or none, and finding wrong labels."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from statistics import fmean
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.metrics import f1_score
@@ -38,6 +39,50 @@ DESCRIPTIONS = {
         "teknoloji": "teknoloji",
     },
 }
+# Lists that no target was set on. Labels of tr-42bin that are no topic, as `genel`, are left out.
+MORE_DESCRIPTIONS = {
+    "cs-ctdc": {
+        "bur": "burzy",
+        "den": "plány zpravodajství",
+        "dpr": "doprava",
+        "ekl": "životní prostředí",
+        "ene": "energie",
+        "fin": "finance",
+        "for": "parlament vláda",
+        "kul": "kultura",
+        "mag": "magazín zajímavosti",
+        "mak": "makroekonomika",
+        "met": "počasí",
+        "obo": "obchod",
+        "pit": "telekomunikace počítače",
+        "pol": "politika",
+        "sko": "školství",
+        "slz": "služby",
+        "sop": "sociální problematika",
+        "spl": "společnost celebrity",
+        "spo": "sport",
+        "sta": "stavebnictví reality",
+        "str": "strojírenství",
+        "tur": "cestovní ruch",
+        "zak": "kriminalita právo",
+        "zdr": "zdravotnictví",
+        "zem": "zemědělství",
+    },
+    "tr-42bin": {
+        "dunya": "dünya",
+        "ekonomi": "ekonomi",
+        "kultur-sanat": "kültür sanat",
+        "magazin": "magazin",
+        "saglik": "sağlık",
+        "siyaset": "siyaset",
+        "spor": "spor",
+        "teknoloji": "teknoloji",
+    },
+}
+# The sizes of the samples of a test file that are scored, where None is the whole file. A
+# transformer takes long over an article, and mpnet gets no more of them than the last number.
+_TESTED = {"tr-ttc3600": (None, 128), "cs-ctdc": (384,), "tr-42bin": (384,)}
+_MOST_ARTICLES_FOR_MPNET = 128
 _NOT_TOPICS = ("cs-eltec", "cs-facebook", "cs-pirati-author", "tr-columnists", "tr-offenseval")
 _AUDITED = (("cs-sib200", "train"), ("tr-ttc3600", "test"))
 _EXAMPLES, _DRAWS = 4, 5
@@ -53,20 +98,44 @@ def run(bench: Bench) -> Iterator[Table]:
     yield time_from_names(bench, "tr-42bin")
 
 
+class _Test(NamedTuple):
+    title: str
+    texts: list[str]
+    truth: list[str]
+    # For each transformer that is run on these texts, the function that embeds.
+    embedders: dict[str, Callable[[Sequence[str]], Any]]
+
+
+def tests_of(bench: Bench, name: str, labels: Collection[str]) -> Iterator[_Test]:
+    documents = list(zip(*_read(bench, name, "test", labels), strict=True))
+    for size in _TESTED.get(name, (None,)):
+        chosen = documents if size is None else random.Random(0).sample(documents, size)
+        is_quick = name not in _TESTED or len(chosen) <= _MOST_ARTICLES_FOR_MPNET
+        embedders: dict[str, Callable[[Sequence[str]], Any]] = {
+            transformer: partial(peers.embeddings, transformer, kept=bench.kept)
+            for transformer in peers.TRANSFORMERS
+            if is_quick or transformer != "mpnet"
+        }
+        title = name if size is None else f"{name}, {size} test texts"
+        yield _Test(title, [text for text, _ in chosen], [label for _, label in chosen], embedders)
+
+
 def from_names(bench: Bench) -> Iterator[Table]:
     scores, coverage = [], []
-    for name, descriptions in DESCRIPTIONS.items():
-        unseen, truth = read(bench.corpus(name, "test"))
+    for name, descriptions in (DESCRIPTIONS | MORE_DESCRIPTIONS).items():
         model = flekta.Categoriser(name[:2], descriptions=descriptions)
-        predicted = model.fit(read(bench.corpus(name, "train"))[0]).predict(unseen)
-        row = [_macro_f1(truth, predicted)]
-        for transformer in peers.TRANSFORMERS:
-            embed = partial(peers.embeddings, transformer, kept=bench.kept)
-            names = embed(list(descriptions.values()))
-            row.append(_macro_f1(truth, peers.nearest_name(embed(unseen), names, [*descriptions])))
-        scores.append([name, *row])
+        model.fit(_read(bench, name, "train", descriptions)[0])
+        for title, unseen, truth, embedders in tests_of(bench, name, descriptions):
+            theirs = {}
+            for transformer, embed in embedders.items():
+                names = embed(list(descriptions.values()))
+                predicted = peers.nearest_name(embed(unseen), names, [*descriptions])
+                theirs[transformer] = _macro_f1(truth, predicted)
+            ours = _macro_f1(truth, model.predict(unseen))
+            scores.append([title, ours, *map(theirs.get, peers.TRANSFORMERS)])
 
-        right, confidences = predicted == truth, model.predict_proba(unseen).max(axis=1)
+        unseen, truth = _read(bench, name, "test", descriptions)
+        right, confidences = model.predict(unseen) == truth, model.predict_proba(unseen).max(axis=1)
         kept = [confidences >= threshold for threshold in _THRESHOLDS]
         coverage.append([name, *(f"{right[k].mean():.0%} of {k.mean():.0%}" for k in kept)])
     yield Table("from-names", ["Corpus", "flekta", *peers.TRANSFORMERS], scores)
@@ -76,9 +145,11 @@ def from_names(bench: Bench) -> Iterator[Table]:
 
 def from_examples(bench: Bench) -> Table:
     rows = []
-    for name in DESCRIPTIONS:
-        draws = [_one_draw(bench, name, seed) for seed in range(_DRAWS)]
-        rows.append([name, *map(fmean, zip(*draws, strict=True))])
+    for name, descriptions in DESCRIPTIONS.items():
+        tests = list(tests_of(bench, name, descriptions))
+        draws = np.array([_one_draw(bench, name, tests, seed) for seed in range(_DRAWS)], float)
+        for test, means in zip(tests, draws.mean(axis=0).tolist(), strict=True):
+            rows.append([test.title, *(None if np.isnan(mean) else mean for mean in means)])
     ours = ["flekta, with names and unlabelled texts", "With unlabelled texts", "Examples alone"]
     return Table("from-examples", ["Corpus", *ours, *peers.TRANSFORMERS], rows)
 
@@ -89,19 +160,23 @@ def draw_examples(labels: Sequence[str], seed: int) -> list[int]:
     return sorted(n for documents in by_label for n in generator.sample(documents, _EXAMPLES))
 
 
-def _one_draw(bench: Bench, name: str, seed: int) -> list[float]:
+def _one_draw(bench: Bench, name: str, tests: list[_Test], seed: int) -> list[list[float | None]]:
     texts, labels = read(bench.corpus(name, "train"))
-    unseen, truth = read(bench.corpus(name, "test"))
     drawn = draw_examples(labels, seed)
-    predictions = [
-        flekta.Categoriser(name[:2], **options).fit(texts, _only(labels, drawn)).predict(unseen)
+    examples, their_labels = [texts[n] for n in drawn], [labels[n] for n in drawn]
+    models = [
+        flekta.Categoriser(name[:2], **options).fit(texts, _only(labels, drawn))
         for options in ({"descriptions": DESCRIPTIONS[name]}, {}, {"use_unlabelled": False})
     ]
-    for transformer in peers.TRANSFORMERS:
-        embed = partial(peers.embeddings, transformer, kept=bench.kept)
-        examples = embed([texts[n] for n in drawn])
-        predictions.append(peers.from_examples(embed(unseen), examples, [labels[n] for n in drawn]))
-    return [_macro_f1(truth, predicted) for predicted in predictions]
+    rows = []
+    for _, unseen, truth, embedders in tests:
+        theirs = {}
+        for transformer, embed in embedders.items():
+            predicted = peers.from_examples(embed(unseen), embed(examples), their_labels)
+            theirs[transformer] = _macro_f1(truth, predicted)
+        ours = [_macro_f1(truth, model.predict(unseen)) for model in models]
+        rows.append([*ours, *map(theirs.get, peers.TRANSFORMERS)])
+    return rows
 
 
 def without_topics(bench: Bench) -> Table:
@@ -157,6 +232,16 @@ def _spoil(labels: Sequence[str], seed: int) -> tuple[np.ndarray, np.ndarray]:
     spoilt = generator.choice(len(labels), round(_SPOILT_SHARE * len(labels)), replace=False)
     numbers[spoilt] += generator.integers(1, len(names), len(spoilt))
     return numbers % len(names), spoilt
+
+
+def _read(
+    bench: Bench, name: str, part: str, labels: Collection[str]
+) -> tuple[list[str], list[str]]:
+    """The texts that have one of the labels, and those labels."""
+    pairs = [
+        pair for pair in zip(*read(bench.corpus(name, part)), strict=True) if pair[1] in labels
+    ]
+    return [text for text, _ in pairs], [label for _, label in pairs]
 
 
 def _only(labels: Sequence[str], documents: Sequence[int]) -> list[str | None]:

@@ -9,6 +9,7 @@ from sklearn.base import clone
 from typer.testing import CliRunner
 
 import flekta
+from flekta.categorisation.semisupervised.gate import Evidence
 from flekta.categorisation.semisupervised.pseudo_labels import PseudoLabeller
 from flekta.categorisation.training.corpus import UnlabelledSample, duplicate_groups
 from flekta.cli.app import app
@@ -116,6 +117,15 @@ def test_unlabelled_texts_help_a_few_labels(czech, czech_test):
     assert helped.model_.expected.documents == 12 == sum(helped.model_.sizes)
 
 
+@pytest.mark.parametrize("examples", [0, 2])
+def test_a_large_label_is_not_cut_down_to_the_size_of_a_small_one(czech, examples):
+    sport, health = ([t for t, x in zip(*czech, strict=True) if x == own] for own in NAMES[2:])
+    texts = [*health[:5], *(f"{one} {other}" for one in sport[:4] for other in sport[4:])]
+    labels = ["zdraví"] * 5 + ["sport"] * (len(texts) - 5)
+    model = flekta.Categoriser("cs", descriptions=NAMES[2:])
+    assert model.fit(texts, first_of_each(labels, examples)).score(texts, labels) > 0.9
+
+
 def test_a_held_out_label_is_hidden_from_the_guesses_of_its_fold(czech, monkeypatch):
     seen, guess = [], PseudoLabeller.probabilities
     monkeypatch.setattr(
@@ -139,6 +149,38 @@ def test_unlabelled_texts_change_nothing_where_meaning_does_not_count(czech, tmp
     few = authors[:20] + [None] * (len(texts) - 20)
     flekta.Categoriser("cs").fit(texts, few).save(tmp_path / "with")
     assert (tmp_path / "alone").read_bytes() == (tmp_path / "with").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("evidence", "plain", "described"),
+    [
+        (Evidence(28, merit=0.8, lead=0.6, style=0.1), True, True),  # Topics.
+        (Evidence(8, merit=0.55, lead=0.5, style=0.2), False, True),  # Perhaps by luck.
+        (Evidence(30, merit=0.95, lead=0.15, style=1.1), False, True),  # One novel an author.
+        (Evidence(120, merit=0.5, lead=-0.3, style=0.5), False, False),  # Columnists.
+    ],
+)
+def test_guesses_need_evidence_unless_the_labels_are_described(evidence, plain, described):
+    assert (evidence.favours_guesses(False), evidence.favours_guesses(True)) == (plain, described)
+
+
+def test_a_rare_word_counts_in_a_labelled_text_but_not_in_a_guessed_one(czech):
+    texts, few = list(czech[0]), first_of_each(czech[1], 4)
+    texts[0] += " qx7z"
+    texts[few.index(None)] += " jv9f"
+    model = flekta.Categoriser("cs", descriptions=NAMES).fit(texts, few).model_
+    assert model.unlabelled
+    assert model.predict(Batch(["qx7z", "jv9f"])).has_known_terms.tolist() == [True, False]
+
+
+def test_unlabelled_texts_help_several_labels_too(czech, czech_test):
+    def lists(labels):
+        return [x and [wanted for wanted in ("sport", "zdraví") if wanted == x] for x in labels]
+
+    few = lists(first_of_each(czech[1], 4))
+    model = flekta.Categoriser("cs").fit(czech[0], few)
+    assert (model.model_.unlabelled, model.model_.expected.documents) == (len(few) - 16, 16)
+    assert model.score(czech_test[0], lists(czech_test[1])) > 0.7
 
 
 def test_with_several_labels_an_empty_list_is_a_label_and_none_is_not(czech):
@@ -184,7 +226,12 @@ def test_train_uses_rows_without_labels_unless_told_not_to(czech, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(["--label", "=vlak"], "has no name"), (["--label", "sport"], "only the label 'sport'")],
+    [
+        (["--label", "=vlak"], "has no name"),
+        (["--label", "sport"], "only the label 'sport'"),
+        (["--label", "sport,kultura"], "Repeat --label"),
+        (["--label", "a=sport", "--label", "b=Sport"], "same description"),
+    ],
 )
 def test_labels_that_cannot_be_learnt_are_refused(czech, tmp_path, options, message):
     corpus = write(tmp_path / "texts.csv", ("text",), zip(czech[0]))

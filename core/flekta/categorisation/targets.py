@@ -73,11 +73,6 @@ class Targets:
     def is_guessed(self) -> Flags:
         return np.zeros(len(self), np.bool_) if self.guessed is None else self.guessed
 
-    @property
-    def is_mostly_guessed(self) -> bool:
-        """Whether unlabelled documents outnumber people's labels and the labels' descriptions."""
-        return bool(self.is_guessed.sum() > max(len(self) / 2, len(self.labels)))
-
     def take(self, rows: Indices | Flags) -> Targets:
         return replace(
             self,

@@ -156,4 +156,6 @@ def _descriptions(options: list[str]) -> dict[str, str]:
         if not name:
             raise FlektaError(f"--label {option!r} has no name. Write --label NAME or NAME=WORDS.")
         parts.setdefault(name, []).append(words or words_in_name(name))
+    if len(parts) == 1 and "=" not in options[0] and "," in options[0]:
+        raise FlektaError(f"--label {options[0]!r} is one label. Repeat --label for each.")
     return {name: ", ".join(words) for name, words in sorted(parts.items())}

@@ -80,7 +80,7 @@ def unlabelled_message(model: Model, corpus: TrainingCorpus) -> str:
         )
     return (
         f"Texts without a label, left out: {total:,}. They are used only where labels are few, "
-        "and held-out labels show that they help."
+        "and held-out labels show that word meaning is what counts."
     )
 
 

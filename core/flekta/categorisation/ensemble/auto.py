@@ -75,8 +75,6 @@ def base_learners_of(counts: Counts, targets: Targets) -> tuple[BaseLearner, ...
         weight = _DENSE_PRIOR_WEIGHT + _DENSE_PRIOR_DOCUMENTS / len(counts.rows)
         return (BaseLearner(discriminant, weight),)
     learners = BASE_LEARNERS.get(counts.view, _OF_ANY_OTHER_VIEW)
-    if targets.is_mostly_guessed:  # The others would learn wrong guesses by heart.
-        return tuple(learner for learner in learners if learner.method is bayes)
     if counts.view in _BULKY_VIEWS and len(counts.rows.data) * len(targets.labels) > _MOST_SVM_WORK:
         return tuple(learner for learner in learners if learner.method is not svm)
     return learners

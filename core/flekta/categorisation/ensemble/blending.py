@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from flekta.arrays.ragged import Floats
+from flekta.arrays.ragged import Floats, Indices
 from flekta.categorisation.classifier import Classifier, calibrated
 from flekta.categorisation.ensemble.auto import base_learners_of
 from flekta.categorisation.ensemble.blocks import Block
@@ -72,10 +72,14 @@ class Ensemble:
             total = stack.combine(scores)
         else:
             stack, total = self._prior_stack(), np.zeros((0, len(self.targets.labels)))
+        return stack, self.judged(stack, held, total)
+
+    def judged(self, stack: Stack, held: Indices, scores: Floats) -> HeldOutScores:
+        """Adds whether the views that the stack uses know each held-out document's words."""
         blocks = [block for block, _ in self._chosen(stack)]
         totals = TermTotals.of([block.counts for block in blocks], [block.rows for block in blocks])
         has_known_terms = space_of([block.vocabulary for block in blocks]).has_known_terms(totals)
-        return stack, HeldOutScores(held, total, has_known_terms[held])
+        return HeldOutScores(held, scores, has_known_terms[held])
 
     def classifier(self, stack: Stack, held: HeldOutScores) -> Classifier:
         """Train on all the documents. Only the views that the stack uses are kept."""

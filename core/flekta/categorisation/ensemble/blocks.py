@@ -19,9 +19,6 @@ from flekta.categorisation.training.folds import Fold
 
 # Of one view. They bound the size of the model file, and the time that it takes to load.
 _MOST_TERMS, _FEWEST_TERMS, _MOST_WEIGHTS = 150_000, 20_000, 16_000_000
-# Through rare terms a model would learn guessed labels by heart, and then be sure of wrong ones
-# when it classifies the same texts. So a term needs this share of the documents, within bounds.
-_FEWEST_SHARE, _FEWEST_DOCUMENTS = 0.02, (3, 12)
 _ENTRIES_AT_ONCE = 1 << 20
 
 
@@ -40,14 +37,16 @@ class Block:
 
     @staticmethod
     def of(counts: Counts, targets: Targets, overwrite: bool) -> Block:
-        labels = len(targets.labels)
-        most_terms = min(_MOST_TERMS, max(_MOST_WEIGHTS // labels, _FEWEST_TERMS))
-        if targets.is_mostly_guessed:
-            fewest = np.clip(_FEWEST_SHARE * len(targets), *_FEWEST_DOCUMENTS)
-            common = np.count_nonzero(counts.rows.frequencies() >= fewest)
-            most_terms = min(most_terms, max(int(common), 1))
-        vocabulary = commonest_vocabulary(counts, most_terms)
-        learners = base_learners_of(counts, targets)
+        vocabulary = commonest_vocabulary(counts, most_terms(targets))
+        return Block.over(counts, vocabulary, base_learners_of(counts, targets), overwrite)
+
+    @staticmethod
+    def over(
+        counts: Counts,
+        vocabulary: Vocabulary,
+        learners: tuple[BaseLearner, ...],
+        overwrite: bool = False,
+    ) -> Block:
         rows = vocabulary.weigh(counts, overwrite)
         terms = np.arange(rows.width)
         if not counts.dense:
@@ -84,6 +83,10 @@ class Block:
             weights -= weights.mean(axis=1, keepdims=True)
             biases = biases - biases.mean()
         return Coefficients(weights, biases)
+
+
+def most_terms(targets: Targets) -> int:
+    return min(_MOST_TERMS, max(_MOST_WEIGHTS // len(targets.labels), _FEWEST_TERMS))
 
 
 def _renumber_columns(rows: CsrMatrix, new_numbers: Indices) -> None:

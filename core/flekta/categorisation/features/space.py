@@ -186,12 +186,16 @@ def fit_vocabulary(
     return Vocabulary(counts.view, weights, index, factors.astype(np.float32), length=length)
 
 
-def commonest_vocabulary(counts: Counts, most: int) -> Vocabulary:
-    """TF-IDF over at most so many terms. The others still add to the length of a row."""
+def commonest_vocabulary(counts: Counts, most: int, wanted: Flags | None = None) -> Vocabulary:
+    """TF-IDF over at most so many terms. The others still add to the length of a row.
+
+    Columns that are `wanted` come before all others.
+    """
     if counts.dense:
         return fit_vocabulary(counts, "tfidf", 1.0)
     frequencies = counts.rows.frequencies()
-    ranked = (-frequencies).argsort(kind="stable")[: np.count_nonzero(frequencies)]
+    merits = frequencies if wanted is None else frequencies + wanted * len(counts.rows)
+    ranked = (-merits).argsort(kind="stable")[: np.count_nonzero(frequencies)]
     kept, dropped = np.sort(ranked[:most]), frequencies[ranked[most:]]
     # The document frequency of the term that an occurrence outside the vocabulary has on average.
     rare = dropped @ dropped / dropped.sum() if len(dropped) else 1.0

@@ -5,7 +5,6 @@ The rows of the counts are the labelled documents, then the descriptions, then u
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,11 +12,11 @@ import numpy as np
 
 from flekta.arrays.ragged import Flags, Floats, Indices
 from flekta.categorisation.features.counts import Counts
-from flekta.categorisation.predictions import Expectation
 from flekta.categorisation.targets import Targets, indicators_of
 from flekta.categorisation.training.corpus import TrainingCorpus
-from flekta.categorisation.training.folds import FOLDS, Fold, held_out, make_folds
+from flekta.categorisation.training.folds import FOLDS, Fold, make_folds
 from flekta.errors import FlektaError, listed
+from flekta.text.batch import duplicate_key
 
 # With more labelled documents for the average label, guessed labels add nothing to them.
 _FEW_PER_LABEL = 30
@@ -31,18 +30,20 @@ class Plan(NamedTuple):
     folds: list[Fold]
 
 
-class PseudoLabelled(NamedTuple):
-    plan: Plan
-    # Per labelled document that the folds hold out: whether its label was guessed while hidden.
-    guessed_right: Flags
+class Guesses(NamedTuple):
+    plan: Plan  # Of all the rows.
+    probabilities: Floats  # Row × label.
+    # Of the labelled documents that the folds hold out, each while its label was hidden.
+    held_probabilities: Floats
+    agreement: float  # See `PseudoLabeller.agreement`.
 
 
 def useful_unlabelled(corpus: TrainingCorpus) -> list[str]:
     """The unlabelled texts that are worth analysing: none, unless labels are few."""
     targets = corpus.targets
-    if targets.multilabel or not corpus.unlabelled.total:
+    if not corpus.unlabelled.total:
         return []
-    if len(targets) > _FEW_PER_LABEL * len(targets.labels) and targets.sizes.all():
+    if targets.sizes.mean() > _FEW_PER_LABEL and targets.sizes.all():
         return []
     texts = corpus.unlabelled.texts(corpus.texts)
     fewest = max(_FEWEST_DOCUMENTS, _FEWEST_PER_LABEL * len(targets.labels))
@@ -71,6 +72,14 @@ def check_descriptions(corpus: TrainingCorpus, meanings: Counts) -> None:
             f"{listed(unknown.values())}. Describe each label in common words of the texts' "
             f'language, as in --label "{label}=WORDS".'
         )
+    first_with: dict[bytes, str] = {}
+    for label, words in corpus.descriptions.items():
+        twin = first_with.setdefault(duplicate_key(words), label)
+        if twin != label and not len(corpus.targets):
+            raise FlektaError(
+                f"The labels {twin!r} and {label!r} have the same description, {words!r}. "
+                "Give each some words of its own."
+            )
 
 
 def have_known_words(meanings: Counts, unlabelled: int) -> bool:
@@ -78,60 +87,52 @@ def have_known_words(meanings: Counts, unlabelled: int) -> bool:
     return bool(np.count_nonzero(meanings.rows.sizes[-unlabelled:]) > unlabelled / 2)
 
 
-def pseudo_labelled(
-    corpus: TrainingCorpus, plan: Plan, meanings: Counts, lemmas: Counts
-) -> PseudoLabelled:
-    """Extend `plan` to all the rows. Each fold guesses anew, without its held-out labels."""
+def guess_labels(given: Plan, meanings: Counts, lemmas: Counts) -> Guesses:
+    """Extend a plan to all the rows. Each fold guesses anew, without its held-out labels.
+
+    A document gets one label or, if people have found that none applies to some, perhaps none.
+    """
     from flekta.categorisation.semisupervised.pseudo_labels import PseudoLabeller
 
-    labelled, labels = len(corpus.targets), len(plan.targets.labels)
-    everything = np.arange(len(meanings.rows))
+    everything, labels = np.arange(len(meanings.rows)), len(given.targets.labels)
+    labelled, described = (np.flatnonzero(given.targets.is_guessed == is_) for is_ in (False, True))
+    unlabelled = everything[len(given.targets) :]
     vectors = meanings.rows.to_dense(everything, meanings.rows.width).astype(np.float32)
-    unlabelled = everything[len(plan.targets) :]
     labeller = PseudoLabeller(vectors, lemmas, unlabelled)
-    descriptions: Floats = np.zeros((labels, vectors.shape[1]), np.float32)
-    descriptions[plan.targets.ids[labelled:]] = vectors[labelled : len(plan.targets)]
 
-    def guess(hidden: Indices) -> Indices:
-        known = np.zeros((len(everything), labels), np.bool_)
-        known[:labelled] = corpus.targets.indicators
-        known[hidden] = False
-        return np.asarray(labeller.probabilities(known, descriptions).argmax(axis=1))
+    examples = given.targets.indicators[labelled]
+    if (has_none := ~examples.any(axis=1, keepdims=True)).any():
+        examples = np.hstack([examples, has_none])
+    descriptions: Floats = np.zeros((examples.shape[1], vectors.shape[1]), np.float32)
+    descriptions[given.targets.ids[described]] = vectors[described]
 
-    def with_guesses(guesses: Indices) -> Targets:
-        indicators = guesses[unlabelled, None] == np.arange(labels)
-        return _extended(plan.targets, indicators, _GUESS_WEIGHT)
+    known = np.zeros((len(everything), examples.shape[1]), np.bool_)
+    known[labelled] = examples
 
-    targets = with_guesses(guess(everything[:0]))
-    right = np.zeros(len(everything), np.bool_)
-    folds = []
+    def guess(hidden: Indices) -> tuple[Floats, Targets]:
+        shown = known.copy()
+        shown[hidden] = False
+        probabilities = labeller.probabilities(shown, descriptions)
+        indicators = probabilities[unlabelled].argmax(axis=1)[:, None] == np.arange(labels)
+        return probabilities, _extended(given.targets, indicators, _GUESS_WEIGHT)
+
+    probabilities, targets = guess(everything[:0])
+    held_probabilities, folds = [probabilities[:0]], []
     # Unlabelled documents are held out too: people's labels are too few to weigh the learners by.
-    for number in range(len(plan.folds) or FOLDS):
+    for number in range(len(given.folds) or FOLDS):
         held, fold_targets = unlabelled[number::FOLDS], targets
-        if plan.folds:
-            hidden = plan.folds[number].held
-            guesses = guess(hidden)
-            right[hidden] = guesses[hidden] == corpus.targets.ids[hidden]
-            held, fold_targets = np.append(hidden, held), with_guesses(guesses)
+        if given.folds:
+            hidden = given.folds[number].held
+            fold_probabilities, fold_targets = guess(hidden)
+            held_probabilities.append(fold_probabilities[hidden])
+            held = np.append(hidden, held)
         folds.append(Fold(np.setdiff1d(everything, held), held, fold_targets))
-    return PseudoLabelled(Plan(targets, folds), right[held_out(plan.folds)])
-
-
-def guesses_help(
-    corpus: TrainingCorpus, guesses: PseudoLabelled, expected: Expectation | None
-) -> bool:
-    """Whether to learn from the guesses. `expected` is that of the model that does without."""
-    if not corpus.targets.sizes.all():
-        return True  # Some label has nothing but its description.
-    if expected is None or not len(guesses.guessed_right):
-        return bool(corpus.descriptions)
-    accuracy = float(guesses.guessed_right.mean())
-    if corpus.descriptions:
-        # They say that the labels are about meaning, so the guesses get the benefit of the doubt:
-        # the largest standard error that an accuracy can have on so many documents.
-        return accuracy + 0.5 / math.sqrt(expected.documents) >= expected.accuracy
-    beats_chance = accuracy > 1 / len(corpus.targets.labels)
-    return beats_chance and accuracy >= expected.accuracy
+    return Guesses(
+        Plan(targets, folds),
+        probabilities[:, :labels],
+        np.concatenate(held_probabilities)[:, :labels],
+        labeller.agreement(known, descriptions, probabilities),
+    )
 
 
 def _extended(targets: Targets, indicators: Flags, weight: float) -> Targets:

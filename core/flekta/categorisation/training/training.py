@@ -21,13 +21,14 @@ from flekta.categorisation.features.space import Space, fit_space
 from flekta.categorisation.learners.registry import Predictor, learn
 from flekta.categorisation.model import Model
 from flekta.categorisation.prediction.drift import unknown_words
+from flekta.categorisation.semisupervised.confidence import with_estimated_confidence
 from flekta.categorisation.semisupervised.plans import (
+    Guesses,
     Plan,
     check_descriptions,
-    guesses_help,
+    guess_labels,
     have_known_words,
     labelled_plan,
-    pseudo_labelled,
     useful_unlabelled,
 )
 from flekta.categorisation.settings import Settings
@@ -81,21 +82,18 @@ def train(
             raise FlektaError("Most texts have no known word. Check the language and text column.")
         unlabelled = []
 
-    def fit_plan(plan: Plan) -> Classifier:
-        used = [_first_rows(counts[view.name], len(plan.targets)) for view in views]
-        check_have_words(used)
-        expendable = () if unlabelled else _READ_ONCE
-        return fit_on_folds(used, plan.targets, settings, plan.folds, jobs, expendable)
-
-    plan = labelled_plan(corpus, settings.blends)
-    classifier = fit_plan(plan)
+    plan, classifier = labelled_plan(corpus, settings.blends), None
+    used = [counts[view.name] for view in views]
     if unlabelled:
-        guesses = pseudo_labelled(corpus, plan, counts[meaning], counts[_LEMMAS])
-        if guesses_help(corpus, guesses, classifier.expected):
-            plan = guesses.plan
-            classifier = fit_plan(plan)
+        guesses = guess_labels(plan, counts[meaning], counts[_LEMMAS])
+        classifier = _fit_with_guesses(used, plan, guesses, settings, jobs)
+        plan = plan if classifier is None else guesses.plan
     elif len(corpus.targets):
         _warn_of_described_labels(corpus)
+    if classifier is None:
+        used = [_first_rows(counted, len(plan.targets)) for counted in used]
+        check_have_words(used)
+        classifier = fit_on_folds(used, plan.targets, settings, plan.folds, jobs, _READ_ONCE)
 
     extractor = Extractor(analyser, tuple(view for view in views if view.name in classifier.views))
     return _model(extractor, classifier, settings, corpus, counts, len(plan.targets))
@@ -147,6 +145,24 @@ def space_for(counts: Sequence[Counts], targets: Targets | None, settings: Setti
 def check_have_words(counts: Sequence[Counts]) -> None:
     if not any(len(counted.rows.data) for counted in counts):
         raise FlektaError("The documents have no words to learn from. Is this the text column?")
+
+
+def _fit_with_guesses(
+    counts: Sequence[Counts], given: Plan, guesses: Guesses, settings: Settings, jobs: int | None
+) -> Classifier | None:
+    """None if people's labels alone will do better."""
+    from flekta.categorisation.semisupervised.gate import blend_if_it_helps
+
+    check_have_words(counts)
+    targets, folds = guesses.plan
+    if settings.blends:
+        classifier = blend_if_it_helps(counts, given, guesses, jobs)
+    else:
+        classifier = fit_on_folds(counts, targets, settings, folds, jobs)
+    if not classifier or classifier.expected or targets.multilabel or settings.has_sklearn_learner:
+        return classifier
+    unlabelled = len(targets) - len(given.targets)
+    return with_estimated_confidence(classifier, counts, unlabelled, guesses.agreement)
 
 
 def _fit_one_learner(
