@@ -1,12 +1,14 @@
 """Choose the prior weights of the blend's base learners.
 
-python -m benchmarks.tuning.prior_weights DATA CACHE
+python -m benchmarks.tuning.prior_weights DATA CACHE [VIEW]
 
 Each training file is split into *cases*: documents to train on, and validation documents of other
 groups. A case is trained as `flekta train` would train it, knowing nothing of the groups. Its base
 learners' scores are kept in the folder CACHE. The search then looks for the prior weights with
 which the stack gives the validation documents the highest recall of the average label. Copy the
 result into core/flekta/categorisation/ensemble/auto.py.
+
+With VIEW, as for one that is new in the blend, the other views keep the weights that they have.
 """
 
 import pickle
@@ -23,7 +25,8 @@ from scipy.optimize import minimize
 from benchmarks.suites.accuracy import CORPORA
 from benchmarks.tables import Table, publish
 from benchmarks.tuning.samples import Sample, sample_of
-from flekta.arrays.ragged import Floats, Indices
+from flekta.arrays.ragged import Flags, Floats, Indices
+from flekta.categorisation.ensemble import auto
 from flekta.categorisation.ensemble.blending import Ensemble
 from flekta.categorisation.ensemble.stacking import PENALTY, balanced, fit_stack
 from flekta.categorisation.metrics import Measures
@@ -115,15 +118,18 @@ def cached_cases(data: Path, cache: Path, name: str) -> list[Case]:
     return [Case(**fields) for fields in pickle.loads(path.read_bytes())]
 
 
-def search(cases: list[Case]) -> Floats:
+def search(cases: list[Case], view: str) -> Floats:
     """From equal weights. Each round takes the logits for linear in the parameters."""
-    parameters = np.full(len(cases[0].learners) + 1, _START)
+    shipped = [one.prior_weight for learners in auto.BASE_LEARNERS.values() for one in learners]
+    shipped += [auto.DENSE_PRIOR_WEIGHT, auto.DENSE_PRIOR_DOCUMENTS / _DOCUMENTS_UNIT]
+    is_free = np.array([name.startswith(view) for name in [*cases[0].learners, "meaning"]])
+    parameters = np.where(is_free, _START, shipped)
     for _ in range(_ROUNDS):
-        parameters = _improved(cases, parameters)
+        parameters = _improved(cases, parameters, is_free)
     return parameters.round(2)
 
 
-def _improved(cases: list[Case], start: Floats) -> Floats:
+def _improved(cases: list[Case], start: Floats, is_free: Flags) -> Floats:
     logits = [case.logits(start) for case in cases]
     nudged = start + _NUDGE * np.eye(len(start))
     slopes = [
@@ -143,7 +149,8 @@ def _improved(cases: list[Case], start: Floats) -> Floats:
             gradient -= share * np.tensordot(slope, by_logit)
         return loss, gradient
 
-    bounds = [(max(value - _LONGEST_STEP, 0), value + _LONGEST_STEP) for value in start]
+    steps = _LONGEST_STEP * is_free
+    bounds = list(zip(np.maximum(start - steps, 0), start + steps, strict=True))
     return np.asarray(minimize(loss_and_gradient, start, jac=True, bounds=bounds).x)
 
 
@@ -181,10 +188,10 @@ def report(cases: list[Case], chosen: Floats) -> Iterator[Table]:
     yield Table("prior-validation", header, [[name, *row] for name, row in table.items()])
 
 
-def main(data: str, cache: str) -> None:
+def main(data: str, cache: str, view: str = "") -> None:
     Path(cache).mkdir(parents=True, exist_ok=True)
     cases = [case for name in CORPORA for case in cached_cases(Path(data), Path(cache), name)]
-    for table in report(cases, search(cases)):
+    for table in report(cases, search(cases, view)):
         print(table.markdown(), end="\n\n")
         publish(table)
 

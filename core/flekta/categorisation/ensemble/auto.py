@@ -42,7 +42,7 @@ BASE_LEARNERS = {
 }
 # The fewer the documents, the more a dense view's knowledge from outside them is worth. Its
 # prior weight is the first number, plus the second divided by the number of documents.
-_DENSE_PRIOR_WEIGHT, _DENSE_PRIOR_DOCUMENTS = 0.0, 134.0
+DENSE_PRIOR_WEIGHT, DENSE_PRIOR_DOCUMENTS = 0.0, 134.0
 _OF_ANY_OTHER_VIEW = (BaseLearner(svm, 0.5),)
 
 # These have thousands of terms in an article. In a larger corpus they would fill the memory.
@@ -72,7 +72,7 @@ def views_of(
 
 def base_learners_of(counts: Counts, targets: Targets) -> tuple[BaseLearner, ...]:
     if counts.dense:
-        weight = _DENSE_PRIOR_WEIGHT + _DENSE_PRIOR_DOCUMENTS / len(counts.rows)
+        weight = DENSE_PRIOR_WEIGHT + DENSE_PRIOR_DOCUMENTS / len(counts.rows)
         return (BaseLearner(discriminant, weight),)
     learners = BASE_LEARNERS.get(counts.view, _OF_ANY_OTHER_VIEW)
     if counts.view in _BULKY_VIEWS and len(counts.rows.data) * len(targets.labels) > _MOST_SVM_WORK:
