@@ -20,7 +20,7 @@ _NO_LANGUAGE = "zxx"  # What py3langid calls code, numbers and the like.
 
 _SAMPLED_PASSAGES = 300
 _MOST_CHARACTERS_READ = 20_000_000
-# At 0.5, one in ten Czech sentences without diacritics passes for Slovak; at 0.7, one in thirty.
+# At 0.5, one in ten Czech sentences without diacritics passes for Slovak; at 0.7, one in fifty.
 # `python -m benchmarks.tuning.detection DATA` prints such shares.
 _SURE = 0.7
 # With fewer sure passages than this share, they may be the odd ones out.

@@ -12,7 +12,7 @@ from flekta.runtime.kernels import subroutine
 from flekta.text.conventions import Orthography
 from flekta.text.decoding import read_text
 from flekta.text.shapes import Shape, shape_of
-from flekta.text.tokeniser.pieces import LINE, NOTHING, PARAGRAPH
+from flekta.text.tokeniser.pieces import LINE, NOTHING, PARAGRAPH, SPACE
 
 LOWER = 1 << 0
 CAPITAL = 1 << 1  # Or any other letter that is not lower case.
@@ -31,6 +31,7 @@ ACRONYM = 1 << 13  # Two or more letters, all capitals.
 NEVER_FIRST = 1 << 14  # It has a capital, but belongs to what stands before it: `Kč`, `USD`.
 AFTER_ORDINAL = 1 << 15  # Likelier part of a numbered name than a sentence's first word.
 PUNCTUATION = 1 << 16  # By its shape. It has no bearing on sentences.
+SPACED_CLOSER = 1 << 17  # French and Greek write `« Oui ? »`.
 
 _MARKS = {
     ".": STOP | FINAL,
@@ -38,7 +39,8 @@ _MARKS = {
     **dict.fromkeys(",;:", PAUSE),
     **dict.fromkeys(")]}", CLOSER),
     **dict.fromkeys([*"([{„‚-–—•*¿¡", "--"], OPENER),
-    **dict.fromkeys([*"\"'“”«»‹›", "''"], OPENER | CLOSER),
+    **dict.fromkeys([*"\"'“”«‹›", "''"], OPENER | CLOSER),
+    "»": OPENER | CLOSER | SPACED_CLOSER,
 }
 # Those that stand after `2 mil.` in any language.
 _CURRENCIES = "USD EUR Eur GBP CHF JPY CNY RUB CZK SKK PLN HUF TRY TL SEK NOK DKK CAD AUD"
@@ -123,6 +125,9 @@ def split_sentences(
         if before & FINAL:
             mark = token - 1
         closes = flag & CLOSER != 0 and gap == NOTHING
+        if flag & SPACED_CLOSER and gap == SPACE:  # But the `»` of `»Ja«` opens.
+            last = token + 1 == end
+            closes = last or gaps[token + 1] != NOTHING or flags[token + 1] & (FINAL | PAUSE) != 0
         trails = closes or flag & (PICTURE | FINAL) != 0
         if gap < LINE and (mark < 0 or trails):
             continue
