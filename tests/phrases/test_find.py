@@ -106,6 +106,7 @@ def test_another_tools_lemmas_are_used_as_they_are(tmp_path):
     path = tmp_path / "gold.conllu"
     path.write_text("1\tMicka\tkočka\tNOUN\t_\t_\t_\t_\t_\t_\n\n", encoding="utf-8")
     assert matches("kočka", flekta.read(path, "cs")) == ["Micka"]
+    assert matches("NOUN", flekta.read(path, "cs"), backend="prefix") == ["Micka"]
 
 
 @pytest.mark.parametrize("name", ["out.txt", "out.csv", "out.jsonl", "out.xlsx"])

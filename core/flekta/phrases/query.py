@@ -12,6 +12,7 @@ from flekta.arrays.ragged import Array, Flags
 from flekta.errors import FlektaError
 from flekta.formats.excerpt import Excerpt
 from flekta.phrases.features import meaning_of, meanings
+from flekta.phrases.reuse import has_layer
 from flekta.phrases.sieve import sieve_pattern
 from flekta.phrases.words import per_token
 from flekta.text.analyses import UPOS_TAGS
@@ -76,14 +77,9 @@ class Query:
         if not tokens:
             raise FlektaError("The query is empty. Give a word, or several in quotes.")
         self._steps = [_step_of(token, analyser, len(tokens) == 1) for token in tokens]
-        tags = [token.form for token in tokens if token.form in UPOS_TAGS]
-        if tags and not analyser.gives_tags:
-            raise FlektaError(
-                f"The query has the tag {tags[0]}, and the back end '{analyser.backend.name}' "
-                "gives none. Leave it out, or choose another with --backend."
-            )
+        self._tags = [token.form for token in tokens if token.form in UPOS_TAGS]
         self.analyser = analyser
-        needs_tags = tags or any(step.meaning for step in self._steps)
+        needs_tags = self._tags or any(step.meaning for step in self._steps)
         self.depth = Depth.ANALYSES if needs_tags else Depth.LEMMAS
 
     def __len__(self) -> int:
@@ -100,6 +96,8 @@ class Query:
 
     def starts(self, documents: Documents) -> Array:
         """The first token of each match. A match lies within one sentence."""
+        if self._tags and not self.analyser.gives_tags:
+            self._check_file_has_tags(documents)
         starts = np.flatnonzero(self._steps[0].matches(documents, np.arange(len(documents.starts))))
         sentences = documents.sentence_offsets
         sentence_ends = sentences[sentences.searchsorted(starts, "right")]
@@ -107,6 +105,14 @@ class Query:
         for place, step in enumerate(self._steps[1:], 1):
             starts = starts[step.matches(documents, starts + place)]
         return starts
+
+    def _check_file_has_tags(self, documents: Documents) -> None:
+        if len(documents.forms) and not has_layer(documents, "upos"):
+            raise FlektaError(
+                f"The query has the tag {self._tags[0]}, and the back end "
+                f"'{self.analyser.backend.name}' gives none. Leave it out, or choose another with "
+                "--backend."
+            )
 
 
 def _step_of(token: Token, analyser: Analyser, is_alone: bool) -> _Step:

@@ -15,12 +15,13 @@ def analysed(analyser: Analyser, batch: Batch, depth: Depth) -> Documents:
     if stored is None or stored.identity is not None:
         return analyser.analyze(batch, depth)
     needs_tags = depth > Depth.LEMMAS and analyser.gives_tags
-    if not _has(stored, "lemma") or (needs_tags and not _has(stored, "upos")):
+    if not has_layer(stored, "lemma") or (needs_tags and not has_layer(stored, "upos")):
         return analyser.annotate(replace(stored, metadata=batch.metadata), depth)
     # Taken for the analyser's own work, it gains only what it lacks: chunks.
     adopted = replace(stored, identity=analyser.identity)
     return analyser.analyze(replace(batch, stored=adopted), depth)
 
 
-def _has(documents: Documents, layer: str) -> bool:
+def has_layer(documents: Documents, layer: str) -> bool:
+    """Whether any token has a string in it."""
     return any(documents.layer(layer).distinct().values)
