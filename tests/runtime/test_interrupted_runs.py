@@ -28,11 +28,15 @@ def model(cli, samples, tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_leaves_the_old_output(tmp_path, number):
     (output := tmp_path / "out.conllu").write_text(OLD)
-    # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
-    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+
+    def heed():
+        """A background job inherits that these are ignored."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
     with start("analyze", "-", *QUICK, "-o", output, preexec_fn=heed) as process:
         while len(list(tmp_path.iterdir())) == 1:
             assert process.poll() is None

@@ -87,10 +87,21 @@ def _options(
     pass
 
 
+def _clean_up_on_signals() -> None:
+    """A run that is terminated, or loses its terminal, removes its temporary files."""
+
+    def leave(number: int, _: object) -> None:
+        sys.exit(128 + number)
+
+    signal.signal(signal.SIGTERM, leave)
+    # Under nohup a hang-up is ignored, and must stay so.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, leave)
+
+
 def main() -> None:
     console.set_up()
-    # Lets a terminated run remove its temporary file, as an interrupted one does.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _clean_up_on_signals()
     # A worker back from a kernel would otherwise wait 5 ms for the GIL, each time.
     sys.setswitchinterval(0.0005)
     # --jobs shares out the cores. OpenBLAS's own threads would spin on them, waiting for work.
