@@ -119,7 +119,7 @@ def thresholds_table(trials: dict[str, list[Trial]]) -> Table:
     variations = {"As shipped": Thresholds()}
     for setting, value in asdict(Thresholds()).items():
         for changed in (value - 0.1, value + 0.1):
-            variations[f"{setting} {changed:.1f}"] = replace(Thresholds(), **{setting: changed})
+            variations[f"{setting} {changed:.2f}"] = replace(Thresholds(), **{setting: changed})
     topics, others = ([x for name in names for x in trials[name]] for names in (_TOPICS, _OTHERS))
     rows = []
     for title, thresholds in variations.items():

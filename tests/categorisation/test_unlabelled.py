@@ -154,10 +154,10 @@ def test_unlabelled_texts_change_nothing_where_meaning_does_not_count(czech, tmp
 @pytest.mark.parametrize(
     ("evidence", "plain", "described"),
     [
-        (Evidence(28, merit=0.8, lead=0.6, style=0.1), True, True),  # Topics.
-        (Evidence(8, merit=0.55, lead=0.5, style=0.2), False, True),  # Perhaps by luck.
-        (Evidence(30, merit=0.95, lead=0.15, style=1.1), False, True),  # One novel an author.
-        (Evidence(120, merit=0.5, lead=-0.3, style=0.5), False, False),  # Columnists.
+        (Evidence(28, 7, merit=0.8, lead=0.6, style=0.1), True, True),  # Topics.
+        (Evidence(8, 2, merit=0.55, lead=0.5, style=0.2), False, True),  # Perhaps by luck.
+        (Evidence(30, 3, merit=0.95, lead=0.15, style=1.1), False, True),  # One novel an author.
+        (Evidence(120, 30, merit=0.5, lead=-0.3, style=0.5), False, False),  # Columnists.
     ],
 )
 def test_guesses_need_evidence_unless_the_labels_are_described(evidence, plain, described):
@@ -212,6 +212,17 @@ def test_train_shows_each_label_and_what_to_do_next(czech, tmp_path):
     assert "no expected accuracy" in report and "--least-sure 50" in report
     assert report.count("Typical: ") == 8 and report.count(f" of {len(rows)} texts") == 4
     assert flekta.Categoriser.load(tmp_path / "m").classes_.tolist() == NAMES
+
+
+def test_ignoring_unlabelled_rows_keeps_those_to_which_no_label_applies(czech, tmp_path):
+    lists = [[label] if label in NAMES[2:] else [] for label in czech[1]]
+    rows = [{"text": text, "labels": own} for text, own in zip(czech[0], lists, strict=True)]
+    rows.append({"text": "Prší.", "labels": None})
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    options = ["-l", "cs", "--features", "prefix5", "--ignore-unlabelled", "--json"]
+    done = run("train", tmp_path / "a.jsonl", *options, "-o", tmp_path / "m")
+    assert json.loads(done.stdout)["expected"]["documents"] == len(lists)
+    assert "left out: 1." in done.stderr
 
 
 def test_train_uses_rows_without_labels_unless_told_not_to(czech, tmp_path):

@@ -102,7 +102,7 @@ def _check_are_spelt_alike(declared: Collection[str], used: Collection[str]) -> 
     undeclared = set(used).difference(declared)
     by_spelling = {strip_diacritics(lower(label)): label for label in sorted(undeclared)}
     for label in declared:
-        if label not in used and (twin := by_spelling.get(strip_diacritics(lower(label)))):
+        if twin := by_spelling.get(strip_diacritics(lower(label))):
             raise FlektaError(
                 f"The label {label!r} is described, but the documents have {twin!r}. "
                 "Spell the two alike."

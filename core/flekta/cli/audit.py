@@ -66,13 +66,15 @@ def audit(
     with open_output(output, inputs, AUDIT_KIND) as file:
         if form is RecordFormat.XLSX and file.isatty():
             raise FlektaError("A workbook is not for a terminal. Name a file with -o.")
-        batches = read(corpus, analyser.language, reading, labelled=True)
+        batches = read(corpus, analyser.language, reading, labelled=True, keep_unlabelled=True)
         documents = TrainingCorpus.read(batches, group_column)
         ids = [id_ for batch in documents.batches for id_ in batch.metadata.ids or ()]
         with console.progress("Auditing"):
             findings = audit_corpus(analyser, documents, ids, jobs)
         write_findings(file, form, findings, documents)
 
+    if documents.unlabelled.total:
+        console.say(f"Texts without a label, left out: {documents.unlabelled.total:,}.")
     console.say(f"Suspect labels: {len(findings.audit):,} of {len(ids):,}, the worst first.")
     for first, second, share in findings.audit.confused_labels[:_MOST_PAIRS_SHOWN]:
         console.say(

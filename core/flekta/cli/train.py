@@ -125,11 +125,12 @@ def train(
             analyser.language,
             reading,
             labelled=True,
-            keep_unlabelled=not ignore_unlabelled,
+            keep_unlabelled=True,
             labels_optional=bool(descriptions),
         )
         documents = TrainingCorpus.read(batches, group_column, descriptions)
-        if ignore_unlabelled:
+        if ignore_unlabelled and documents.unlabelled.total:
+            console.say(f"Texts without a label, left out: {documents.unlabelled.total:,}.")
             documents = replace(documents, unlabelled=UnlabelledSample())
         model = training.train(analyser, documents, settings, jobs, advance)
     save_model(model, output)

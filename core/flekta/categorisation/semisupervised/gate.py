@@ -26,10 +26,10 @@ _TINY = 1e-9
 class Thresholds:
     """`python -m benchmarks.tuning.gate` compares these values with others."""
 
-    least_merit: float = 0.4  # Guesses at sentiment stay below it.
+    least_merit: float = 0.4
     least_lead: float = 0.1
     most_style: float = 0.6  # Guesses at authors go beyond it.
-    doubt: float = 0.6  # Divided by the root of the number of held-out labels, a standard error.
+    doubt: float = 0.8  # In standard errors.
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Evidence:
     """A *merit* is 0 for scores that are chance, and 1 if only the right label stands out."""
 
     documents: int  # Labelled, and held out.
+    labels: int
     merit: float  # Of the guesses.
     lead: float  # Over the merit of the learners that count terms.
     # On unlabelled texts: how far the guesses follow punctuation, divided by how far they follow
@@ -60,15 +61,15 @@ class Evidence:
         with_style = agreement(mixture.usual_scores(dense=False, view="style"))
         with_meaning = agreement(mixture.usual_scores(dense=True))
         style = with_style / max(with_meaning, _TINY)
-        return Evidence(len(truth), merit, merit - _merit(of_terms, truth), style)
+        return Evidence(len(truth), truth.shape[1], merit, merit - _merit(of_terms, truth), style)
 
     def favours_guesses(self, is_described: bool, thresholds: Thresholds | None = None) -> bool:
         limits = thresholds or Thresholds()
-        doubt = limits.doubt / math.sqrt(self.documents)
         if is_described:  # Descriptions say that meaning counts, until labels show otherwise.
-            return self.lead >= -doubt
+            return self.lead >= -limits.doubt / math.sqrt(self.documents)
+        luck = 1 / math.sqrt(self.documents * (self.labels - 1))  # The spread of a chance merit.
         return (
-            self.merit >= limits.least_merit + doubt
+            self.merit >= limits.least_merit + limits.doubt * luck
             and self.lead >= limits.least_lead
             and self.style <= limits.most_style
         )

@@ -61,7 +61,7 @@ class Mixture:
         sizes = given.targets.take(~given.targets.is_guessed).sizes
         usual = given.targets if sizes.all() and given.folds else None
         usable = [counted for counted in counts if len(counted.rows.data)]
-        chosen = [one for one in usable if one.dense or one.view in _VIEWS_FOR_GUESSES] or usable
+        chosen = [one for one in usable if one.dense or one.view in _VIEWS_FOR_GUESSES]
         blocks = ordered_map(
             lambda one: _block(one, guessed.targets, usual, one in chosen),
             chosen if usual is None else usable,
