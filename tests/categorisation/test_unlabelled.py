@@ -126,6 +126,11 @@ def test_a_large_label_is_not_cut_down_to_the_size_of_a_small_one(czech, example
     assert model.fit(texts, first_of_each(labels, examples)).score(texts, labels) > 0.9
 
 
+def test_a_few_gaps_in_a_labelled_corpus_are_left_out(czech):
+    model = flekta.Categoriser("cs", "meaning", descriptions=NAMES)
+    assert model.fit(czech[0], [*czech[1][:-6], *[None] * 6]).model_.unlabelled == 0
+
+
 def test_a_held_out_label_is_hidden_from_the_guesses_of_its_fold(czech, monkeypatch):
     seen, guess = [], PseudoLabeller.probabilities
     monkeypatch.setattr(

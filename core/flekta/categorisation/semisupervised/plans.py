@@ -20,6 +20,7 @@ from flekta.text.batch import duplicate_key
 
 # With more labelled documents for the average label, guessed labels add nothing to them.
 _FEW_PER_LABEL = 30
+_MOST_LABELS = 200  # With more, the sample has too few texts of each, and guessing takes minutes.
 # Fewer documents than this, labelled or not, show no groups. Nor do fewer for the average label.
 _FEWEST_DOCUMENTS, _FEWEST_PER_LABEL = 20, 3
 _GUESS_WEIGHT = 1 / 3  # Of a pseudo-label, beside the average label that a person gave.
@@ -43,9 +44,13 @@ def useful_unlabelled(corpus: TrainingCorpus) -> list[str]:
     targets = corpus.targets
     if not corpus.unlabelled.total:
         return []
-    if targets.sizes.mean() > _FEW_PER_LABEL and targets.sizes.all():
+    can_do_without = bool(targets.sizes.all())
+    is_too_large = targets.sizes.mean() > _FEW_PER_LABEL or len(targets.labels) > _MOST_LABELS
+    if can_do_without and is_too_large:
         return []
     texts = corpus.unlabelled.texts(corpus.texts)
+    if can_do_without and len(texts) < len(targets):
+        return []
     fewest = max(_FEWEST_DOCUMENTS, _FEWEST_PER_LABEL * len(targets.labels))
     is_enough = len(texts) >= FOLDS and len(targets) + len(texts) >= fewest
     return texts if is_enough else []

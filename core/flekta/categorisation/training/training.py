@@ -155,13 +155,14 @@ def _fit_with_guesses(
 
     check_have_words(counts)
     targets, folds = guesses.plan
-    if settings.blends:
+    unlabelled = len(targets) - len(given.targets)
+    # Guesses are the minority only where they stand in for a new label's examples.
+    if settings.blends and unlabelled >= np.count_nonzero(~targets.is_guessed):
         classifier = blend_if_it_helps(counts, given, guesses, jobs)
     else:
         classifier = fit_on_folds(counts, targets, settings, folds, jobs)
     if not classifier or classifier.expected or targets.multilabel or settings.has_sklearn_learner:
         return classifier
-    unlabelled = len(targets) - len(given.targets)
     return with_estimated_confidence(classifier, counts, unlabelled, guesses.agreement)
 
 
