@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,30 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fixed_types_are_fixed():
+    """Within `with_fixed_types`, a kernel must get one signature, whether or not it is compiled."""
+    from flekta.runtime import kernels
+
+    sized = kernels.Kernel.sized
+    is_writable = re.compile(r"(?<= C )(True|False)")  # Machine code that only reads cannot tell.
+
+    def checked(kernel, steps):
+        fixed, run = kernels._FIXED.get(), sized(kernel, steps)
+
+        def check_and_run(*arguments):
+            signature = is_writable.sub("", kernels.signature_of(arguments))
+            first = fixed.setdefault((kernel, "signature"), signature)
+            assert signature == first, f"{kernel.function.__name__} got {first}, then {signature}"
+            return run(*arguments)
+
+        return run if fixed is None else check_and_run
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kernels.Kernel, "sized", checked)
+        yield
 
 
 @pytest.fixture(scope="session")

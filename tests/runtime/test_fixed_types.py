@@ -1,16 +1,12 @@
-"""Whoever promises `with_fixed_types` must keep the promise, since nothing else checks it."""
+"""Odd inputs for the check in conftest.py, that `with_fixed_types` is promised truly."""
 
-import re
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import flekta
-from flekta.runtime import kernels
-from flekta.runtime.kernels import Kernel, compiling_at_once
-from flekta.runtime.kernels.signatures import signature_of
+from flekta.runtime.kernels import Kernel, compiling_at_once, with_fixed_types
 
 TEXTS = [
     "Kočky spaly na gauči. Kediler İstanbul'da geldi!",
@@ -18,42 +14,29 @@ TEXTS = [
     "a",
     "...",
     "kocky <b>spaly</b> &amp; 12,5 km www.example.org :-) 😀\ud800",
-    "Xylopentova " * 20,
 ]
-_IS_WRITABLE = re.compile(r"(?<= C )(True|False)")  # Machine code that only reads cannot tell.
 
 
-def analyse_in_every_way(analyser):
-    results = [analyser.lemmatise(text) for text in TEXTS]
-    for depth in flekta.Depth:
-        results.append(list(analyser.analyze([], depth).layer("lemma")))
-        results.append(list(analyser.analyze(TEXTS, depth).layer("feats")))
-    tokens = flekta.Documents.from_spans(["Psi štěkali"], [[[(0, 3)], [(4, 11)]]])
-    for odd in (tokens.sentence_offsets.astype(np.int64), tokens.sentence_offsets.repeat(2)[::2]):
-        annotated = analyser.annotate(replace(tokens, sentence_offsets=odd), candidates=True)
-        results.append(list(annotated.layer("upos")))
-    return results
+def test_a_broken_promise_fails_the_test_that_breaks_it():
+    kernel = Kernel(lambda numbers: numbers[0])
+    first = with_fixed_types(lambda numbers: kernel.sized(1)(numbers))
+    assert first(np.arange(4)) == 0
+    with pytest.raises(AssertionError, match="strided"):
+        first(np.arange(4)[::2])
 
 
 @pytest.mark.parametrize("lang", ["cs", "tr"])
-def test_each_kernel_gets_one_signature_and_gives_the_same_results(lang, monkeypatch):
-    signatures, sized = defaultdict(set), Kernel.sized
-
-    def noting(kernel, steps):
-        def run(*arguments):
-            fixed = kernels._FIXED.get()
-            if fixed is not None:
-                signatures[id(fixed), kernel].add(_IS_WRITABLE.sub("", signature_of(arguments)))
-            return sized(kernel, steps)(*arguments)
-
-        return run
-
+@pytest.mark.parametrize("odd", [lambda ids: ids.astype(np.int64), lambda ids: ids.repeat(2)[::2]])
+def test_a_callers_arrays_of_another_type_give_the_same_analyses(lang, odd):
+    analyser = flekta.load(lang)
     with compiling_at_once():
-        flekta.load(lang).analyze(TEXTS[:1])
-    with monkeypatch.context() as patch:
-        patch.setattr(Kernel, "sized", noting)
-        patch.setattr(Kernel, "_run_and_fix", lambda kernel, _, *given: kernel._run(0, *given))
-        checked = analyse_in_every_way(flekta.load(lang))
-    assert len(signatures) > 8
-    assert [key[1].function for key, own in signatures.items() if len(own) > 1] == []
-    assert analyse_in_every_way(flekta.load(lang)) == checked
+        analyser.analyze(TEXTS[:1])
+    for text in TEXTS:
+        analyser.lemmatise(text)
+    own = analyser.analyze(TEXTS)
+    for tokens in (own, own.compacted()):  # With the analyser's table of forms, and with another.
+        columns = ("starts", "sentence_offsets", "document_offsets")
+        changed = {name: odd(getattr(tokens, name)) for name in columns}
+        forms = replace(tokens.forms, ids=odd(tokens.forms.ids))
+        again = analyser.annotate(replace(tokens, forms=forms, **changed), flekta.Depth.ANALYSES)
+        assert list(again.layer("feats")) == list(own.layer("feats"))

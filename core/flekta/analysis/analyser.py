@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import overload
 
-import numpy as np
-
 from flekta.analysis.chain import Chain
 from flekta.analysis.chunking import GrammarFile
 from flekta.analysis.declarations import Backend, Language, Steps
@@ -267,8 +265,6 @@ class Analyser:
         table, form_ids = self._tables.current, tokens.forms.ids
         if tokens.forms.values is not table.vocabulary.forms:
             table, form_ids = self._enter(tokens)
-            offsets = np.ascontiguousarray(tokens.sentence_offsets, np.int32)  # As kernels expect.
-            tokens = updated(tokens, sentence_offsets=offsets)
         self._chain.morph_analyse(table, len(table.vocabulary.forms))
         lemmas_only = depth is Depth.LEMMAS and not self._chain.reads_tags and not keep_candidates
         documents = self._chain.disambiguate(tokens, table, form_ids, lemmas_only)

@@ -42,8 +42,12 @@ class _Hook(NamedTuple):
 
 
 def _function_of(function: Callable[..., Any], plugin: object) -> Callable[..., Any]:
-    """A plugin may promise that its kernels' argument types never change from call to call."""
-    return with_fixed_types(function) if getattr(plugin, "fixed_types", False) else function
+    """A plugin's class may promise that its kernels' argument types never change.
+
+    A subclass or a wrapper has code of its own, and so does not inherit the promise.
+    """
+    is_promised = vars(type(plugin)).get("fixed_types", False)
+    return with_fixed_types(function) if is_promised else function
 
 
 class Chain:
@@ -99,6 +103,10 @@ class Chain:
         self, tokens: Documents, table: ReadingTable, form_ids: Ints, lemmas_only: bool
     ) -> Documents:
         """Give every token an analysis, if only an empty one. `form_ids` are ids in `table`."""
+        # Of the caller's arrays, only this gives its type to what a kernel of `fixed_types` gets.
+        offsets = np.ascontiguousarray(tokens.sentence_offsets, np.int32)
+        if offsets is not tokens.sentence_offsets:
+            tokens = updated(tokens, sentence_offsets=offsets)
         analyses = table.analyses
         own = _OwnAnalyses(len(analyses), tokens)
         rows: Ints | None = None

@@ -62,9 +62,7 @@ class Kernel(Generic[P, R]):
     def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
         self._plain_steps = 0
-        self._dispatcher: Callable[P, R] | None = (
-            None  # Calls the machine code that fits the arguments.
-        )
+        self._dispatcher: Callable[P, R] | None = None  # Finds the code that fits the arguments.
         self._requests: dict[str, _Request] = {}  # By signature.
 
     def sized(self, steps: int) -> Callable[P, R]:
