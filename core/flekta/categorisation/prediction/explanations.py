@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -163,11 +164,16 @@ def _reasons(
 ) -> list[Reason]:
     first, last = batch.offsets[document : document + 2]
     text, starts = batch.documents.texts[document], batch.documents.starts
-    merged: dict[str, Reason] = {}
-    for token in (first + np.flatnonzero(shares[first:last] > 0)).tolist():
-        start, end = int(starts[token]), int(ends[token])
-        reason = Reason(label, text[start:end], start, end, float(shares[token]))
-        earlier = merged.setdefault(reason.text.casefold(), reason)
-        if earlier is not reason:
-            merged[reason.text.casefold()] = replace(earlier, weight=earlier.weight + reason.weight)
-    return sorted(merged.values(), key=lambda reason: -reason.weight)[:MOST_REASONS]
+    tokens = first + np.flatnonzero(shares[first:last] > 0)
+    spans = zip(starts[tokens].tolist(), ends[tokens].tolist(), strict=True)
+    first_spans: dict[str, tuple[int, int]] = {}
+    weights: dict[str, float] = {}
+    for (start, end), share in zip(spans, shares[tokens].tolist(), strict=True):
+        word = text[start:end].casefold()
+        first_spans.setdefault(word, (start, end))
+        weights[word] = weights.get(word, 0.0) + share
+    reasons = []
+    for word in heapq.nlargest(MOST_REASONS, weights, key=weights.__getitem__):
+        start, end = first_spans[word]
+        reasons.append(Reason(label, text[start:end], start, end, weights[word]))
+    return reasons
