@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from flekta.arrays.csr import CsrMatrix
 from flekta.arrays.ragged import Floats
@@ -14,10 +14,6 @@ from flekta.categorisation.learners.registry import Predictor
 from flekta.categorisation.predictions import Expectation, Predictions, WordTotals
 from flekta.categorisation.targets import Targets
 from flekta.categorisation.training.folds import HeldOutScores
-
-# A model agrees with guessed labels more often than it is right, so scores that were calibrated on
-# them are scaled by this. `python -m benchmarks.tuning.unlabelled` measures it.
-TRUST_IN_GUESSES = 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +63,6 @@ def calibrated(
     truth = targets.take(held.documents)
     calibration = calibrate(held.scores, truth, held.has_known_terms)
     if not has_true_labels:
-        if len(truth):
-            calibration = replace(calibration, scale=calibration.scale * TRUST_IN_GUESSES)
         return Classifier(targets.labels, space, predictor, calibration)
     predictions = calibration.apply(targets.labels, held.scores, held.has_known_terms)
     expected = Expectation.of(predictions, truth.indicators)
