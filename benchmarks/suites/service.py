@@ -1,161 +1,108 @@
 """`flekta serve` under load on loopback, beside the same server around `tuned`."""
 
-import asyncio
-import json
 import re
 import shutil
-import statistics
-import subprocess
-import sys
 import time
-import urllib.request
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from collections.abc import Iterator
+from operator import attrgetter
+from pathlib import Path
 
-import psutil
-
-from benchmarks.harness import ROOT, Bench, empty_kernel_cache
+from benchmarks.harness import Bench, empty_kernel_cache
+from benchmarks.load import Load, Server, p99_ms, send, serving
 from benchmarks.peers.recipes import read
 from benchmarks.tables import Table, ratio
 
 CORPORA = ("cs-facebook", "tr-offenseval")
-_WARM_UP, _COLD_REQUESTS = 500, 1000
-_SOAK_REQUESTS, _SOAK_CLIENTS, _SOAK_PARTS = 200_000, 64, 4
-_MOST_SECONDS = 300  # For starting, and for any one run of requests.
-
-
-class _Server(NamedTuple):
-    port: int
-    process: psutil.Process
-
-
-class _Load(NamedTuple):
-    per_second: float
-    latencies: list[float]
-    failed: int
-
-    @property
-    def p99_ms(self) -> float:
-        return 1e3 * statistics.quantiles(self.latencies, n=100)[-1]
+_WARM_UP, _COLD_REQUESTS, _MANY_CLIENTS, _REPEATS = 500, 1000, 64, 2
+_SOAK_ROWS, _RELOADS_PER_ROW, _REQUESTS_PER_RELOAD = 5, 4, 10_000
 
 
 def run(bench: Bench) -> Iterator[Table]:
-    header = ["Messages", "Requests a second", "`tuned`'s", "Ratio", "99th percentile, ms"]
-    header += ["`tuned`'s, ms", "Nothing compiled, ms"]
-    yield Table("service", header, [_race(bench, corpus) for corpus in CORPORA])
-    header = ["Requests so far", "Failed", "A second", "99th percentile, ms", "Resident MB"]
-    yield Table("service-soak", header, list(_soak(bench, CORPORA[0])))
+    for corpus in CORPORA:
+        lang, train = corpus[:2], bench.corpus(corpus, "train")
+        bench.flekta("train", train, "--lang", lang, "-o", _model(bench, corpus))
+        bench.peer("train", "tuned", lang, train, _pipeline(bench, corpus))
+    header = ["Messages", "Clients", "Requests a second", "`tuned`'s", "Ratio"]
+    header += ["99th percentile, ms", "`tuned`'s, ms"]
+    rows = [_race(bench, corpus, clients) for clients in (1, _MANY_CLIENTS) for corpus in CORPORA]
+    yield Table("service", header, rows)
+    header = ["Messages", "99th percentile, ms", "Longest, ms", "Seconds until `/health` passes"]
+    yield Table("service-cold", header, [_cold_start(bench, corpus) for corpus in CORPORA])
+    header = ["Requests so far", "Models replaced", "Failed", "A second", "99th percentile, ms"]
+    yield Table("service-soak", [*header, "Resident MB"], list(_soak(bench, CORPORA[0])))
 
 
-def _race(bench: Bench, corpus: str) -> list[object]:
-    model, pipeline = bench.scratch / f"{corpus}.flekta", bench.scratch / f"{corpus}.pickle"
-    bench.flekta("train", bench.corpus(corpus, "train"), "--lang", corpus[:2], "-o", model)
-    bench.peer("train", "tuned", corpus[:2], bench.corpus(corpus, "train"), pipeline)
-    messages = _messages(bench, corpus)
-    loads = []
-    for command in (("flekta", "serve", model), ("benchmarks.peers.service", pipeline, model)):
-        with _serving(*command) as server:
-            _load(server, messages[:_WARM_UP])
-            loads.append(_load(server, messages[_WARM_UP:]))
-    with empty_kernel_cache(), _serving("flekta", "serve", model, ready="/") as server:
-        cold = _load(server, messages[:_COLD_REQUESTS])
-    ours, theirs = loads
-    rates = round(ours.per_second), round(theirs.per_second)
-    return [corpus, *rates, ratio(*rates), ours.p99_ms, theirs.p99_ms, cold.p99_ms]
+def _race(bench: Bench, corpus: str, clients: int) -> list[object]:
+    model, messages = _model(bench, corpus), _messages(bench, corpus)
+
+    def timed(*command: object) -> Load:
+        with serving(*command) as server:
+            send(server, messages[:_WARM_UP], clients)
+            return _without_failure(send(server, messages[_WARM_UP:], clients))
+
+    peer = "benchmarks.peers.service", _pipeline(bench, corpus), model
+    turns = [(timed("flekta", "serve", model), timed(*peer)) for _ in range(_REPEATS)]
+    ours, theirs = (max(loads, key=attrgetter("per_second")) for loads in zip(*turns, strict=True))
+    rates = ours.per_second, theirs.per_second
+    waits = p99_ms(ours.latencies), p99_ms(theirs.latencies)
+    return [corpus, clients, *rates, ratio(*rates), *waits]
+
+
+def _cold_start(bench: Bench, corpus: str) -> list[object]:
+    messages = _messages(bench, corpus)[:_COLD_REQUESTS]
+    start = time.perf_counter()
+    with (
+        empty_kernel_cache(),
+        serving("flekta", "serve", _model(bench, corpus), ready="/") as server,
+    ):
+        waits = _without_failure(send(server, messages)).latencies
+        server.wait_for("/health")
+        seconds = time.perf_counter() - start
+    return [corpus, round(p99_ms(waits)), round(1e3 * max(waits)), round(seconds)]
 
 
 def _soak(bench: Bench, corpus: str) -> Iterator[list[object]]:
-    """The model's file is replaced in the middle of each part."""
-    model, served = bench.scratch / f"{corpus}.flekta", bench.scratch / "served.flekta"
-    shutil.copy(model, served)
-    size = _SOAK_REQUESTS // _SOAK_PARTS
+    served = shutil.copy(_model(bench, corpus), bench.scratch / "served.flekta")
     messages = _messages(bench, corpus)
-    part = [messages[number % len(messages)] for number in range(size)]
-    with _serving("flekta", "serve", served) as server:
-        for number in range(1, _SOAK_PARTS + 1):
-            load = _load(server, part, _SOAK_CLIENTS, halfway=lambda: shutil.copy(model, served))
-            megabytes = round(server.process.memory_info().rss / 1e6)
+    part = [messages[number % len(messages)] for number in range(_REQUESTS_PER_RELOAD)]
+    requests = 0
+    with serving("flekta", "serve", served) as server:
+        for _ in range(_SOAK_ROWS):
+            loads = []
+            for _ in range(_RELOADS_PER_ROW):
+                shutil.copy(_model(bench, corpus), served)
+                loads.append(send(server, part, _MANY_CLIENTS))
+                requests += len(part)
             yield [
-                f"{number * size:,}",
-                load.failed,
-                round(load.per_second),
-                load.p99_ms,
-                megabytes,
+                f"{requests:,}",
+                _reloads(server),
+                sum(load.failed for load in loads),
+                round(sum(load.per_second for load in loads) / len(loads)),
+                p99_ms([seconds for load in loads for seconds in load.latencies]),
+                round(server.process.memory_info().rss / 1e6),
             ]
-        taken = re.search(r'outcome="taken"\} (\d+)', _get(server.port, "/metrics"))
-        if not taken or int(taken[1]) < _SOAK_PARTS:
-            raise RuntimeError("The service did not take up each new file.")
+
+
+def _reloads(server: Server) -> int:
+    taken = re.search(r'outcome="taken"\} (\d+)', server.get("/metrics"))
+    if not taken:
+        raise RuntimeError("The service took up no new file.")
+    return int(taken[1])
+
+
+def _without_failure(load: Load) -> Load:
+    if load.failed:
+        raise RuntimeError(f"{load.failed} requests failed.")
+    return load
+
+
+def _model(bench: Bench, corpus: str) -> Path:
+    return bench.scratch / f"{corpus}.flekta"
+
+
+def _pipeline(bench: Bench, corpus: str) -> Path:
+    return bench.scratch / f"{corpus}.pickle"
 
 
 def _messages(bench: Bench, corpus: str) -> list[str]:
     return list(dict.fromkeys(read(bench.corpus(corpus, "test"))[0]))
-
-
-@contextmanager
-def _serving(*arguments: object, ready: str = "/health") -> Iterator[_Server]:
-    command = [sys.executable, "-m", *map(str, arguments), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=ROOT) as process:
-        try:
-            address = next(line for line in process.stderr if line.startswith("Serving at"))
-            port = int(re.search(r":(\d+)", address)[1])
-            _wait_for(port, ready)
-            yield _Server(port, psutil.Process(process.pid))
-        finally:
-            process.terminate()
-            process.communicate()
-
-
-def _wait_for(port: int, path: str) -> None:
-    deadline = time.monotonic() + _MOST_SECONDS
-    while time.monotonic() < deadline:
-        with suppress(OSError):
-            _get(port, path)
-            return
-        time.sleep(0.05)
-    raise TimeoutError(f"{path} never passed.")
-
-
-def _get(port: int, path: str) -> str:
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(f"http://127.0.0.1:{port}{path}", timeout=_MOST_SECONDS) as response:
-        return response.read().decode()
-
-
-def _load(
-    server: _Server,
-    messages: Sequence[str],
-    clients: int = 1,
-    halfway: Callable[[], object] = lambda: None,
-) -> _Load:
-    """Each client sends one message at a time on a connection of its own."""
-    waiting = iter(enumerate(messages))
-    latencies, statuses = [], []
-
-    async def client() -> None:
-        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-        for number, message in waiting:
-            if number == len(messages) // 2:
-                halfway()
-            start = time.perf_counter()
-            statuses.append(await _post(reader, writer, message))
-            latencies.append(time.perf_counter() - start)
-        writer.close()
-
-    async def crowd() -> None:
-        await asyncio.wait_for(asyncio.gather(*(client() for _ in range(clients))), _MOST_SECONDS)
-
-    start = time.perf_counter()
-    asyncio.run(crowd())
-    per_second = len(messages) / (time.perf_counter() - start)
-    return _Load(per_second, latencies, len(messages) - statuses.count(200))
-
-
-async def _post(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, message: str) -> int:
-    """Written out, since an HTTP library would cost as much as the request that it times."""
-    body = json.dumps({"texts": [message]}).encode()
-    head = f"POST /classify HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
-    writer.write(head.encode() + body)
-    answer = await reader.readuntil(b"\r\n\r\n")
-    await reader.readexactly(int(re.search(rb"content-length: (\d+)", answer)[1]))
-    return int(answer.split()[1])
