@@ -46,6 +46,9 @@ def serve(settings: ServiceSettings) -> None:
 
 
 def worker_app() -> ASGIApp:
+    # As in the command's own process. Beside a long request, each kernel of a short one would
+    # otherwise wait 5 ms for Python's global lock.
+    sys.setswitchinterval(0.0005)
     settings = ServiceSettings(**json.loads(os.environ[_SETTINGS_VARIABLE]))
     return create_app(settings, Store(settings, settings.workers))
 
