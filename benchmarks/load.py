@@ -18,6 +18,7 @@ import psutil
 from benchmarks.harness import ROOT
 
 _MOST_SECONDS = 300  # For starting, and for any one answer.
+_SECONDS_TO_ACCEPT = 0.05  # A service that is busy takes up only one connection between batches.
 _HEAD = b"POST /classify HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
 _ANSWER_HEAD = re.compile(rb"HTTP/1.1 (\d+).*?content-length: (\d+).*?\r\n\r\n", re.DOTALL)
 
@@ -72,11 +73,14 @@ def send(server: Server, messages: Sequence[str], clients: int = 1) -> Load:
     requests = iter([_HEAD % len(body) + body for body in bodies])
     latencies, statuses = [], []
     with ExitStack() as stack, selectors.DefaultSelector() as selector:
-        start = time.perf_counter()
-        for _, request in zip(range(clients), requests, strict=False):
+        crowd = []
+        for _ in range(clients):
             connection = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-            client = _Client(connection)
-            selector.register(connection, selectors.EVENT_READ, client)
+            crowd.append(_Client(connection))
+            selector.register(connection, selectors.EVENT_READ, crowd[-1])
+        time.sleep(_SECONDS_TO_ACCEPT)
+        start = time.perf_counter()
+        for client, request in zip(crowd, requests, strict=False):
             client.ask(request)
         while len(statuses) < len(messages):
             ready = selector.select(_MOST_SECONDS)
