@@ -35,7 +35,7 @@ class BaseLearner(NamedTuple):
 BASE_LEARNERS = {
     "lemma:bare": (BaseLearner(bayes, 1.21), BaseLearner(bayes_svm, 1.11)),
     "word:bare": (BaseLearner(flat_svm, 1.05), BaseLearner(delta, 1.29)),
-    "edges:bare": (BaseLearner(svm, 0.25),),
+    "edges:bare": (BaseLearner(svm, 0.09),),
     "chars:bare": (BaseLearner(svm, 1.5), BaseLearner(bayes, 0.07)),
     "bigram:bare": (BaseLearner(bayes, 0.44),),
     "style": (BaseLearner(svm, 0.08), BaseLearner(bayes, 0.0)),
