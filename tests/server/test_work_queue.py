@@ -55,6 +55,21 @@ def test_requests_that_wait_together_share_a_batch_if_their_options_agree():
     assert sorted(echo.batches) == [["a", "b", "d"], ["c"], [long]]
 
 
+def test_requests_that_come_during_a_small_batch_gather_for_the_next():
+    echo = Echo()
+
+    async def trickle():
+        queue, waiting = WorkQueue(), []
+        for text in ("held", "a", "b"):
+            waiting.append(asyncio.create_task(echo.ask(queue, [text])))
+            await asyncio.sleep(0.01)
+        echo.may_go_on.set()
+        await asyncio.gather(*waiting)
+
+    asyncio.run(trickle())
+    assert echo.batches == [["held"], ["a", "b"]]
+
+
 def test_a_text_that_fails_takes_no_other_request_with_it_and_is_not_logged(caplog):
     answers = at_once(Echo(), [["a"]], [["refused"]], [["tajemstvi"]], [["b"]])
     assert answers == [["1a"], 422, 500, ["1b"]]
@@ -83,11 +98,11 @@ def test_only_work_that_promises_to_be_quick_holds_up_the_loop(
 
 
 def test_a_short_request_passes_a_long_one_and_a_full_queue_refuses_at_once():
-    echo = Echo()
+    echo, long = Echo(), "x" * work._BATCH_CHARACTERS
 
     async def crowd():
         queue = WorkQueue()
-        waiting = [asyncio.create_task(echo.ask(queue, ["held"]))]
+        waiting = [asyncio.create_task(echo.ask(queue, ["held", long]))]
         while not echo.batches:
             await asyncio.sleep(0.001)
         assert await echo.ask(queue, ["a"]) == ["1a"]
@@ -96,7 +111,7 @@ def test_a_short_request_passes_a_long_one_and_a_full_queue_refuses_at_once():
         await asyncio.sleep(0)
         assert await echo.ask(queue, ["a"]) == 503
         echo.may_go_on.set()
-        assert await asyncio.gather(*waiting) == [["1held"]] * MOST_WAITING_REQUESTS
+        assert {results[0] for results in await asyncio.gather(*waiting)} == {"1held"}
         assert await echo.ask(queue, ["a"]) == ["1a"]
 
     asyncio.run(crowd())

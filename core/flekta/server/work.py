@@ -29,7 +29,7 @@ _THREADS = 2
 # A larger batch is hardly cheaper per text, and a short request should not wait for a long one.
 _BATCH_CHARACTERS = 20_000
 # Handing work to a thread and back costs a fifth of a message. This much may hold up the loop.
-_SECONDS_WITHOUT_A_THREAD = 0.02
+_SECONDS_WITHOUT_A_THREAD = 0.05
 
 
 class Job(NamedTuple):
@@ -47,6 +47,14 @@ class _Request(NamedTuple):
     outcome: asyncio.Future[bytes | Exception]
 
 
+class _Group(NamedTuple):
+    """The requests of one batch."""
+
+    job: Job
+    requests: list[_Request]
+    characters: int
+
+
 class _Pace(NamedTuple):
     """What a subject's latest batch took."""
 
@@ -62,7 +70,7 @@ class WorkQueue:
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(_THREADS, "flekta-request")
-        self._busy_threads = 0
+        self._on_threads: list[_Group] = []
         self._waiting = 0  # With those that are being worked on.
         self._queued: list[_Request] = []
         self._paces: WeakKeyDictionary[Hashable, _Pace] = WeakKeyDictionary()
@@ -78,7 +86,8 @@ class WorkQueue:
         self._waiting += 1
         try:
             await asyncio.sleep(0)  # Lets in the requests that arrived with this one.
-            self._start_batches()
+            if not request.outcome.done():
+                self._start_batches()
             outcome = await request.outcome
         finally:
             self._waiting -= 1
@@ -87,47 +96,46 @@ class WorkQueue:
         return outcome
 
     def _start_batches(self) -> None:
-        while self._queued and self._busy_threads < _THREADS:
-            requests, characters = self._take_batch()
-            pace = self._paces.get(requests[0].job.subject)
+        while len(self._on_threads) < _THREADS and (group := self._take_group()):
+            pace = self._paces.get(group.job.subject)
             # A thread's work may hold the analyser's lock, which the loop must not wait for.
-            is_alone = not self._queued and not self._busy_threads
-            if is_alone and pace and pace.is_quick_for(characters):
-                self._deliver(requests, characters, *_timed_outcomes(requests))
+            is_alone = not self._queued and not self._on_threads
+            if is_alone and pace and pace.is_quick_for(group.characters):
+                self._deliver(group, *_timed_outcomes(group.requests))
             else:
-                self._busy_threads += 1
+                self._on_threads.append(group)
                 loop = asyncio.get_running_loop()
-                running = loop.run_in_executor(self._threads, _timed_outcomes, requests)
-                running.add_done_callback(partial(self._take_back, requests, characters))
+                running = loop.run_in_executor(self._threads, _timed_outcomes, group.requests)
+                running.add_done_callback(partial(self._take_back, group))
 
-    def _take_batch(self) -> tuple[list[_Request], int]:
-        """The oldest request with those that can join it, and their size."""
-        first, *others = self._queued
-        batch, characters, self._queued = [first], first.characters, []
-        for request in others:
-            if request.job == first.job and characters + request.characters <= _BATCH_CHARACTERS:
-                batch.append(request)
+    def _take_group(self) -> _Group | None:
+        """The oldest request that may start, with those that can join it."""
+        # Two small batches of one job would only take turns, and so be slower than one after both.
+        held = [own.job for own in self._on_threads if own.characters <= _BATCH_CHARACTERS]
+        requests: list[_Request] = []
+        characters, left = 0, []
+        for request in self._queued:
+            if requests:
+                has_room = characters + request.characters <= _BATCH_CHARACTERS
+                is_taken = has_room and request.job == requests[0].job
+            else:
+                is_taken = request.job not in held
+            if is_taken:
+                requests.append(request)
                 characters += request.characters
             else:
-                self._queued.append(request)
-        return batch, characters
+                left.append(request)
+        self._queued = left
+        return _Group(requests[0].job, requests, characters) if requests else None
 
-    def _take_back(
-        self, requests: list[_Request], characters: int, finished: asyncio.Future[Any]
-    ) -> None:
-        self._busy_threads -= 1
-        self._deliver(requests, characters, *finished.result())
+    def _take_back(self, group: _Group, finished: asyncio.Future[Any]) -> None:
+        self._on_threads.remove(group)
+        self._deliver(group, *finished.result())
         self._start_batches()
 
-    def _deliver(
-        self,
-        requests: list[_Request],
-        characters: int,
-        outcomes: list[bytes | Exception],
-        seconds: float,
-    ) -> None:
-        self._paces[requests[0].job.subject] = _Pace(seconds, characters)
-        for request, outcome in zip(requests, outcomes, strict=True):
+    def _deliver(self, group: _Group, outcomes: list[bytes | Exception], seconds: float) -> None:
+        self._paces[group.job.subject] = _Pace(seconds, group.characters)
+        for request, outcome in zip(group.requests, outcomes, strict=True):
             if not request.outcome.cancelled():
                 request.outcome.set_result(outcome)
 
