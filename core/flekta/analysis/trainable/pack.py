@@ -28,6 +28,7 @@ from flekta.errors import FlektaError
 from flekta.runtime.archive import Archive, read_archive, write_archive
 
 KIND, FORMAT = "flekta language pack", 2
+USUAL_REACH = 800  # Also that of a pack that names none.
 
 _CODE_POINTS = 0x110000
 _MOST_NUMBERS = 1 << 20  # Of tags, classes or traits.
@@ -45,6 +46,7 @@ class Pack:
     ranker_templates: tuple[str, ...]
     ranker: Ranker
     disambiguator: Perceptron
+    reach: int  # A reading whose prior is so far behind is dropped before context is read.
     credits: tuple[str, ...] = ()  # The sources of the data, and their licences.
 
     def save(self, path: Path) -> None:
@@ -54,6 +56,7 @@ class Pack:
             "credits": self.credits,
             "marks": sorted(self.marks),
             "tags": self.tags,
+            "reach": self.reach,
             "ranker": self.ranker_templates,
             "disambiguator": self.disambiguator.features.templates,
         }
@@ -66,7 +69,7 @@ class Pack:
             "patterns": self.lexicon.patterns,
             "classes": self.lexicon.classes,
             "traits": self.lexicon.traits,
-            "ranker": self.ranker.weights,
+            "ranker": self.ranker.weights.astype(np.float16),  # Three digits are plenty.
             "disambiguator": self.disambiguator.weights,
         }
         write_archive(path, KIND, FORMAT, Archive(manifest, arrays), mapped=True)
@@ -77,7 +80,15 @@ class Pack:
         archive = read_archive(path, KIND, FORMAT, mapped=mapped)
         try:
             return _pack(archive.manifest, archive.arrays)
-        except (KeyError, TypeError, ValueError, IndexError, AttributeError, FlektaError) as error:
+        except (
+            KeyError,
+            TypeError,
+            ValueError,
+            IndexError,
+            AttributeError,
+            OverflowError,
+            FlektaError,
+        ) as error:
             raise FlektaError(
                 f"The language pack {path} is damaged ({error}). Fetch it or train it again."
             ) from error
@@ -98,8 +109,9 @@ def _pack(manifest: Mapping[str, Any], arrays: Mapping[str, Array]) -> Pack:
         tags,
         frozenset(_strings(manifest["marks"])),
         templates,
-        Ranker.of(templates, arrays["ranker"]),
+        Ranker.of(templates, arrays["ranker"].astype(np.float32, casting="safe", copy=False)),
         Perceptron(features, arrays["disambiguator"]),
+        min(max(int(manifest.get("reach", USUAL_REACH)), 0), _MOST_NUMBERS),
         _strings(manifest["credits"]),
     )
 

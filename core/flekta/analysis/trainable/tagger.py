@@ -68,7 +68,7 @@ class Tagger:
         readings = rank_readings(lexicon, pack.ranker, spellings, lexemes)
         attributes = describe(lexicon, spellings, lexemes, readings)
         priors = perceptron.priors(readings.offsets, *attributes)
-        scored = Scored(*readings, attributes.candidates, priors)
+        scored = Scored(*readings, attributes.candidates, priors, pack.reach)
         width = perceptron.features.context_width
         out = spell_out(lexicon, words, spellings, lexemes, scored, width, self._longest_ending)
         return Readings(

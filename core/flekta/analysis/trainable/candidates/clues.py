@@ -68,10 +68,12 @@ SEEN = 42  # The count of this form with this lexeme, in the treebank
 LISTED = 43  # and in the list.
 CLASS_SEEN = 44  # The count of the lexeme with any form.
 CLASS_LISTED = 45
+SEEN_LAG = 46  # 0: the treebank lacks this lexeme; from 1: its count beside the form's commonest.
+LISTED_LAG = 47  # The same, in the list.
 
 # Not for the ranker: whether to keep the lexeme for context to judge, however unlikely it seems.
-IS_ATTESTED = 46
-WIDTH = 47
+IS_ATTESTED = 48
+WIDTH = 49
 
 # Every name in capitals so far is a column, or a width.
 COLUMNS = {

@@ -10,7 +10,7 @@ from flekta.analysis.trainable.candidates import clues
 from flekta.analysis.trainable.candidates.clues import clue_of, halved
 from flekta.analysis.trainable.candidates.lemmas import propose_lemmas
 from flekta.analysis.trainable.candidates.paradigms import DRAFT_SIZE
-from flekta.analysis.trainable.candidates.proposals import Spelling
+from flekta.analysis.trainable.candidates.proposals import FormCounts, Spelling
 from flekta.analysis.trainable.candidates.spellings import END, SHAPE, START, Spellings
 from flekta.analysis.trainable.candidates.tally import (
     GUESS_COST,
@@ -59,6 +59,7 @@ _CLASS_LAG, _SECOND_CLASS_LAG = 6, 3
 # A list "often" has a reading from this magnitude on, unless the form's others are far commoner.
 _OFTEN_LISTED = 4
 _MOST_LISTED_LAG = 7
+_MOST_LAG = 9
 # Room to start with. A stage that needs more says so, and runs again.
 _USUAL_LEXEMES, _SPARE_LEXEMES = 24, 2000
 
@@ -117,6 +118,7 @@ def _propose(
                 if _is_worth_ranking(classes, row, most_cost):
                     if count < len(out.rows):
                         _write_lexeme(lexicon, lemmas, lemma, classes, row, out.rows, count)
+                        _write_lags(form, classes, row, out.rows, count)
                     count += 1
     out.offsets[len(spellings)] = count
     return count
@@ -200,3 +202,11 @@ def _write_lexeme(
     is_in_treebank = out[lexeme, clues.CLASS_SEEN] > 0
     is_attested = is_often_listed and is_common_word and is_in_treebank
     out[lexeme, clues.IS_ATTESTED] = int(is_attested)
+
+
+@subroutine
+def _write_lags(form: FormCounts, classes: Array, row: int, out: Ints, lexeme: int) -> None:
+    """Capped counts cannot tell the article `az` from the pronoun, which is frequent too."""
+    seen, listed = classes[row, WITH_FORM + SEEN], classes[row, WITH_FORM + LISTED]
+    out[lexeme, clues.SEEN_LAG] = 1 + min(form.seen - seen, _MOST_LAG) if seen else 0
+    out[lexeme, clues.LISTED_LAG] = 1 + min(form.listed - listed, _MOST_LAG) if listed else 0

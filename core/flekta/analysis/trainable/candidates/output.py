@@ -35,8 +35,6 @@ from flekta.runtime.kernels import kernel, subroutine
 # A reading's tag in `Output` is its tag in the pack times this many sources, plus its source.
 SOURCES = ("guesser", "lexicon")
 _SOURCE_COUNT = len(SOURCES)
-# Context hardly ever makes up for a prior that is so far behind the best of its form.
-_REACH = 800
 _LEMMA_START, _LEMMA_END, _STEM_START, _STEM_END = range(4)
 _USUAL_LETTERS = 16
 # A single letter is a word, as `v` is, if its count in the treebank has this magnitude.
@@ -50,6 +48,7 @@ class Scored(NamedTuple):
     rows: Array  # As in `RankedReadings`.
     candidates: Ints
     priors: Ints
+    reach: int  # Context hardly ever makes up for a prior so far behind the best of its form.
 
 
 class Output(NamedTuple):
@@ -105,7 +104,7 @@ def _spell_out(
         out.offsets[variant] = count
         first, last = readings.offsets[variant], readings.offsets[variant + 1]
         form = spellings.variants[variant, FORM]
-        least_prior = _best_prior(readings.priors, first, last) - _REACH
+        least_prior = _best_prior(readings.priors, first, last) - readings.reach
         lexeme, lemma_start, lemma_end = -1, cursor, cursor
         for reading in range(first, last):
             if readings.priors[reading] < least_prior:

@@ -67,6 +67,9 @@ TEMPLATES = (
     "head_lag edit_cost",
     "chain homes objection",
     "chain stemmed shape",
+    "seen_lag form_seen",
+    "seen_lag shape casing",
+    "listed_lag form_seen",
 )
 # Where a small treebank teaches nothing, these templates' first clues decide, by so much a step.
 _FIRST_WEIGHTS = {"edit_cost edit_depth": -0.3, "class_cost class_depth": -0.3}

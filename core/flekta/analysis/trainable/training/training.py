@@ -21,7 +21,7 @@ from flekta.analysis.trainable.candidates.spellings import FIRST_SPELLING, respe
 from flekta.analysis.trainable.lexicon import tagset
 from flekta.analysis.trainable.lexicon.edits import casing_of
 from flekta.analysis.trainable.lexicon.lexicon import PackLexicon
-from flekta.analysis.trainable.pack import Pack
+from flekta.analysis.trainable.pack import USUAL_REACH, Pack
 from flekta.analysis.trainable.training import ranker_learning
 from flekta.analysis.trainable.training.corpus import (
     NO_ENTRY,
@@ -47,6 +47,8 @@ _MOST_RUNS, _MOST_TOKENS = 6, 2_000_000
 # The perceptron has so many weights for each token, up to half a megabyte; or a whole one, for a
 # treebank of so many tokens.
 _WEIGHTS_PER_TOKEN, _MOST_WEIGHT_BITS, _LARGE_TREEBANK = 16, 18, 100_000
+# A large treebank teaches context to overturn more, as where the article `az` is a pronoun.
+_LARGE_REACH = 1280
 _NO_GOLD = -1
 
 
@@ -130,7 +132,8 @@ def train_pack(
         for number, part in enumerate(corpus.parts(_PARTS))
     ]
     ranker = _train_ranker(folds, seen)
-    disambiguator = _train_disambiguator(_joined([_read(held, seen, ranker) for held in folds]))
+    lattice = _joined([_read(held, seen, ranker) for held in folds])
+    disambiguator = _train_disambiguator(lattice)
     listed_forms = len(np.unique(examples.outside.form_keys))
     ranker = ranker_learning.with_penalties(ranker, len(frequencies or ()), listed_forms)
     return Pack(
@@ -141,6 +144,7 @@ def train_pack(
         ranker_learning.TEMPLATES,
         ranker,
         disambiguator,
+        _LARGE_REACH if len(lattice.gold) >= _LARGE_TREEBANK else USUAL_REACH,
         tuple(credits),
     )
 
@@ -237,6 +241,7 @@ def _joined(parts: Sequence[_Sentences]) -> _Sentences:
 
 
 def _train_disambiguator(sentences: _Sentences) -> Perceptron:
+    """No reading is out of reach here. One that could never win would gain weight without end."""
     token_count = len(sentences.gold)
     most_bits = _MOST_WEIGHT_BITS + (token_count >= _LARGE_TREEBANK)
     return Perceptron.train(
@@ -250,5 +255,4 @@ def _train_disambiguator(sentences: _Sentences) -> Perceptron:
         bits=min((_WEIGHTS_PER_TOKEN * token_count).bit_length(), most_bits),
         beam=3,
         width=50,
-        reach=80,
     )
