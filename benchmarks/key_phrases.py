@@ -25,7 +25,7 @@ def by_flekta(texts: list[str], lang: str) -> list[str]:
 def by_yake(texts: list[str], lang: str) -> list[str]:
     """The keywords of two words or more that it finds in most documents, with its defaults.
 
-    Given the documents as one text, it puts their boilerplate first.
+    It does worse when given the documents as one text.
     """
     sample = random.Random(0).sample(texts, min(len(texts), YAKE_DOCUMENTS))
     extractor = yake.KeywordExtractor(lan=_YAKE_CODES.get(lang, lang))
