@@ -7,7 +7,7 @@ import pytest
 
 import flekta
 from flekta.analysis.trainable.pack import Pack
-from flekta.plugin import Analysis, train_pack
+from flekta.plugin import Analysis, train_pack, wordfreq_frequencies
 
 STEMS = ["".join(letters) for letters in itertools.product("bdklmprv", "aeio", "lnrs", "bkpt")]
 random.Random(1).shuffle(STEMS)
@@ -83,3 +83,8 @@ def test_fewer_spellings_make_a_smaller_pack_that_keeps_the_commonest(tmp_path):
         Pack.load(tmp_path / "toy.pack").lexicon.tables.bits.size < whole.lexicon.tables.bits.size
     )
     assert analyser.lemmatise(f"e{STEMS[0]}") == [f"é{STEMS[0]}"]
+
+
+def test_greek_frequencies_have_the_final_sigma():
+    frequencies = wordfreq_frequencies("el")
+    assert "της" in frequencies and "τησ" not in frequencies

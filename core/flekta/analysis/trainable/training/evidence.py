@@ -112,4 +112,8 @@ def wordfreq_frequencies(code: str) -> Mapping[str, float]:
     import wordfreq
 
     # Asked for a language that it lacks, wordfreq would answer with a related one.
-    return wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {}
+    if code not in wordfreq.available_languages():
+        return {}
+    shares: Mapping[str, float] = wordfreq.get_frequency_dict(code)
+    # It folds the Greek final sigma, so its `τησ` would match no form.
+    return {word[:-1] + "ς" if word.endswith("σ") else word: shares[word] for word in shares}
