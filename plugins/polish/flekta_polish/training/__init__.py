@@ -1,0 +1,1 @@
+"""Builds the Polish pack. Nothing here is imported to analyse text."""
