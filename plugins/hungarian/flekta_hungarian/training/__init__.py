@@ -1,0 +1,1 @@
+"""Builds the Hungarian pack. Nothing here is imported to analyse text."""
