@@ -34,6 +34,7 @@ LANGUAGE = Language(
     ),
     grammar=DATA / "chunks.txt",
     stop_words=DATA / "stop-words.txt",
+    nominatives=DATA / "nominatives.txt",
     lemma_accuracy=98.2,  # On the test file of NYTK-NerKor.
     mistaken_codes=("hun", "hu-hu", "hu_hu", "magyar"),
 )

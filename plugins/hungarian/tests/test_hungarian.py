@@ -47,3 +47,9 @@ def test_an_old_spreadsheet_with_hungarian_headings(tmp_path):
 
 def test_lemma_accuracy_on_messages_that_no_training_file_holds():
     assert lemma_accuracy("hu", Path(__file__).with_name("messages.txt")) >= 97.5
+
+
+def test_a_phrase_is_cited_in_the_nominative():
+    texts = ["Az emberi jogokról beszélt.", "A belső piacon dolgozik."]
+    cited = {own.term for own in flekta.terms(texts, "hu", kind="phrase")}
+    assert cited == {"emberi jogok", "belső piac"}

@@ -36,6 +36,7 @@ LANGUAGE = Language(
     ),
     grammar=DATA / "chunks.txt",
     stop_words=DATA / "stop-words.txt",
+    nominatives=DATA / "nominatives.txt",
     dependents_follow=True,
     lemma_accuracy=97.6,  # On a third of UD Polish-PUD, for a pack that learnt from the rest.
     mistaken_codes=("pol", "pl-pl", "pl_pl", "polski"),

@@ -62,3 +62,9 @@ def test_an_old_spreadsheet_with_polish_headings(tmp_path, encoding):
 
 def test_lemma_accuracy_on_messages_that_no_training_file_holds():
     assert lemma_accuracy("pl", Path(__file__).with_name("messages.txt")) >= 98
+
+
+def test_a_phrase_is_cited_in_the_nominative():
+    texts = ["Mówił o wojnie domowej.", "Nie ma polskiej szkoły."]
+    cited = {own.term for own in flekta.terms(texts, "pl", kind="phrase")}
+    assert cited == {"wojna domowa", "polska szkoła"}
