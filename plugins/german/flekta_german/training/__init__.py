@@ -1,0 +1,1 @@
+"""Training the German pack. Nothing here is needed to analyse text."""
