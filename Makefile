@@ -3,6 +3,8 @@ BIN := .venv/bin
 LOWEST := .venv/lowest
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 TORCH := torch==2.13.0
+# The plugins that are packages of their own.
+SEPARATE := $(dir $(wildcard plugins/*/pyproject.toml))
 PARALLEL ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The tests take the cores between them, so a library's own threads would only wait.
@@ -25,8 +27,8 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -m "not outside and not slow" $(PARALLEL)
-	$(BIN)/pip install --quiet --upgrade --no-build-isolation --target .venv/slovak ./plugins/slovak
-	PYTHONPATH=.venv/slovak $(BIN)/pytest plugins/slovak/tests
+	$(INSTALL) --reinstall --no-build-isolation --target .venv/plugins $(addprefix ./,$(SEPARATE))
+	PYTHONPATH=.venv/plugins $(BIN)/pytest $(addsuffix tests,$(SEPARATE)) $(PARALLEL)
 
 # The quick tests again, with each library at the lowest version that pyproject.toml allows.
 test-lowest: .venv/installed-lowest

@@ -12,7 +12,7 @@ from flekta.analysis.analyser import Analyser
 from flekta.analysis.discovery import Registry
 
 CORE = Path(flekta.__file__).parent
-PLUGIN = re.compile(r"flekta_(czech|turkish|slovak)\b.*")
+PLUGIN = re.compile(r"flekta_(czech|english|german|hungarian|polish|slovak|turkish)\b.*")
 NAMED = re.compile(r"cs|tr|sk|lt|(?i:czech|turkish|slovak|lithuanian)")
 LANGUAGE = re.compile(r"(\w+\.)*_?(lang|language|language\.(code|name))(\.lower\(\))?")
 

@@ -19,7 +19,7 @@ import pluggy
 from flekta.analysis.declarations import API_VERSION, Backend, Language, View
 from flekta.analysis.installed import InstalledLanguage, installed_folders
 from flekta.analysis.known_languages import code_named, file_habits_of, name_of
-from flekta.analysis.treebank_catalogue import catalogue
+from flekta.analysis.treebank_catalogue import catalogue, finished_plugins
 from flekta.errors import FlektaError, listed
 from flekta.hookspecs import AnalyserHooks, DeclarationHooks
 
@@ -165,7 +165,7 @@ class Registry:
     def _advise(self, language: Language) -> None:
         """Say once how to get a plugin. It is an error if nothing stands in for one."""
         code = language.code
-        if code in catalogue():
+        if code in catalogue() or code in finished_plugins():
             command = f"flekta language install {code}"
         else:
             command = f"flekta language new {code} --treebank FILE -o DIR"

@@ -26,10 +26,19 @@ class Treebank:
         return "-NC" in self.licence
 
 
+@dataclass(frozen=True)
+class FinishedPlugin:
+    folder: str  # In flekta's source.
+    lemma_accuracy: float
+    megabytes: float
+    licence: str
+
+
 @cache
-def finished_plugins() -> Mapping[str, str]:
-    """By the language's code, the plugin's folder in flekta's source."""
-    return tomllib.loads(Path(__file__).with_name("finished_plugins.toml").read_text("utf-8"))
+def finished_plugins() -> Mapping[str, FinishedPlugin]:
+    """By the language's code."""
+    tables = tomllib.loads(Path(__file__).with_name("finished_plugins.toml").read_text("utf-8"))
+    return {code: FinishedPlugin(**facts) for code, facts in tables.items()}
 
 
 @cache

@@ -136,7 +136,7 @@ def plugin_command(code: str) -> str | None:
     """What installs the language's finished plugin from the source that flekta came from."""
     if code not in finished_plugins():
         return None
-    plugin = finished_plugins()[code]
+    plugin = finished_plugins()[code].folder
     source = json.loads(distribution("flekta").read_text("direct_url.json") or "{}")
     if "vcs_info" in source:
         commit = source["vcs_info"]["commit_id"]

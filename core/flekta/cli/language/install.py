@@ -45,6 +45,7 @@ def install(
     """
     from flekta.analysis.discovery import registry
     from flekta.analysis.installed import languages_folder
+    from flekta.analysis.treebank_catalogue import catalogue
     from flekta.scaffolding.installation import Installation, plugin_command
 
     language = registry().language(code, plugin_needed=False)
@@ -57,7 +58,10 @@ def install(
         console.say(message)
         return
     if command := plugin_command(language.code):
-        console.say(f"{language.name} has a finished plugin, which is better. Run: {command}")
+        advice = f"{language.name} has a finished plugin. To install it, run: {command}"
+        if language.code not in catalogue():
+            raise FlektaError(advice)
+        console.say(advice)
     treebank = _accepted_treebank(language, non_commercial)
     scores = Installation(
         language.code, treebank, console.say, console.progress, mirror, vectors, simplemma

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from flekta.analysis.discovery import Offer, Provider
 
 _UNKNOWN = "-"
+_HEADER = ("Code", "Language", "From", "Lemmas right", "Size", "Licence")
+_FIGURES = (3, 4)
 
 
 def list_languages(
@@ -33,10 +35,11 @@ def list_languages(
         return
     ready = sorted({offer.item.code for offer in registry().languages})
     _print_ready(ready)
+    _print_finished(ready)
     print()
     _print_installable(ready)
     print("\nThese are trained on your machine, which gives their accuracy and size.")
-    print("To install one: flekta language install CODE")
+    print("To install any language: flekta language install CODE")
     print("For the back ends of any language: flekta language list CODE")
 
 
@@ -50,8 +53,25 @@ def _print_ready(codes: list[str]) -> None:
                 rows.append(_ready_row(offer))
         except FlektaError as error:  # Two plugins declare it.
             console.say(str(error))
-    header = ("Code", "Language", "From", "Lemmas right", "Size", "Licence")
-    console.print_table(header, rows, "Ready", right=(3, 4))
+    console.print_table(_HEADER, rows, "Ready", right=_FIGURES)
+
+
+def _print_finished(ready: list[str]) -> None:
+    from flekta.analysis.known_languages import name_of
+    from flekta.analysis.treebank_catalogue import finished_plugins
+
+    rows = []
+    for code, plugin in finished_plugins().items():
+        if code not in ready:
+            figures = _percentage(plugin.lemma_accuracy), f"{plugin.megabytes:.1f} MB"
+            rows.append((code, name_of(code), plugin.folder, *figures, plugin.licence))
+    if rows:
+        print()
+        console.print_table(_HEADER, rows, "Finished plugins, for pip to install", right=_FIGURES)
+
+
+def _percentage(accuracy: float | None) -> str:
+    return _UNKNOWN if accuracy is None else f"{accuracy:.1f}%"
 
 
 def _ready_row(offer: Offer[Language]) -> tuple[str, ...]:
@@ -59,12 +79,11 @@ def _ready_row(offer: Offer[Language]) -> tuple[str, ...]:
 
     language, provider = offer.item, offer.provider
     sources = {Precedence.BUILT_IN: "built in", Precedence.INSTALLED: "installed"}
-    accuracy = language.lemma_accuracy
     return (
         language.code,
         language.name,
         sources.get(provider.precedence, provider.distribution),
-        _UNKNOWN if accuracy is None else f"{accuracy:.1f}%",
+        _percentage(language.lemma_accuracy),
         _size(provider),
         _licence(provider),
     )
@@ -97,7 +116,7 @@ def _licence(provider: Provider) -> str:
 
 def _print_installable(ready: list[str]) -> None:
     from flekta.analysis.discovery import registry
-    from flekta.analysis.treebank_catalogue import catalogue, finished_plugins
+    from flekta.analysis.treebank_catalogue import catalogue
 
     rows = []
     for code, treebank in sorted(catalogue().items()):
@@ -105,8 +124,8 @@ def _print_installable(ready: list[str]) -> None:
             continue
         language = registry().language(code, plugin_needed=False)
         licence = treebank.licence + (", non-commercial" if treebank.is_non_commercial else "")
-        source = finished_plugins().get(code, treebank.name)
-        rows.append((code, language.name, source, licence, language.default_backend or _UNKNOWN))
+        stand_in = language.default_backend or _UNKNOWN
+        rows.append((code, language.name, treebank.name, licence, stand_in))
     header = ("Code", "Language", "From", "Licence", "Until then")
     console.print_table(header, rows, "Can be installed")
 
