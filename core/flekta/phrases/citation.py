@@ -88,7 +88,7 @@ class Citations:
             for own in fitting
             if own.inflection.is_citable and own.inflection.is_possessed == possessed
         ]
-        if attested:
+        if attested and not self._inflector.rewrites_nominatives:
             return self._usual((own.spellings, own.occurrences) for own in attested)
         if possessed:
             fitting = [own for own in fitting if own.inflection.is_possessed]

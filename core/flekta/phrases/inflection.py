@@ -34,6 +34,10 @@ class _Rule(NamedTuple):
 class Inflector:
     def __init__(self, language: Language) -> None:
         self._rules = list(_read_rules(language.nominatives))
+        # Whether a nominative in the corpus may be no citation form, as in `der neue Präsident`.
+        self.rewrites_nominatives = any(
+            _is_for_nominative_adjectives(own.test) for own in self._rules
+        )
         self._fold = language.orthography.fold
         # Where a noun's dependents follow it, a noun before the head is in apposition to it.
         self._nouns_agree = language.dependents_follow
@@ -87,6 +91,11 @@ class Inflector:
 def head_of(group: Sequence[StoredWord]) -> StoredWord:
     """The last noun."""
     return next(word for word in reversed(group) if word.upos != "ADJ")
+
+
+def _is_for_nominative_adjectives(test: WordTest) -> bool:
+    cases = (own.values for own in test.conditions if own.name == "Case" and own.wanted)
+    return bool(test.tag.fullmatch("ADJ")) and any("Nom" in values for values in cases)
 
 
 def _may_agree(word: StoredWord, head: StoredWord) -> bool:

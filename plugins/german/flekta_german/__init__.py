@@ -30,9 +30,15 @@ LANGUAGE = Language(
         label_columns=("kategorie", "klasse", "thema", "rubrik", "ressort", "etikett"),
         id_columns=("nr", "nummer", "kennung"),
         missing_values=("#NV",),
+        months=(
+            *("januar jänner", "februar", "märz mär mrz", "april"),
+            *("mai", "juni", "juli", "august"),
+            *("september", "oktober okt", "november", "dezember dez"),
+        ),
     ),
     grammar=DATA / "chunks.txt",
     stop_words=DATA / "stop-words.txt",
+    nominatives=DATA / "nominatives.txt",
     dependents_follow=True,
     lemma_accuracy=98.2,  # On the test file of UD German-GSD.
     mistaken_codes=("deu", "ger", "de-de", "de_de", "deutsch"),

@@ -83,3 +83,9 @@ def test_training_gives_a_compound_the_gender_of_its_head():
     genders = Genders([("Buch", "Neut")], {})
     assert genders.of("Kochbuch", ["Kochbuch", "Kochbuchs", "Kochbücher"]) == "Neut"
     assert genders.of("Peter", ["Peter", "Peters"]) is None
+
+
+def test_a_phrase_is_cited_as_without_its_article():
+    texts = ["Der neue Präsident kommt.", "Sie wohnt in einem alten Haus."]
+    cited = {own.term for own in flekta.terms(texts, "de", kind="phrase")}
+    assert cited == {"neuer Präsident", "altes Haus"}
