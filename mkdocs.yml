@@ -20,6 +20,7 @@ nav:
       - Find phrases: guide/chunks.md
       - Key terms and search: guide/terms.md
       - Czech: guide/czech.md
+      - English: guide/english.md
       - Turkish: guide/turkish.md
       - Install a language: guide/languages.md
       - Read your files: guide/files.md

@@ -98,6 +98,7 @@ def test_a_language_is_installed_used_listed_and_removed(server, home, capsys):
     assert basque.startswith("eu Basque installed 100.0% 0.")
     assert basque.endswith("MB CC BY 4.0")
     assert any(row.startswith("cs Czech built in") for row in rows)
+    assert any(row.startswith("sk Slovak plugins/slovak 96.1% ") for row in rows)
     assert "it Italian UD_Italian-ISDT CC BY-NC-SA 3.0, non-commercial simplemma" in rows
 
     server.asked.clear()
@@ -179,6 +180,11 @@ def test_a_finished_plugin_has_its_command():
     assert installation.plugin_command("el") is None
 
 
+def test_a_finished_plugin_without_a_treebank_is_the_only_advice(server):
+    with pytest.raises(FlektaError, match=r"run: pip install \S*plugins/polish"):
+        install_language("pl", mirror=server.url)
+
+
 def test_simplemma_stands_in_and_says_so_once(caplog):
     for _ in range(2):
         assert flekta.load("is").lemmatise("Húsum") == ["hús"]
@@ -207,11 +213,11 @@ def test_a_model_keeps_the_provider_that_it_was_trained_with(server, home, insta
 
 
 def test_an_own_plugin_wins_over_a_built_in_one(home, install, monkeypatch):
-    recipe = recipe_of(flekta.load("cs"))
+    recipe = recipe_of(flekta.load("en"))
     monkeypatch.chdir(home)
     (home / "shouting.py").write_text("lemma = str.upper\n")
-    make_plugin(PluginRequest("cs", "Loud", lemmatiser="shouting:lemma"), home / "mine", print)
+    make_plugin(PluginRequest("en", "Loud", lemmatiser="shouting:lemma"), home / "mine", print)
     install(home / "mine")
-    assert flekta.load("cs").backend.name == recipe["backend"] == "builtin"
-    assert flekta.load("cs").lemmatise("kočky") == ["KOČKY"]
-    assert restore(recipe).lemmatise("kočky") == ["kočka"]
+    assert flekta.load("en").backend.name == recipe["backend"] == "builtin"
+    assert flekta.load("en").lemmatise("cats") == ["CATS"]
+    assert restore(recipe).lemmatise("cats") == ["cat"]

@@ -1,0 +1,1 @@
+"""Training the English pack. Nothing here is needed to analyse text."""
