@@ -38,7 +38,7 @@ LANGUAGE = Language(
     stop_words=DATA / "stop-words.txt",
     nominatives=DATA / "nominatives.txt",
     dependents_follow=True,
-    lemma_accuracy=97.6,  # On a third of UD Polish-PUD, for a pack that learnt from the rest.
+    lemma_accuracy=97.7,  # On a third of UD Polish-PUD, for a pack that learnt from the rest.
     mistaken_codes=("pol", "pl-pl", "pl_pl", "polski"),
 )
 # Change the version whenever the pack changes, so that stored analyses are made again.
