@@ -62,7 +62,7 @@ class Inflector:
                 forms.append(self._nominative(head, _of_head(head.feats, number, possessed)))
             elif word.upos == "ADJ":
                 forms.append(self._nominative(word, _agreeing(word.feats, head.feats, number)))
-            elif self._nouns_agree and not is_nominative(word):
+            elif self._nouns_agree and not (is_nominative(word) or is_nominative(head)):
                 forms.append(self._nominative(word, word.feats))
             else:
                 forms.append(word.spelling)  # `hisse` in `hisse senedinden`
