@@ -28,13 +28,13 @@ def run(bench: Bench) -> Iterator[Table]:
         times.append([name, ours, tagger, ratio(tagger, ours), both, ratio(both, ours)])
         pack = bench.scratch / f"{code}.pack"
         bench.flekta("language", "train", train, "--lang", code, "--simplemma", "-o", pack)
-        with _installed(bench, folder):
+        with installed(bench, folder):
             backends = "builtin", f"trained:{pack}", f"udpipe:{udpipe}"
             scores = [_lemmas(bench, code, backend, test) for backend in backends]
             lemmas.append([name, *scores, simplemma_score(read_treebank(test), code)])
-            categories.append([f"{name}, as written", *_categories(bench, code)])
-    with _installed(bench, ROOT / "plugins" / "slovak"):
-        categories.append(["`plugins/slovak`, with word vectors", *_categories(bench, "sk")])
+            categories.append([f"{name}, as written", *categories_row(bench, code)])
+    with installed(bench, ROOT / "plugins" / "slovak"):
+        categories.append(["`plugins/slovak`, with word vectors", *categories_row(bench, "sk")])
 
     header = ["Lemmas", "flekta", "flekta with `--simplemma`", "UDPipe", "simplemma"]
     yield Table("new-languages", header, lemmas)
@@ -50,10 +50,12 @@ def _treebank(bench: Bench, code: str, part: str) -> Path:
 
 
 @contextmanager
-def _installed(bench: Bench, plugin: Path) -> Iterator[None]:
+def installed(bench: Bench, plugin: Path) -> Iterator[None]:
+    """Processes started within it find the plugin."""
     site = bench.scratch / f"site-{plugin.name}"
     bench.python("-m", "pip", "install", "--no-build-isolation", "--target", site, plugin)
-    with patch.dict(os.environ, PYTHONPATH=str(site)):
+    paths = filter(None, (str(site), os.environ.get("PYTHONPATH")))
+    with patch.dict(os.environ, PYTHONPATH=os.pathsep.join(paths)):
         yield
 
 
@@ -80,7 +82,7 @@ def _lemmas(bench: Bench, code: str, backend: str, test: Path) -> float:
     return float(bench.python("-c", script, code, backend, test).output)
 
 
-def _categories(bench: Bench, code: str) -> list[object]:
+def categories_row(bench: Bench, code: str) -> list[object]:
     corpus, model = f"{code}-sib200", bench.scratch / "model.flekta"
     bench.flekta("train", bench.corpus(corpus, "train"), "--lang", code, "-o", model)
     scores = json.loads(

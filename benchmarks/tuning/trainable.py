@@ -31,6 +31,9 @@ _RANKER_GROUPS = {
     "lemma frequencies": ("frequency_gap", "frequency_lag", "lemma_frequency"),
     "sibling forms": ("siblings", "sibling_lag"),
     "twins of names": ("twin",),
+    "the lemmas of compounds' heads": ("head_lag",),
+    "chains of suffixes": ("chain",),
+    "counts beside the form's": ("seen_lag", "listed_lag"),
 }
 
 
@@ -72,7 +75,7 @@ def main() -> None:
                 )
             pack.save(path)
             scores = score_tags(flekta.load(arguments.code, f"trained:{path}"), held_out)
-            print(f"{name:32} lemma {scores.lemma:.2f}  case {scores.case or 0:.2f}", flush=True)
+            print(f"{name:40} lemma {scores.lemma:.2f}  case {scores.case or 0:.2f}", flush=True)
 
 
 if __name__ == "__main__":
