@@ -11,6 +11,7 @@ from flekta.categorisation.views.meaning import meaning_view
 from flekta.categorisation.views.word_vectors import NO_ROW, Axes, RowFinder, WordVectors
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.errors import FlektaError
+from flekta.scaffolding.vectors.lexemes import Lexeme, has_many_compounds, rows_of
 
 # Stored models check these. A rebuilt table must keep them.
 SPACES = {"cs": "c059178dd6fbbfa5", "tr": "e386cc65d422153d"}
@@ -122,3 +123,22 @@ def test_a_stored_model_labels_words_that_it_never_saw(tmp_path):
     model.save(tmp_path / "model.flekta")
     loaded = flekta.Categoriser.load(tmp_path / "model.flekta")
     assert list(loaded.predict(["Tenisté hrají finále", "Infekce plic"])) == ["sport", "zdraví"]
+
+
+def test_accented_words_of_other_scripts_are_found_under_their_keys():
+    rows = rows_of([Lexeme(word, [word], 0.1) for word in ("χέρι", "край")])
+    words = prepared("cs", "χέρι край", backend="prefix")
+    assert RowFinder(rows, str.lower)(words).tolist() == [0, 1]
+
+
+def test_only_an_unknown_word_has_a_head():
+    find = RowFinder({"reise": 0, "flugreise": 1, "ise": 2}, str.lower)
+    text = "Busreise Flugreise Reise Preise Luise bus@reise.de/reise"
+    words = PreparedBatch(load("en").analyze([text]), str.lower)
+    assert find.heads(words).tolist() == [0] + [NO_ROW] * (len(words.kinds) - 1)
+
+
+def test_compounds_are_split_where_they_are_common():
+    parts = ["flug", "reise", "haus", "boot"]
+    assert has_many_compounds({w: row for row, w in enumerate([*parts, "hausboot", "wald"])})
+    assert not has_many_compounds({w: row for row, w in enumerate([*parts, "abflug", "wald"])})

@@ -38,20 +38,28 @@ class _Meaning:
         self._steps = table.steps
         self._scales = table.scales.astype(np.float64)
         self._find_rows = find_rows
+        self._splits_compounds = table.splits_compounds
 
     def vectors(self, batch: PreparedBatch) -> Array:
-        return self._sum(self._find_rows(batch), batch.offsets)[0]
+        return self._sum(*self._rows(batch))[0]
 
     def shares(self, batch: PreparedBatch, directions: Array) -> Array:
-        rows = self._find_rows(batch)
-        _, lengths = self._sum(rows, batch.offsets)
+        rows, offsets = self._rows(batch)
+        _, lengths = self._sum(rows, offsets)
         scaled = (directions / lengths[:, None]).astype(np.float32)
         shares = np.zeros(len(rows))
-        for document, (first, last) in enumerate(pairwise(batch.offsets.tolist())):
+        for document, (first, last) in enumerate(pairwise(offsets.tolist())):
             tokens = first + np.flatnonzero(rows[first:last] != NO_ROW)
             words = rows[tokens]
             shares[tokens] = self._steps[words] @ scaled[document] * self._scales[words]
-        return shares
+        return shares[::2] + shares[1::2] if self._splits_compounds else shares
+
+    def _rows(self, batch: PreparedBatch) -> tuple[Ints, Ints]:
+        """A row for each token, or two if compounds are split, and each document's run of them."""
+        rows = self._find_rows(batch)
+        if not self._splits_compounds:
+            return rows, batch.offsets
+        return np.column_stack([rows, self._find_rows.heads(batch)]).ravel(), 2 * batch.offsets
 
     def _sum(self, rows: Ints, offsets: Ints) -> tuple[Array, Array]:
         """Each document's sum as a unit vector, and the length that it had."""

@@ -44,7 +44,7 @@ class WordTable:
     def __init__(self, folding: Folding) -> None:
         self.codes, self.offsets, self.keys = Buffer(), Buffer(), Buffer(dtype=np.int64)
         self._folding = folding
-        self._replacements = code_points(bare_letters()) if folding.bare else _UNCHANGED
+        self._replacements = code_points(_bare_letters()) if folding.bare else _UNCHANGED
         self._size = self.characters = 0
         self._lock = fork_safe_lock()
         self._add(PLACEHOLDERS, ALL_LETTERS)
@@ -101,7 +101,7 @@ def as_lines(strings: Sequence[str]) -> str:
 
 
 @cache
-def bare_letters() -> str:
+def _bare_letters() -> str:
     """By code point: the letter without its diacritics."""
     return strip_diacritics("".join(map(chr, range(_LATIN_END))))
 

@@ -12,14 +12,17 @@ import numpy as np
 
 from flekta.arrays.ragged import Array, Indices, Ints
 from flekta.categorisation.views.privacy import URL, WORD, Bytes
-from flekta.categorisation.views.word_table import as_lines, bare_letters
+from flekta.categorisation.views.word_table import as_lines
 from flekta.categorisation.views.words import PreparedBatch
 from flekta.runtime.archive import Archive, read_archive, write_archive
 from flekta.runtime.kernels import kernel
+from flekta.text.spelling import strip_diacritics
 
 KIND, _FORMAT = "table of word vectors", 1
 _LEVELS = 7  # On each side of zero, so that the file holds two steps in a byte.
 _SHORTEST_BEGINNING, _LONGEST_BEGINNING = 4, 16
+# In `Flug|reise`, the modifier and the head.
+_SHORTEST_MODIFIER, _SHORTEST_HEAD, _LONGEST_HEAD = 3, 4, 20
 NO_ROW = -1
 
 
@@ -46,6 +49,7 @@ class WordVectors:
     axes: Axes
     sources: tuple[str, ...] = ()
     licence: str = ""
+    splits_compounds: bool = False  # For a language that writes them as one word, like German.
 
     @staticmethod
     def quantise(vectors: Array) -> tuple[Array, Array]:
@@ -54,7 +58,11 @@ class WordVectors:
         return np.rint(vectors / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
     def save(self, path: Path) -> None:
-        manifest = {"sources": self.sources, "licence": self.licence}
+        manifest = {
+            "sources": self.sources,
+            "licence": self.licence,
+            "splits_compounds": self.splits_compounds,
+        }
         words = sorted(self.rows)
         arrays: dict[str, Array] = {
             "words": np.frombuffer("\n".join(words).encode(), np.uint8),
@@ -78,6 +86,7 @@ class WordVectors:
             Axes(arrays["centre"], arrays["projection"]),
             tuple(manifest["sources"]),
             manifest["licence"],
+            manifest.get("splits_compounds", False),
         )
 
 
@@ -98,6 +107,23 @@ class RowFinder:
             forms = batch.documents.layer("spelling")
             rows.put(missing, forms.values.cached(self, forms.ids.take(missing), self._of_forms))
         return rows
+
+    def heads(self, batch: PreparedBatch) -> Ints:
+        """For each word whose lemma has no row: that of its longest known end, or `NO_ROW`."""
+        lemmas = batch.documents.layer("lemma")
+        rows: Ints = lemmas.values.derived(self._of_heads, self._of_heads).take(lemmas.ids)
+        rows[batch.kinds != WORD] = NO_ROW
+        return rows
+
+    def _of_heads(self, lemmas: list[str]) -> Ints:
+        bare = _without_diacritics(self._fold(as_lines(lemmas)))
+        rows = (NO_ROW if lemma in self._rows else self._of_head(lemma) for lemma in bare)
+        return np.fromiter(rows, np.int32, len(lemmas))
+
+    def _of_head(self, lemma: str) -> int:
+        longest = min(len(lemma) - _SHORTEST_MODIFIER, _LONGEST_HEAD)
+        ends = (lemma[-size:] for size in range(longest, _SHORTEST_HEAD - 1, -1))
+        return next((self._rows[end] for end in ends if end in self._rows), NO_ROW)
 
     def _of_lemmas(self, lemmas: list[str]) -> Ints:
         find, lines = self._rows.get, self._fold(as_lines(lemmas))
@@ -129,7 +155,7 @@ def _list_missing(kinds: Bytes, rows: Ints, missing: Indices) -> int:
 
 
 def _without_diacritics(lines: str) -> list[str]:
-    return lines.translate(bare_letters()).split("\n")
+    return strip_diacritics(lines).split("\n")
 
 
 def _packed(steps: Array) -> Array:

@@ -18,7 +18,13 @@ from flekta.runtime.archive import archive_kind
 from flekta.runtime.output import check_output
 from flekta.scaffolding.vectors.frequencies import gather
 from flekta.scaffolding.vectors.geometry import principal_axes, word_vectors
-from flekta.scaffolding.vectors.lexemes import Lexeme, lexemes_of, rows_of, spellings_for
+from flekta.scaffolding.vectors.lexemes import (
+    Lexeme,
+    has_many_compounds,
+    lexemes_of,
+    rows_of,
+    spellings_for,
+)
 from flekta.text.batch import Batch
 from flekta.text.conventions import Orthography
 from flekta.text.spelling import strip_diacritics
@@ -51,11 +57,12 @@ def build_table(
     frequencies = gather(analyser, batches)
     lexemes = lexemes_of(analyser, frequencies.shares)[:lemmas]
     _check_enough(lexemes)
-    readings = _read(lexemes, analyser.language.orthography, advance)
+    readings = read_lexemes(Teacher(), lexemes, analyser.language.orthography, advance)
     axes = axes or principal_axes(readings)
     steps, scales = WordVectors.quantise(word_vectors(readings, axes, lexemes))
     sources = (_TEACHER, *frequencies.sources, *credits)
-    table = WordVectors(rows_of(lexemes), steps, scales, axes, sources, _LICENCE)
+    rows = rows_of(lexemes)
+    table = WordVectors(rows, steps, scales, axes, sources, _LICENCE, has_many_compounds(rows))
     table.save(path)
     return table
 
@@ -99,11 +106,14 @@ def _check_enough(lexemes: Sequence[Lexeme]) -> None:
         )
 
 
-def _read(
-    lexemes: Sequence[Lexeme], orthography: Orthography, advance: Callable[[int], None]
+def read_lexemes(
+    teacher: Teacher,
+    lexemes: Sequence[Lexeme],
+    orthography: Orthography,
+    advance: Callable[[int], None] = lambda _: None,
 ) -> Array:
     """Lexeme × layer × dimension."""
-    teacher, parts = Teacher(), []
+    parts = []
     for first in range(0, len(lexemes), _LEMMAS_AT_A_TIME):
         some = lexemes[first : first + _LEMMAS_AT_A_TIME]
         words = Column.of(chain(*spellings_for(teacher, some, orthography)))

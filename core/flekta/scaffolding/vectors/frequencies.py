@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import islice
 
 import numpy as np
 
 from flekta.analysis.analyser import Analyser
+from flekta.analysis.trainable.training.evidence import WORDFREQ_CREDIT, wordfreq_frequencies
 from flekta.categorisation.views.privacy import WORD, kinds_of
 from flekta.categorisation.views.teacher import INSTALL
 from flekta.errors import FlektaError
@@ -19,10 +21,6 @@ from flekta.text.documents import Depth
 
 _MOST_FORMS = 200_000
 _LONGEST_FORM = 40
-_WORDFREQ = (
-    "wordfreq 3 by Robyn Speer (data CC BY-SA 4.0), which counts Wikipedia, OpenSubtitles, "
-    "the freely available SUBTLEX lists of Marc Brysbaert et al., and other sources"
-)
 
 
 @dataclass(frozen=True)
@@ -45,16 +43,14 @@ def gather(analyser: Analyser, batches: Iterable[Batch]) -> Frequencies:
     ceiling, total = min(listed.values(), default=1.0), sum(counts.values())
     shares = {form: min(count / total, ceiling) for form, count in counts.items()}
     shares = listed | {form: share for form, share in shares.items() if form not in listed}
-    return Frequencies(dict(islice(shares.items(), _MOST_FORMS)), (_WORDFREQ,) if listed else ())
+    sources = (WORDFREQ_CREDIT,) if listed else ()
+    return Frequencies(dict(islice(shares.items(), _MOST_FORMS)), sources)
 
 
-def _listed(code: str) -> dict[str, float]:
-    try:
-        import wordfreq
-    except ImportError as error:
-        raise FlektaError(f"Building word vectors needs wordfreq. Run: {INSTALL}") from error
-    # Asked for a language that it lacks, wordfreq would answer with a related one.
-    return wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {}
+def _listed(code: str) -> Mapping[str, float]:
+    if find_spec("wordfreq") is None:
+        raise FlektaError(f"Building word vectors needs wordfreq. Run: {INSTALL}")
+    return wordfreq_frequencies(code)
 
 
 def _counted(analyser: Analyser, batches: Iterable[Batch]) -> Counter[str]:

@@ -13,6 +13,9 @@ from flekta.text.documents import Depth
 from flekta.text.spelling import strip_diacritics
 
 _FORMS_TRIED = 4
+_SHORTEST_PART = 4  # Of a compound. Shorter ones are often prefixes.
+# Of the rarer words: 19% in German and 14% in Hungarian, but 4% in Czech and Turkish.
+_MANY_COMPOUNDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,18 @@ def rows_of(lexemes: Sequence[Lexeme]) -> dict[str, int]:
         for word, row in rows.items()
         if (bare := strip_diacritics(word)) == word or rows[bare] != row
     }
+
+
+def has_many_compounds(rows: Mapping[str, int]) -> bool:
+    """Whether many of the rarer half of the words are two other words joined."""
+
+    def is_compound(word: str) -> bool:
+        cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+        return any(word[:cut] in rows and word[cut:] in rows for cut in cuts)
+
+    middle = max(rows.values()) / 2
+    rarer = [word for word, row in rows.items() if row > middle]
+    return sum(map(is_compound, rarer)) > _MANY_COMPOUNDS * len(rarer)
 
 
 def _best_known(teacher: Teacher, small: list[str], orthography: Orthography) -> list[str]:

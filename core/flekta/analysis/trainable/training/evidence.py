@@ -11,7 +11,7 @@ from importlib.util import find_spec
 WORDFREQ_CREDIT = (
     "wordfreq's word list, by Robyn Speer, which counts Wikipedia, OpenSubtitles, the SUBTLEX "
     "lists of Marc Brysbaert et al., and others: CC BY-SA 4.0. Commercial use is allowed; give "
-    "credit, and share the pack only under that licence."
+    "credit, and share what you derive only under that licence."
 )
 # Up to this version, simplemma's dictionaries have no corrections from non-commercial treebanks.
 _LAST_COMMERCIAL_SIMPLEMMA = (1, 2)
