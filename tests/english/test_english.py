@@ -77,3 +77,10 @@ def test_training_finds_the_base_of_a_regular_verb():
     assert {("hoping", "hope"), ("hopped", "hop"), ("united", "unite")} <= verbs
     assert not {("hoping", "hop"), ("united", "unit")} & verbs
     assert ("units", Analysis("unit", "NOUN", "Number=Plur")) in listed
+
+
+def test_word_vectors_know_related_words():
+    hockey, football, bank = flekta.Vectoriser("en", "meaning").fit_transform(
+        ["hockey", "footballers", "banks"]
+    )
+    assert (hockey @ football.T).sum() > (hockey @ bank.T).sum() + 0.2

@@ -29,6 +29,7 @@ LANGUAGE = Language(
     # The readers know the usual English names of columns in every language.
     files=FileHabits(encodings=("cp1252",)),
     grammar=DATA / "chunks.txt",
+    vectors=DATA / "meaning.vectors",
     stop_words=DATA / "stop-words.txt",
     dependents_follow=True,
     lemma_accuracy=98.8,  # On the test file of UD English-EWT.

@@ -37,6 +37,7 @@ LANGUAGE = Language(
         ),
     ),
     grammar=DATA / "chunks.txt",
+    vectors=DATA / "meaning.vectors",
     stop_words=DATA / "stop-words.txt",
     nominatives=DATA / "nominatives.txt",
     dependents_follow=True,

@@ -89,3 +89,23 @@ def test_a_phrase_is_cited_as_without_its_article():
     texts = ["Der neue Präsident kommt.", "Sie wohnt in einem alten Haus."]
     cited = {own.term for own in flekta.terms(texts, "de", kind="phrase")}
     assert cited == {"neuer Präsident", "altes Haus"}
+
+
+def test_word_vectors_know_related_words():
+    hockey, football, bank = flekta.Vectoriser("de", "meaning").fit_transform(
+        ["Eishockey", "Fußballern", "Banken"]
+    )
+    assert (hockey @ football.T).sum() > (hockey @ bank.T).sum() + 0.2
+
+
+def test_an_unknown_compound_means_both_its_parts():
+    compound, *parts, other = flekta.Vectoriser("de", "meaning").fit_transform(
+        ["Vulkanzahnarzt", "Vulkan", "Zahnarzt", "Fußball"]
+    )
+    assert all((compound @ part.T).sum() > (compound @ other.T).sum() + 0.2 for part in parts)
+
+
+def test_an_explanation_names_a_compound():
+    texts = ["Arzt und Patient", "Klinik und Arzt", "Tor und Trainer", "Spiel und Trainer"]
+    model = flekta.Categoriser("de", features="meaning").fit(texts, list("aabb"))
+    assert "Qxzvzahnarzt" in str(model.explain(["Ein Qxzvzahnarzt."]))

@@ -33,6 +33,7 @@ LANGUAGE = Language(
         ),
     ),
     grammar=DATA / "chunks.txt",
+    vectors=DATA / "meaning.vectors",
     stop_words=DATA / "stop-words.txt",
     nominatives=DATA / "nominatives.txt",
     lemma_accuracy=98.2,  # On the test file of NYTK-NerKor.

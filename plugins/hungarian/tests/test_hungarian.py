@@ -53,3 +53,10 @@ def test_a_phrase_is_cited_in_the_nominative():
     texts = ["Az emberi jogokról beszélt.", "A belső piacon dolgozik."]
     cited = {own.term for own in flekta.terms(texts, "hu", kind="phrase")}
     assert cited == {"emberi jogok", "belső piac"}
+
+
+def test_word_vectors_know_related_words():
+    basketball, football, bank = flekta.Vectoriser("hu", "meaning").fit_transform(
+        ["kosárlabdában", "futballal", "bankokban"]
+    )
+    assert (basketball @ football.T).sum() > (basketball @ bank.T).sum() + 0.2

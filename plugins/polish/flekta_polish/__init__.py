@@ -35,6 +35,7 @@ LANGUAGE = Language(
         ),
     ),
     grammar=DATA / "chunks.txt",
+    vectors=DATA / "meaning.vectors",
     stop_words=DATA / "stop-words.txt",
     nominatives=DATA / "nominatives.txt",
     dependents_follow=True,

@@ -68,3 +68,10 @@ def test_a_phrase_is_cited_in_the_nominative():
     texts = ["Mówił o wojnie domowej.", "Nie ma polskiej szkoły."]
     cited = {own.term for own in flekta.terms(texts, "pl", kind="phrase")}
     assert cited == {"wojna domowa", "polska szkoła"}
+
+
+def test_word_vectors_know_related_words():
+    hockey, football, bank = flekta.Vectoriser("pl", "meaning").fit_transform(
+        ["hokeja", "piłkarzami", "bankach"]
+    )
+    assert (hockey @ football.T).sum() > (hockey @ bank.T).sum() + 0.2
