@@ -79,6 +79,16 @@ MORE_DESCRIPTIONS = {
         "teknoloji": "teknoloji",
     },
 }
+_ENGLISH = ("science technology", *_SIB[1:])
+_GERMAN = (
+    *("Wissenschaft Technologie", "Reisen", "Politik", "Sport"),
+    *("Gesundheit", "Unterhaltung", "Geografie"),
+)
+# No setting was chosen in these languages.
+_UNTUNED = {
+    "de-sib200": dict(zip(_SIB, _GERMAN, strict=True)),
+    "en-sib200": dict(zip(_SIB, _ENGLISH, strict=True)),
+}
 # The sizes of the samples of a test file that are scored, where None is the whole file. A
 # transformer takes long over an article, and mpnet gets no more of them than the last number.
 _TESTED = {"tr-ttc3600": (None, 128), "cs-ctdc": (384,), "tr-42bin": (384,)}
@@ -122,7 +132,7 @@ def tests_of(bench: Bench, name: str, labels: Collection[str]) -> Iterator[_Test
 
 def from_names(bench: Bench) -> Iterator[Table]:
     scores, coverage = [], []
-    for name, descriptions in (DESCRIPTIONS | MORE_DESCRIPTIONS).items():
+    for name, descriptions in (DESCRIPTIONS | MORE_DESCRIPTIONS | _UNTUNED).items():
         model = flekta.Categoriser(name[:2], descriptions=descriptions)
         model.fit(_read(bench, name, "train", descriptions)[0])
         for title, unseen, truth, embedders in tests_of(bench, name, descriptions):
