@@ -80,15 +80,7 @@ MORE_DESCRIPTIONS = {
     },
 }
 _ENGLISH = ("science technology", *_SIB[1:])
-_GERMAN = (
-    *("Wissenschaft Technologie", "Reisen", "Politik", "Sport"),
-    *("Gesundheit", "Unterhaltung", "Geografie"),
-)
-# No setting was chosen in these languages.
-_UNTUNED = {
-    "de-sib200": dict(zip(_SIB, _GERMAN, strict=True)),
-    "en-sib200": dict(zip(_SIB, _ENGLISH, strict=True)),
-}
+_UNTUNED = {"en-sib200": dict(zip(_SIB, _ENGLISH, strict=True))}  # No setting was chosen on it.
 # The sizes of the samples of a test file that are scored, where None is the whole file. A
 # transformer takes long over an article, and mpnet gets no more of them than the last number.
 _TESTED = {"tr-ttc3600": (None, 128), "cs-ctdc": (384,), "tr-42bin": (384,)}
