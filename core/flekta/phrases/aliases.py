@@ -48,7 +48,7 @@ def spelt_alike(variants: Variants, totals: TermCounts) -> Aliases:
     shared = shared.take(2 * shared.counts > totals.counts[totals.terms.searchsorted(shared.terms)])
     shared = shared.take(shared.terms.argsort())
     aliases = Aliases(shared.terms, target_terms[shared.groups])
-    while np.isin(aliases.targets, aliases.terms).any():
+    while np.isin(aliases.targets, aliases.terms, kind="sort").any():
         aliases = aliases._replace(targets=aliases.resolved(aliases.targets))
     return aliases
 

@@ -32,7 +32,8 @@ class ScoredTerms(NamedTuple):
 
 def scores(corpus: CountedCorpus, is_grouped: bool) -> Iterator[ScoredTerms]:
     """In parts, each with all the terms of its groups."""
-    is_demoted = np.isin(corpus.totals.terms, corpus.demoted, assume_unique=True)
+    # Left to choose, numpy 2.0 may take a method that overflows on 64-bit hashes.
+    is_demoted = np.isin(corpus.totals.terms, corpus.demoted, assume_unique=True, kind="sort")
     if not is_grouped:
         yield _corpus_scores(corpus, is_demoted)
         return
