@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -126,9 +126,14 @@ def _documents_of(batch: Batch, predictions: Predictions) -> list[LabelledDocume
 
 
 def _joined(parts: Sequence[Predictions]) -> Predictions:
-    fields = ("probabilities", "chosen", "has_known_terms")
-    arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in fields}
-    return replace(parts[0], **arrays)  # type: ignore[arg-type]
+    return Predictions(
+        parts[0].labels,
+        np.concatenate([part.probabilities for part in parts]),
+        np.concatenate([part.confidences for part in parts]),
+        np.concatenate([part.chosen for part in parts]),
+        np.concatenate([part.has_known_terms for part in parts]),
+        parts[0].multilabel,
+    )
 
 
 def _check_labels(found: set[str], known: Sequence[str]) -> None:
