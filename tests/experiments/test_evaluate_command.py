@@ -7,6 +7,7 @@ from sklearn import metrics
 
 import flekta
 from flekta import FlektaError
+from flekta.text.batch import BATCH_CHARACTERS
 
 
 @pytest.fixture
@@ -30,6 +31,18 @@ def test_the_figures_are_those_of_the_predictions(model, invent, table, run):
     precision = metrics.precision_score(labels, given, average=None)
     assert [found["per_label"][label]["precision"] for label in "abc"] == pytest.approx(precision)
     assert found["thresholds"][0] == {"threshold": 0, "share": 1, "accuracy": found["accuracy"]}
+
+
+def test_a_corpus_of_several_batches_gives_the_same_figures(model, invent, table, run):
+    path, (texts, labels) = model("word"), invent(30, seed=1)
+    long_texts = [text.replace(" ", " " * (BATCH_CHARACTERS // 10), 1) for text in texts]
+    first = table("first.csv", long_texts[:15], labels[:15])
+    second = table("second.csv", long_texts[15:], labels[15:])
+    assert len(list(flekta.read([first, second], "cs"))) > 1
+    long = json.loads(run("evaluate", path, first, second, "--json"))
+    short = json.loads(run("evaluate", path, table("short.csv", texts, labels), "--json"))
+    for name in ("confusion", "thresholds", "calibration_error"):
+        assert long[name] == short[name]
 
 
 def test_a_wrong_label_is_the_most_confident_mistake(model, invent, table, run):
