@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 import unicodedata
 from dataclasses import replace
 from datetime import date, datetime
@@ -323,6 +324,20 @@ def test_only_the_layers_that_are_needed_are_read(layers):
         for layer in ("form", "lemma", "upos", "feats", "source"):
             is_read = layer in ("form", *layers)
             assert (list(stored.layer(layer)) == list(whole.layer(layer))) == is_read
+
+
+def test_threads_do_not_move_the_file_under_each_other():
+    class SlowToSeek(io.BytesIO):
+        def seek(self, *place):
+            position = super().seek(*place)
+            time.sleep(0.0002)  # Another thread gets its turn before the read.
+            return position
+
+    texts = [f"Ev {number} satıldı." for number in range(30)]
+    content = written(ParquetWriter, *(TURKISH.analyze([text]) for text in texts))
+    source = pa.PythonFile(SlowToSeek(content), "r")
+    found = stored_documents(source, "a", Excerpt(TURKISH.identity, ("lemma",), jobs=2))
+    assert [documents.texts[0] for documents in found] == texts
 
 
 def test_only_the_sentences_that_are_needed_are_read():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from flekta.formats.parquet.writer import OWN_COLUMNS
 from flekta.formats.provenance import PARQUET_FORMAT, Provenance
 from flekta.formats.stored import chunks_of
 from flekta.runtime import limits
-from flekta.runtime.parallel import ordered_map
+from flekta.runtime.parallel import ordered_map, worker_count
 from flekta.text.analyses import FIELDS, Analyses, Analysis, TagTable
 from flekta.text.batch import Metadata
 from flekta.text.documents import Depth, Documents, Word
@@ -61,15 +62,25 @@ def stored_documents(source: Any, name: str, excerpt: Excerpt | None = None) -> 
     unread = set(LAYERS) - {"form", *(excerpt.layers if excerpt else _LAYERS_BY_DEPTH[depth])}
     columns = [column for column in file.schema_arrow.names if column not in unread]
 
+    # Each thread needs a reader. All are opened now, since opening one seeks to the file's end
+    # without the lock that guards the others' reads.
+    jobs = worker_count(excerpt.jobs) if excerpt else 1
+    readers: SimpleQueue[Any] = SimpleQueue()
+    for _ in range(jobs):
+        readers.put(open_parquet(source, file.metadata))
+
     def read_group(group: int) -> tuple[Any, StoredTokens]:
-        own_file = open_parquet(source, file.metadata)
-        limits.check_expansion(name, size, 4 * count_values(own_file, group, columns))
-        table = own_file.read_row_group(group, columns, use_threads=False)
+        reader = readers.get()
+        try:
+            limits.check_expansion(name, size, 4 * count_values(reader, group, columns))
+            table = reader.read_row_group(group, columns, use_threads=False)
+        finally:
+            readers.put(reader)
         return table, stored_tokens(table, excerpt.pattern if excerpt else None)
 
     tables = _Tables()
     groups = range(file.num_row_groups)
-    for table, tokens in ordered_map(read_group, groups, excerpt.jobs if excerpt else 1):
+    for table, tokens in ordered_map(read_group, groups, jobs):
         if not len(table):
             continue
         if tables.forms.nbytes + tables.lemmas.nbytes > _MOST_TABLE_BYTES:
