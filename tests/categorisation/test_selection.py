@@ -10,7 +10,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, mutual_info_score
 
 import flekta
+from flekta.categorisation.ensemble.auto import views_of
 from flekta.categorisation.features.selection import METRICS
+from flekta.categorisation.settings import Settings
+from flekta.categorisation.targets import Targets
 
 TEXTS = ["gól gól míč den", "gól zápas den", "daň den", "daň daň banka den", "film den", "film"]
 LABELS = ["sport", "sport", "peníze", "peníze", "kultura", "kultura"]
@@ -114,3 +117,11 @@ def test_tfidf_is_that_of_scikit_learn():
 def test_impossible_settings_are_refused(options, message):
     with pytest.raises(flekta.FlektaError, match=message):
         flekta.Categoriser("cs", **options).fit(TEXTS, LABELS)
+
+
+def test_auto_reads_the_lead_only_where_documents_have_several_labels():
+    def names(*labels):
+        views = views_of(Settings("auto"), flekta.load("cs"), targets=Targets.of(labels))
+        return {view.name for view in views}
+
+    assert names(("a",), ("a", "b")) - names(("a",), ("b",)) == {"lead:bare"}

@@ -39,7 +39,7 @@ def judge_labels(analyser: Analyser, corpus: TrainingCorpus, jobs: int | None) -
     folds = make_folds(targets, groups, complete=True)
     if not folds:
         raise FlektaError("No label has two different texts, so none can be checked by the others.")
-    views = views_of(settings, analyser, corpus.characters, len(targets.labels))
+    views = views_of(settings, analyser, corpus.characters, targets)
     counts = count_corpus(analyser, corpus.batches, views, jobs)
     check_have_words(counts)
     ensemble = Ensemble.of(counts, targets, jobs)

@@ -52,18 +52,20 @@ _MOST_SVM_WORK = 3e9  # Values times labels. Beyond it, an SVM on a bulky view t
 # Each view needs a table of terms × labels. With more labels, only the best views are worth one.
 _MOST_LABELS_WITH_ALL_VIEWS = 1_000
 _VIEWS_FOR_MANY_LABELS = ("lemma:bare", "chars:bare")
+# With several labels per document it adds a point of held-out micro-F1 on news.
+_VIEW_FOR_MULTILABEL = "lead:bare"
 _VIEWS_FOR_SELECTION = ("lemma", "prefix5")
 # Of each view, for a single learner. Logistic regression keeps twenty copies of its weights.
 _MOST_JOINT_TERMS = 30_000
 
 
 def views_of(
-    settings: Settings, analyser: Analyser, characters: int = 0, labels: int = 0
+    settings: Settings, analyser: Analyser, characters: int = 0, targets: Targets | None = None
 ) -> tuple[AnyView, ...]:
-    """The views to count for a corpus of so many characters and labels."""
+    """The views to count for a corpus of so many characters, with these labels."""
     names = []
     for name in names_in(settings.features):
-        names += _auto_views(settings, analyser, characters, labels) if name == "auto" else [name]
+        names += _auto_views(settings, analyser, characters, targets) if name == "auto" else [name]
     views = parse_views("+".join(names), analyser.language)
     for view in views:
         _check_is_served(view, analyser)
@@ -87,10 +89,16 @@ def joint_space(counts: Sequence[Counts]) -> Space:
     return space_of([replace(vocabulary, length=length) for vocabulary in vocabularies])
 
 
-def _auto_views(settings: Settings, analyser: Analyser, characters: int, labels: int) -> list[str]:
+def _auto_views(
+    settings: Settings, analyser: Analyser, characters: int, targets: Targets | None
+) -> list[str]:
     if not settings.uses_auto_views:
         return list(_VIEWS_FOR_SELECTION)
-    names = list(BASE_LEARNERS if labels <= _MOST_LABELS_WITH_ALL_VIEWS else _VIEWS_FOR_MANY_LABELS)
+    names = list(BASE_LEARNERS)
+    if targets is not None and len(targets.labels) > _MOST_LABELS_WITH_ALL_VIEWS:
+        names = list(_VIEWS_FOR_MANY_LABELS)
+    elif targets is not None and targets.multilabel:
+        names.append(_VIEW_FOR_MULTILABEL)
     if characters > _MOST_CHARACTERS_WITH_BULKY_VIEWS:
         names = [name for name in names if name not in _BULKY_VIEWS]
         names.append("prefix5:bare")

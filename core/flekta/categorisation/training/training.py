@@ -62,7 +62,7 @@ def train(
 ) -> Model:
     """`advance` hears how many more documents have been analysed."""
     _warn_of_rare_labels(corpus)
-    views = auto.views_of(settings, analyser, corpus.characters, len(corpus.targets.labels))
+    views = auto.views_of(settings, analyser, corpus.characters, corpus.targets)
     dense_views = [view.name for view in views if isinstance(view, DenseView)]
     meaning = dense_views[-1] if dense_views else "meaning"
     unlabelled = []
