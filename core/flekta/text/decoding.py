@@ -144,7 +144,7 @@ class Decoder:
             max_bytes=len(data) + 1,
             include_encodings=[*_UNICODE, *self._legacy],
             no_match_encoding="utf-8",
-            prefer_superset=True,
+            prefer_superset=not data.isascii(),  # ASCII must not become Windows-1252.
         )
         if found["encoding"] is None:
             raise NotTextError(f"{self._name} is not text, nor in a format that flekta reads.")
